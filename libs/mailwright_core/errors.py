@@ -1,0 +1,16 @@
+"""The kinds of failure that callers tell apart.
+
+An error's text is logged and shown, so it names a cause and a cure, and never holds mail text or a secret.
+"""
+
+
+class MailwrightError(Exception):
+    """A failure whose text was written for a person."""
+
+
+class PermanentError(MailwrightError):
+    """Trying again will not help until someone changes something."""
+
+
+class PassingError(MailwrightError):
+    """Trying again later may well succeed."""

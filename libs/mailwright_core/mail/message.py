@@ -1,0 +1,65 @@
+"""A mail as the rest of the program sees it."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Automated = Literal["bounce", "auto-reply", "newsletter", "notification"]
+
+
+class Address(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str = ""
+    address: str
+    """In lower case; empty when the header held none."""
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.address}>" if self.name and self.address else self.address or self.name
+
+
+class Attachment(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    filename: str
+    content_type: str
+    size: int
+
+
+class Mail(BaseModel):
+    """Every string is valid Unicode without NUL, and header values hold no line breaks."""
+
+    model_config = ConfigDict(frozen=True)
+
+    fingerprint: str
+    """A hash of the content: the same however the message travelled or was saved."""
+    message_id: str | None = None
+    """Like every id here, without angle brackets."""
+    references: tuple[str, ...] = ()
+    """The ancestors' ids, oldest first, ending with the parent's."""
+    sender: Address
+    to: tuple[Address, ...] = ()
+    cc: tuple[Address, ...] = ()
+    reply_to: tuple[Address, ...] = ()
+    delivered_to: tuple[str, ...] = ()
+    """The topmost Delivered-To and X-Original-To: where the last server says that it delivered."""
+    subject: str = ""
+    date: datetime | None = None
+    text: str = ""
+    """All that a reader sees, quotes included."""
+    new_text: str = ""
+    """What the sender wrote this time."""
+    forwarded: str = ""
+    """The message that this one forwards."""
+    language: str | None = None
+    """ISO 639-1; the best guess from the sender's own words."""
+    language_confidence: float = 0.0
+    automated: Automated | None = None
+    bounced_id: str | None = None
+    """For a bounce that reports a failure, the id of the message that was not delivered."""
+    list_id: str | None = None
+    encrypted: bool = False
+    asks: tuple[str, ...] = ()
+    """The sentences of `new_text` that ask for or propose something."""
+    attachments: tuple[Attachment, ...] = ()

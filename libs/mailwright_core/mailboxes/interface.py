@@ -1,0 +1,163 @@
+"""What every mail provider offers: a mailbox to read and an outbox to send through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from mailwright_core.errors import MailwrightError, PassingError, PermanentError
+
+Role = Literal["inbox", "sent", "chosen", "archive"]
+
+
+class Connection(BaseModel):
+    """How to reach one account. Its secret is kept apart."""
+
+    model_config = ConfigDict(frozen=True)
+
+    provider: Literal["imap", "gmail", "folder"] = "imap"
+    address: str
+    imap: str = ""
+    smtp: str = ""
+    login: Literal["password", "oauth"] = "password"
+    folders: tuple[str, ...] = ()
+    """Followed besides the inbox, the sent mail and the archive."""
+    excluded_folders: tuple[str, ...] = ()
+    """Never read, nor are the folders within them."""
+    files_sent: bool = False
+    """The provider puts what is sent into Sent by itself."""
+    path: str = ""
+    """Where a "folder" account lives."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    name: str
+    role: Role
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A position in a folder. Marks and keys mean something only within their epoch (IMAP's UIDVALIDITY)."""
+
+    epoch: str
+    mark: int
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    keys: Sequence[str]
+    """Oldest first."""
+    cursor: Cursor
+    """Where to go on once all of them are stored."""
+
+
+@dataclass(frozen=True)
+class Fetched:
+    key: str
+    raw: bytes | None
+    """None for a message over the size limit, which is not downloaded."""
+    size: int
+    arrived: datetime
+    role: Role
+    thread: str | None = None
+    """The provider's own id for the conversation."""
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    sender: str
+    recipients: Sequence[str]
+    message_id: str
+    raw: bytes
+    thread: str | None = None
+
+
+@dataclass(frozen=True)
+class Receipt:
+    message_id: str
+    """The id that the recipients see; some providers replace ours."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """Recipients that the server turned down while it took the others, each with its answer."""
+
+
+class Unreachable(PassingError):
+    """The server cannot be reached, or the connection broke. When sending: provably nothing was accepted."""
+
+
+class LoginRefused(PermanentError):
+    """The password or token is wrong or has expired."""
+
+
+class CursorExpired(MailwrightError):
+    """The folder no longer knows this position, and has to be read again."""
+
+
+class Refused(PermanentError):
+    """The server turned the message down for good."""
+
+    def __init__(self, reason: str, answer: str = "") -> None:
+        super().__init__(reason)
+        self.answer = answer
+        """The server's own words. They may hold addresses, so they are for the owner and not for logs."""
+
+
+class OutcomeUnknown(MailwrightError):
+    """The message left, and no answer came: it may or may not have been accepted."""
+
+
+class Mailbox(Protocol):
+    """Reads one account, one call at a time, and never marks mail as read.
+
+    It connects on first use, and again after a failure. Any call may raise `Unreachable`, `LoginRefused`, or a
+    `PermanentError` for a fault of the set-up, such as a certificate that does not verify.
+    """
+
+    async def folders(self) -> Sequence[Folder]:
+        """The folders to follow, sent mail first."""
+
+    async def position(self, folder: Folder) -> Cursor:
+        """The folder's end as of now."""
+
+    async def arrivals(self, folder: Folder, after: Cursor) -> Arrivals:
+        """What came after a position. Raises `CursorExpired`."""
+
+    async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
+        """All that the folder holds, or what arrived since about then, newest first. Raises `CursorExpired`."""
+
+    async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
+        """Those of the messages that still exist, in the order asked. Raises `CursorExpired`."""
+
+    async def holds(self, message_id: str | None, size: int) -> bool:
+        """Whether such a message is anywhere outside Trash and the excluded folders, followed or not."""
+
+    async def wait(self, seconds: float) -> None:
+        """Return when mail may have come since `arrivals` was last asked, or after `seconds`."""
+
+    async def close(self) -> None: ...
+
+
+class Outbox(Protocol):
+    """Sends from one account. Nothing in it, or below it, ever repeats a send."""
+
+    async def check(self) -> None:
+        """Log in and send nothing."""
+
+    async def prepare(self, outgoing: Outgoing) -> str | None:
+        """Do what can be done without sending. Returns a ticket to store before `send`, where the provider has one."""
+
+    async def send(self, outgoing: Outgoing, ticket: str | None, seconds: float) -> Receipt:
+        """Send once, giving up after `seconds`.
+
+        `Unreachable` and any `PermanentError` prove that nothing was accepted; all else is `OutcomeUnknown`.
+        """
+
+    async def find(self, outgoing: Outgoing, ticket: str | None) -> Receipt | None:
+        """Proof from the mailbox that the message went out. None proves nothing."""
+
+    async def file(self, outgoing: Outgoing) -> None:
+        """See to it that Sent holds exactly one copy. Safe to repeat."""
+
+    async def close(self) -> None: ...

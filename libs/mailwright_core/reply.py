@@ -1,0 +1,92 @@
+"""What one revision of a draft says, and what its card tells the owner about it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from mailwright_core import gaps
+from mailwright_core.mail.message import Address
+
+Tone = Literal["formal", "professional", "casual"]
+Author = Literal["model", "outline", "owner"]
+ShortAnswer = Literal["yes", "no", "thanks"]
+CautionKind = Literal[
+    "reply_to_differs",
+    "model_failed",
+    "earlier_answer",
+    "no_phrases",
+    "keywords_only",
+    "thread_only",
+    "typed_before_newer_mail",
+    "others_wrote",
+    "already_answered",
+    "maybe_sent",
+]
+
+
+class Caution(BaseModel):
+    """Something to know before sending. The wording belongs to whoever shows it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: CautionKind
+    detail: str = ""
+
+
+class Source(BaseModel):
+    """A stored mail that a draft drew on."""
+
+    model_config = ConfigDict(frozen=True)
+
+    message: str
+    via: Literal["thread", "search", "answer"]
+    """An "answer" is the owner's own reply to a mail that search found."""
+    passage: str = ""
+
+
+class Envelope(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    sender: Address
+    to: tuple[Address, ...]
+    cc: tuple[Address, ...] = ()
+    others: tuple[Address, ...] = ()
+    """Whom a reply to all puts in Cc."""
+    subject: str
+
+
+class Wording(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    body: str
+    author: Author
+    language: str
+    tone: Tone
+    gist: str = ""
+    """One line on the mail being answered."""
+    short_answers: dict[ShortAnswer, str] = {}
+    """Whole bodies, with greeting and closing."""
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    envelope: Envelope
+    wording: Wording
+    sources: tuple[Source, ...] = ()
+    cautions: tuple[Caution, ...] = ()
+
+    @property
+    def gaps(self) -> list[str]:
+        return gaps.find(self.wording.body)
+
+    def with_body(self, body: str, author: Author) -> "Reply":
+        """The same reply in other words, less the cautions about the old ones."""
+        kept = tuple(caution for caution in self.cautions if caution.kind not in ("model_failed", "no_phrases"))
+        wording = self.wording.model_copy(update={"body": body, "author": author})
+        return self.model_copy(update={"wording": wording, "cautions": kept})
+
+    def with_cautions(self, *cautions: Caution) -> "Reply":
+        """A new caution takes the place of an older one of its kind."""
+        by_kind = {caution.kind: caution for caution in (*self.cautions, *cautions)}
+        return self.model_copy(update={"cautions": tuple(by_kind.values())})

@@ -1,0 +1,1 @@
+"""The services, one package each, and the command line that wires them."""

@@ -1,0 +1,1 @@
+"""Follows mailboxes; parses, threads and stores mail."""

@@ -1,0 +1,1 @@
+"""Talks with the owner, in Telegram or the terminal."""

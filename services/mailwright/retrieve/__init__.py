@@ -1,0 +1,1 @@
+"""Gathers the thread and the related mail for a message."""

@@ -1,0 +1,1 @@
+"""Sends approved replies and files them."""

@@ -1,0 +1,1 @@
+"""Decides how much a mail matters and whether it needs a reply."""
