@@ -1,0 +1,21 @@
+"""The identity of a message: a hash of what its author wrote, blind to what servers and files add."""
+
+import hashlib
+import re
+from email.message import Message
+
+from mailwright_core.mail.mime import content
+
+_AUTHORS_FIELDS = ("Message-ID", "Date", "From", "To", "Cc", "Subject")
+_MBOX_ESCAPE = re.compile(rb"(?<!>)>++(?=From )")
+
+
+def fingerprint(message: Message) -> str:
+    """Stored mail is found by this value: a change to it makes every stored message look new."""
+    fields = (message.get(name, "").encode("utf-8", "surrogateescape") for name in _AUTHORS_FIELDS)
+    # Decoded parts, because a server may choose new boundaries and transfer encodings each time it is asked.
+    parts = (_MBOX_ESCAPE.sub(lambda _: b"", content(part)) for part in message.walk())
+    digest = hashlib.sha256()
+    for piece in (*fields, *parts):
+        digest.update(hashlib.sha256(piece.translate(None, b" \t\r\n")).digest())
+    return digest.hexdigest()
