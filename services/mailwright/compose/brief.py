@@ -1,0 +1,56 @@
+"""All that a writer knows when it answers a mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from mailwright_core.mail.message import Mail
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A stored mail."""
+
+    id: str
+    mail: Mail
+    own: bool
+
+
+@dataclass(frozen=True)
+class Related:
+    """A mail that search found for the one being answered."""
+
+    letter: Letter
+    passage: str
+    similarity: float | None
+    """The cosine between the new mail and the passage; None when only keywords were searched."""
+    overlap: float
+    """The IDF-weighted share of the new mail's terms that the passage holds."""
+    answer: Letter | None
+    """The owner's own reply to that mail."""
+
+
+@dataclass(frozen=True)
+class Brief:
+    mail: Mail
+    language: str
+    """The reply's."""
+    owner_name: str
+    """May be empty."""
+    gist: str
+    thread: Sequence[Letter]
+    """Oldest first."""
+    related: Sequence[Related]
+    """Best first."""
+    written_before: Sequence[Mail]
+    """The owner's latest sent mail, that to this person first."""
+    open_asks: Sequence[str]
+    """What this sender asked earlier in the thread and has had no answer to."""
+    today: date
+
+    @property
+    def written_to_sender(self) -> list[Mail]:
+        """What the owner wrote to this very person, the latest first."""
+        in_thread = [letter.mail for letter in reversed(self.thread) if letter.own]
+        distinct = {mail.fingerprint: mail for mail in (*self.written_before, *in_thread)}
+        return [mail for mail in distinct.values() if any(to.address == self.mail.sender.address for to in mail.to)]

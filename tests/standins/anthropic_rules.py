@@ -1,0 +1,77 @@
+"""The requests that Anthropic's Messages API refuses with a 400."""
+
+MODELS = {
+    "claude-haiku-4-5",
+    "claude-haiku-5-5",
+    "claude-sonnet-5-5",
+    "claude-sonnet-5-6",
+    "claude-opus-5-5",
+    "claude-opus-5-6",
+}
+RETIRED = {"claude-3-haiku-20240307"}
+
+FIELDS = {"model", "max_tokens", "messages", "system", "output_config", "thinking", "metadata", "stop_sequences"}
+EFFORTS = {"low", "medium", "high", "xhigh", "max"}
+KEYWORDS = {
+    *("type", "properties", "required", "additionalProperties", "items", "minItems", "enum", "const", "format"),
+    *("anyOf", "allOf", "$ref", "$defs", "title", "description", "default"),
+}
+
+
+def objections(request):
+    """Sampling settings count as unknown fields; so do tools, which Mailwright must never offer."""
+    yield from (f"{name}: not permitted" for name in request.keys() - FIELDS)
+    if not isinstance(request.get("max_tokens"), int) or request["max_tokens"] < 1:
+        yield "max_tokens: a positive integer is required"
+    if "budget_tokens" in request.get("thinking", {}):
+        yield "thinking.budget_tokens: not supported"
+    yield from _about_messages(request.get("messages"))
+    yield from _about_output(request.get("output_config", {}), request.get("model"))
+
+
+def _about_messages(messages):
+    if not messages:
+        yield "messages: at least one is required"
+    elif messages[-1]["role"] != "user":
+        yield "messages: prefill is not supported"
+    elif any(not str(message["content"] or "").strip() for message in messages):
+        yield "messages: content must not be empty"
+
+
+def _about_output(config, model):
+    yield from (f"output_config.{name}: not permitted" for name in config.keys() - {"effort", "format"})
+    if "effort" in config and (config["effort"] not in EFFORTS or model == "claude-haiku-4-5"):
+        yield "output_config.effort: not supported"
+    if "format" not in config:
+        return
+    if config["format"].get("type") != "json_schema":
+        yield "output_config.format.type: must be json_schema"
+        return
+    schema = config["format"]["schema"]
+    nodes = list(_nodes(schema))
+    for node in nodes:
+        yield from (f"schema: {keyword} is not supported" for keyword in node.keys() - KEYWORDS)
+        if node.get("minItems", 0) > 1:
+            yield "schema: minItems above 1 is not supported"
+        if node.get("type") == "object" and node.get("additionalProperties") is not False:
+            yield "schema: additionalProperties must be false"
+    if sum(len(node.get("properties", {}).keys() - set(node.get("required", ()))) for node in nodes) > 24:
+        yield "schema: more than 24 optional fields"
+    if sum("anyOf" in node or isinstance(node.get("type"), list) for node in nodes) > 16:
+        yield "schema: more than 16 union-typed fields"
+    definitions = schema.get("$defs", {})
+    if any(_recurs(name, definitions, ()) for name in definitions):
+        yield "schema: recursion is not supported"
+
+
+def _nodes(schema):
+    yield schema
+    named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    items = [schema["items"]] if "items" in schema else []
+    for child in (*named, *items, *schema.get("anyOf", ()), *schema.get("allOf", ())):
+        yield from _nodes(child)
+
+
+def _recurs(name, definitions, path):
+    referred = (node["$ref"].rpartition("/")[2] for node in _nodes(definitions[name]) if "$ref" in node)
+    return name in path or any(_recurs(other, definitions, (*path, name)) for other in referred)
