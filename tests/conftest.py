@@ -12,6 +12,8 @@ pytest_plugins = [
     for package in ("servers", "standins")
     for module in pkgutil.iter_modules([str(Path(__file__).parent / package)], prefix=f"tests.{package}.")
 ]
+# These modules import each other, which pytest warns of unless it hears of them all beforehand.
+pytest.register_assert_rewrite(*pytest_plugins)
 
 # The same examples on every run and no clock, so that a failure is the code's and not the machine's.
 settings.register_profile(
