@@ -1,0 +1,35 @@
+"""What goes into the index, and what comes out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Document:
+    owner: str
+    message: str
+    subject: str
+    text: str
+    sender: str
+    """As in "Name <address>"."""
+    date: datetime
+
+
+@dataclass(frozen=True)
+class Hit:
+    message: str
+    score: float
+    start: int
+    end: int
+    """With `start`, the bounds of the best passage in `Document.text`."""
+    similarity: float | None
+    """The cosine of that passage and the query, when both have a vector."""
+    overlap: float
+    """The share of the query's terms that the message holds, from 0 to 1. Rare terms count for more."""
+
+
+@dataclass(frozen=True)
+class Found:
+    hits: list[Hit]
+    keywords_only: str | None = None
+    """Why vectors were not used, written for a person."""

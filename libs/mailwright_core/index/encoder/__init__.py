@@ -1,0 +1,1 @@
+"""Text to vectors, with a sentence-transformers model on onnxruntime."""

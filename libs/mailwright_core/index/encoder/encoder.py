@@ -1,0 +1,65 @@
+"""The embedding model's life in one process: absent, being fetched, on disk, loaded."""
+
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mailwright_core.index.encoder.files import build_once, built_folder
+from mailwright_core.index.errors import EncoderUnavailable
+
+if TYPE_CHECKING:
+    from mailwright_core.index.encoder.session import Session
+
+RETRY_SECONDS = 300
+
+
+class Encoder:
+    def __init__(self, cache: Path, model: str) -> None:
+        self.model = model
+        self._cache = cache
+        self._folder = built_folder(cache, model)
+        self._session: Session | None = None
+        self._failure: str | None = None
+        self._failed_at = 0.0
+        # Two locks, so that encoding never waits for a download.
+        self._building = threading.Lock()
+        self._loading = threading.Lock()
+
+    def ready(self) -> bool:
+        return self._session is not None or self._folder.is_dir()
+
+    def prepare(self) -> None:
+        """Download and build the model unless it is on disk. A failure is repeated for a while, without trying."""
+        with self._building:
+            if self.ready():
+                return
+            if self._failure and time.monotonic() < self._failed_at + RETRY_SECONDS:
+                raise EncoderUnavailable(self._failure)
+            try:
+                build_once(self._cache, self.model)
+            except EncoderUnavailable as error:
+                self._failure, self._failed_at = str(error), time.monotonic()
+                raise
+
+    def encode(self, texts: Sequence[str]) -> list[list[float]]:
+        """Uses only what is on disk."""
+        with self._loading:
+            session = self._session = self._session or self._load()
+        return session.encode(texts)
+
+    def _load(self) -> "Session":
+        if not self.ready():
+            raise EncoderUnavailable(
+                self._failure or "The embedding model has not been downloaded yet. That happens when mail is indexed."
+            )
+        from mailwright_core.index.encoder.session import Session
+
+        try:
+            return Session(self._folder)
+        except Exception as error:  # onnxruntime's errors have no base of their own.
+            raise EncoderUnavailable(
+                f"The embedding model cannot be loaded ({type(error).__name__}). "
+                f"Delete {self._folder}, and it will be fetched again."
+            ) from error

@@ -1,0 +1,48 @@
+"""A built model, loaded and ready to run."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer, Truncation
+
+from mailwright_core.index.encoder.files import GRAPH, TOKENIZER, WORD_VECTORS
+
+# The length that the model was trained on.
+_TOKENS = 128
+_MOST_THREADS = 8
+
+
+class Session:
+    """Each text runs on one thread, and each call has its own threads, so a query never queues behind history."""
+
+    def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime  # type: ignore[import-untyped, unused-ignore]
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._graph = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        self._words = np.load(folder / WORD_VECTORS, mmap_mode="r")
+        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(_TOKENS)
+        self._tokenizer = tokenizer.compile()
+
+    def encode(self, texts: Sequence[str]) -> list[list[float]]:
+        """One vector of length 1 for each text."""
+        distinct = list(dict.fromkeys(texts))
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "encoder") as threads:
+            vectors = dict(zip(distinct, threads.map(self._vector, distinct), strict=True))
+        return [vectors[text] for text in texts]
+
+    def _vector(self, text: str) -> list[float]:
+        # Badly encoded mail leaves lone surrogates, which the tokenizer refuses.
+        tokens = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
+        inputs = {"words": self._words[tokens].astype(np.float32)[None], "positions": np.arange(len(tokens))[None]}
+        mean = self._graph.run(None, inputs)[0][0].mean(axis=0)
+        vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
+        return vector

@@ -1,0 +1,22 @@
+"""How the index fails."""
+
+from mailwright_core.errors import PassingError, PermanentError
+
+
+class EncoderUnavailable(PassingError):
+    """The embedding model cannot be had. Keyword search does not need it."""
+
+
+class IndexUnavailable(PassingError):
+    """The store did not answer, or failed."""
+
+
+class IndexMismatch(PermanentError):
+    """The index was built in another way than this installation would build it."""
+
+    def __init__(self, found: str, wanted: str) -> None:
+        super().__init__(f"The index was built with {found}, not {wanted}. Run `mailwright reindex` to rebuild it.")
+
+
+class IndexMisconfigured(PermanentError):
+    """A setting or the installation has to change."""

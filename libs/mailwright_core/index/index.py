@@ -1,0 +1,145 @@
+"""The index as its callers see it."""
+
+import secrets
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import cast
+
+from mailwright_core.index import keywords, meaning
+from mailwright_core.index.documents import Document, Found
+from mailwright_core.index.encoder.encoder import Encoder
+from mailwright_core.index.encoder.files import DEFAULT_MODEL
+from mailwright_core.index.errors import EncoderUnavailable, IndexMismatch
+from mailwright_core.index.search import search
+from mailwright_core.index.stores.edge.client import EdgeClient
+from mailwright_core.index.stores.interface import Stamp, Store
+from mailwright_core.index.stores.server.client import ServerClient
+
+# Raise this when terms, passages or outlines change, so that old indexes are rebuilt and not misread.
+FORMAT = 1
+# A search waits for the write that is under way, so writes are kept short.
+_KEYWORDS_BATCH = 250
+_VECTORS_BATCH = 50
+_LONGEST_QUERY = 10_000
+
+
+class Index:
+    """Every method blocks, and may be called from any thread."""
+
+    def __init__(self, store: Store, encoder: Encoder) -> None:
+        self._store = store
+        self._encoder = encoder
+
+    def add_keywords(self, docs: Iterable[Document]) -> None:
+        """Make messages searchable by their words. Vectors that they already have stay."""
+        for batch in _batches(docs, _KEYWORDS_BATCH):
+            self._check_stamp()
+            self._store.put_keywords([keywords.of_document(document) for document in batch])
+
+    def add_vectors(self, docs: Iterable[Document]) -> None:
+        """Make messages searchable by words and by meaning. After `EncoderUnavailable`, the words still are."""
+        documents = list(docs)
+        self.add_keywords(documents)
+        for batch in _batches(documents, _VECTORS_BATCH):
+            self._encoder.prepare()
+            vectors = meaning.of_documents(self._encoder, batch)
+            self._check_stamp()
+            self._check_dimension(vectors[0]["vectors"][0])
+            self._store.put_vectors(vectors)
+
+    def remove(self, owner: str, messages: Iterable[str]) -> None:
+        if doomed := list(messages):
+            self._stamp()
+            self._store.remove(owner, doomed)
+
+    def clear(self) -> None:
+        """Start again, for every owner, whatever state the index is in."""
+        self._store.reset(self._new_stamp())
+
+    def search(self, owner: str, query: str, limit: int, *, without: Collection[str] = ()) -> Found:
+        """The best messages first, leaving out those named. Never downloads the model, nor waits for that."""
+        self._check_stamp()
+        query = query.strip()[:_LONGEST_QUERY]
+        if not query or limit < 1 or not self._store.count(owner):
+            return Found([])
+        vector, why_not = self._query_vector(owner, query)
+        return Found(search(self._store, owner, query, vector, limit, list(without)), why_not)
+
+    def prepare_encoder(self) -> None:
+        """Download and build the model unless it is on disk."""
+        self._encoder.prepare()
+
+    def encoder_ready(self) -> bool:
+        return self._encoder.ready()
+
+    def count(self, owner: str) -> int:
+        """How many of the owner's messages can be found."""
+        self._stamp()
+        return self._store.count(owner)
+
+    def identity(self) -> str:
+        """Changes whenever the index is cleared or made anew."""
+        return self._stamp()["identity"]
+
+    def optimize(self) -> None:
+        """Make searches faster. They may stall meanwhile, so call this when idle."""
+        self._stamp()
+        self._store.optimize()
+
+    def check(self) -> None:
+        """Raise what would keep the index from working. A missing model does not."""
+        self._check_stamp()
+        self._store.count("")
+        self._store.dimension()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def _query_vector(self, owner: str, query: str) -> tuple[list[float] | None, str | None]:
+        """The vector, or the reason for going without."""
+        try:
+            if self._encoder.ready() and not self._store.has_vectors(owner):
+                return None, "No mail has been indexed by meaning yet. `mailwright run` catches up on that."
+            vector = meaning.of_query(self._encoder, query)
+        except EncoderUnavailable as error:
+            return None, str(error)
+        self._check_dimension(vector)
+        return vector, None
+
+    def _new_stamp(self) -> Stamp:
+        return Stamp(identity=secrets.token_hex(16), model=self._encoder.model, format=FORMAT)
+
+    def _stamp(self) -> Stamp:
+        # Read every time, because another process may have cleared the index.
+        return self._store.open(self._new_stamp())
+
+    def _check_stamp(self) -> None:
+        stamp = self._stamp()
+        if stamp["format"] != FORMAT:
+            raise IndexMismatch(f"format {stamp['format']}", f"format {FORMAT}")
+        if stamp["model"] != self._encoder.model:
+            raise IndexMismatch(f"the model {stamp['model']}", self._encoder.model)
+
+    def _check_dimension(self, vector: list[float]) -> None:
+        if (dimension := self._store.dimension()) not in (None, len(vector)):
+            raise IndexMismatch(f"vectors of {dimension} dimensions", str(len(vector)))
+
+
+def open_index(
+    folder: Path,
+    model_cache: Path,
+    *,
+    qdrant_url: str | None = None,
+    qdrant_key: str | None = None,
+    model: str = DEFAULT_MODEL,
+) -> Index:
+    """Touches neither the disk nor the network. `model` is a hub id or a local folder."""
+    store = ServerClient(qdrant_url, qdrant_key) if qdrant_url else EdgeClient(folder)
+    return Index(cast(Store, store), Encoder(model_cache, model))
+
+
+def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
+    rest = iter(documents)
+    while batch := list(islice(rest, size)):
+        yield batch

@@ -1,0 +1,30 @@
+"""Cutting a text into pieces that the embedding model can read whole."""
+
+import math
+import re
+
+# About the model's 128 tokens, in characters. Cutting by characters works before the model is there.
+SIZE = 480
+_LEEWAY = SIZE // 4
+_BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"(?<=[.!?…。])\s", r"\n", r"\s")]
+_VISIBLE = re.compile(r"\S")
+
+
+def split(text: str) -> list[tuple[int, int]]:
+    """The bounds of each passage. They are of like length, and there is always at least one."""
+    bounds = []
+    end, last = 0, len(text.rstrip())
+    while visible := _VISIBLE.search(text, end):
+        start = visible.start()
+        end = last if last - start <= SIZE else _cut(text, start, last)
+        bounds.append((start, start + len(text[start:end].rstrip())))
+    return bounds or [(0, 0)]
+
+
+def _cut(text: str, start: int, last: int) -> int:
+    """The strongest break near the place that would share out the rest evenly."""
+    even = start + (last - start) // math.ceil((last - start) / SIZE)
+    for pattern in _BREAKS:
+        if breaks := [found.start() for found in pattern.finditer(text, even - _LEEWAY, even + _LEEWAY // 2)]:
+            return min(breaks, key=lambda place: abs(place - even))
+    return even

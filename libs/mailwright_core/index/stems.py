@@ -1,0 +1,47 @@
+"""The stems that a word may have.
+
+A query is too short to tell its language, and mail mixes them. So every language whose letters can spell the word
+has its say, and a word has the same stems wherever it stands.
+"""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+_SHORTEST_STEM = 3
+
+
+class _Language:
+    def __init__(self, letters: str, snowball: str = "", prefixes: str = "", suffixes: str = "") -> None:
+        self.spells = re.compile(f"[{letters}]+").fullmatch
+        self._snowball = snowball
+        self._prefixes = prefixes.split()
+        self._suffixes = sorted(suffixes.split(), key=len, reverse=True)
+
+    def stems(self, word: str) -> list[str]:
+        if self._snowball:
+            import Stemmer  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+            # A stemmer cannot be shared between threads, and costs next to nothing to make.
+            return [Stemmer.Stemmer(self._snowball, 0).stemWord(word)]
+        # A first letter may be a prefix or part of the root, so both readings are kept.
+        bare = [word.removeprefix(prefix) for prefix in self._prefixes if word.startswith(prefix)]
+        return [self._without_suffix(form) for form in (word, *(f for f in bare if len(f) >= _SHORTEST_STEM))]
+
+    def _without_suffix(self, word: str) -> str:
+        for suffix in self._suffixes:
+            if word.endswith(suffix) and len(word) - len(suffix) >= _SHORTEST_STEM:
+                return word.removesuffix(suffix)
+        return word
+
+
+@cache
+def _languages() -> list[_Language]:
+    paths = sorted((files(__package__) / "languages").iterdir(), key=lambda path: path.name)
+    return [_Language(**tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths]
+
+
+def stems(word: str) -> list[str]:
+    found = [stem for language in _languages() if language.spells(word) for stem in language.stems(word)]
+    return list(dict.fromkeys(found)) or [word]

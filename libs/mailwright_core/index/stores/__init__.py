@@ -1,0 +1,1 @@
+"""Where vectors are kept: Qdrant Edge in a child process, or a Qdrant server."""

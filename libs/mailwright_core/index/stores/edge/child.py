@@ -1,0 +1,49 @@
+"""The process that has the shards open. It answers one request a connection, one at a time.
+
+It inherits the folder's lock from its starter, and lives until its standard input closes. The kernel closes that
+however the starter ends, so no child is left behind.
+"""
+
+import json
+import os
+import select
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from mailwright_core.index.stores.edge.shards import Shards
+from mailwright_core.index.stores.edge.wire import SOCKET, receive, send
+
+# A client that was suspended in mid-request must not hold up the others.
+_PATIENCE_SECONDS = 10
+
+
+def serve(folder: Path) -> None:
+    os.umask(0o077)
+    # A socket's path may have only about 100 bytes; a relative one always fits.
+    os.chdir(folder)
+    Path(SOCKET).unlink(missing_ok=True)
+    shards = Shards(folder)
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(SOCKET)
+        listener.listen(socket.SOMAXCONN)
+        while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+            connection, _ = listener.accept()
+            with connection, suppress(OSError, json.JSONDecodeError):  # The client left, and needs no answer.
+                connection.settimeout(_PATIENCE_SECONDS)
+                request = receive(connection)
+                send(connection, _answer(shards, request["call"], request["arguments"]))
+        Path(SOCKET).unlink(missing_ok=True)
+    shards.close()
+
+
+def _answer(shards: Shards, call: str, arguments: list[object]) -> dict[str, object]:
+    try:
+        return {"result": getattr(shards, call)(*arguments)}
+    except Exception as error:  # Qdrant Edge raises bare exceptions. It never sees mail text, so they hold none.
+        return {"error": f"{type(error).__name__}: {error}"[:300]}
+
+
+if __name__ == "__main__":
+    serve(Path(sys.argv[1]))

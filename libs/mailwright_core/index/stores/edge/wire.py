@@ -1,0 +1,31 @@
+"""How client and child talk: one JSON value each way, ended by closing that direction of a Unix socket."""
+
+import json
+import socket
+import tempfile
+from pathlib import Path
+from typing import Any
+
+SOCKET = "socket"
+# sun_path has 104 bytes on macOS and 108 on Linux.
+_LONGEST_PATH = 100
+
+
+def connect(connection: socket.socket, folder: Path) -> None:
+    if len(bytes(folder / SOCKET)) <= _LONGEST_PATH:
+        connection.connect(str(folder / SOCKET))
+        return
+    # The socket stays in the private folder; only the way to it is shortened. TMPDIR may be long too.
+    with tempfile.TemporaryDirectory(dir="/tmp") as short:
+        Path(short, "index").symlink_to(folder)
+        connection.connect(f"{short}/index/{SOCKET}")
+
+
+def send(connection: socket.socket, value: object) -> None:
+    connection.sendall(json.dumps(value, separators=(",", ":")).encode())
+    connection.shutdown(socket.SHUT_WR)
+
+
+def receive(connection: socket.socket) -> Any:
+    with connection.makefile("rb") as stream:
+        return json.load(stream)

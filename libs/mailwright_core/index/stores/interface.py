@@ -1,0 +1,87 @@
+"""What the index asks of a store. Every value is plain JSON, because one store lives in another process.
+
+A store has two collections. `keywords` has a point for each message, `vectors` one for each passage. Writing to
+one cannot harm the other, and the second is made only when the first vector shows its dimension.
+"""
+
+from typing import Protocol, TypedDict
+
+# The most passages of one message that get a vector.
+MOST_VECTORS = 24
+
+
+class Stamp(TypedDict):
+    """How an index was built."""
+
+    identity: str
+    model: str
+    format: int
+
+
+class Keywords(TypedDict):
+    """A message as a sparse vector."""
+
+    owner: str
+    message: str
+    terms: list[int]
+    weights: list[float]
+    date: float
+    outline: str
+    """Where its passages lie, and which terms they hold."""
+
+
+class Vectors(TypedDict):
+    """A message as dense vectors, one for each passage from the first on."""
+
+    owner: str
+    message: str
+    vectors: list[list[float]]
+
+
+class Neighbour(TypedDict):
+    message: str
+    passage: int
+    similarity: float
+
+
+class Store(Protocol):
+    """Every call may be repeated, and what it wrote is on disk when it returns."""
+
+    def open(self, stamp: Stamp) -> Stamp:
+        """The index's own stamp; the given one if there was no index."""
+
+    def reset(self, stamp: Stamp) -> None: ...
+
+    def put_keywords(self, messages: list[Keywords]) -> None: ...
+
+    def put_vectors(self, messages: list[Vectors]) -> None: ...
+
+    def remove(self, owner: str, messages: list[str]) -> None: ...
+
+    def count(self, owner: str) -> int: ...
+
+    def has_vectors(self, owner: str) -> bool: ...
+
+    def dimension(self) -> int | None:
+        """None until there have been vectors."""
+
+    def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
+        """Each term's inverse document frequency in the owner's mail; None where no message has it."""
+
+    def by_keywords(
+        self, owner: str, terms: list[int], weights: list[float], limit: int, without: list[str]
+    ) -> list[str]:
+        """The messages that BM25 ranks first."""
+
+    def by_vector(self, owner: str, vector: list[float], limit: int, without: list[str]) -> list[Neighbour]:
+        """The nearest passages."""
+
+    def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
+        """Every passage of these messages."""
+
+    def keywords_of(self, owner: str, messages: list[str], terms: list[int]) -> list[Keywords]:
+        """Those of the messages that are stored, cut down to these terms."""
+
+    def optimize(self) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,141 @@
+"""The store itself, as requests to the server."""
+
+from typing import Any, cast
+
+from qdrant_client import QdrantClient, models
+from qdrant_client.http.exceptions import UnexpectedResponse
+
+from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors
+from mailwright_core.index.stores.points import (
+    keywords_from,
+    keywords_payload,
+    messages_of,
+    neighbours_from,
+    passage_points,
+    point_id,
+    rarity_of,
+)
+
+_KEYWORDS = "mailwright-keywords"
+_VECTORS = "mailwright-vectors"
+_TENANT = models.KeywordIndexParams(type=models.KeywordIndexType.KEYWORD, is_tenant=True)
+
+
+class Collections:
+    def __init__(self, client: QdrantClient) -> None:
+        self._client = client
+
+    def open(self, stamp: Stamp) -> Stamp:
+        if not self._client.collection_exists(_KEYWORDS):
+            words = models.SparseVectorParams(modifier=models.Modifier.IDF)
+            self._create(_KEYWORDS, vectors_config={}, sparse_vectors_config={"keywords": words}, metadata=dict(stamp))
+            self._client.create_payload_index(_KEYWORDS, "owner", _TENANT)
+        metadata = self._client.get_collection(_KEYWORDS).config.metadata or {}
+        return Stamp(
+            identity=metadata.get("identity", ""), model=metadata.get("model", ""), format=metadata.get("format", 0)
+        )
+
+    def reset(self, stamp: Stamp) -> None:
+        # The stamp goes last, so that no vector can outlive the record of its model.
+        self._client.delete_collection(_VECTORS)
+        self._client.delete_collection(_KEYWORDS)
+        self.open(stamp)
+
+    def put_keywords(self, messages: list[Keywords]) -> None:
+        points = [
+            models.PointStruct(
+                id=point_id(each["owner"], each["message"]),
+                vector={"keywords": models.SparseVector(indices=each["terms"], values=each["weights"])},
+                payload=keywords_payload(each),
+            )
+            for each in messages
+        ]
+        self._client.upsert(_KEYWORDS, points)
+
+    def put_vectors(self, messages: list[Vectors]) -> None:
+        if not self._client.collection_exists(_VECTORS):
+            size = len(messages[0]["vectors"][0])
+            dense = models.VectorParams(size=size, distance=models.Distance.DOT, datatype=models.Datatype.FLOAT16)
+            self._create(_VECTORS, vectors_config=dense)
+            self._client.create_payload_index(_VECTORS, "owner", _TENANT)
+            self._client.create_payload_index(_VECTORS, "message", models.PayloadSchemaType.KEYWORD)
+        points = [
+            models.PointStruct(id=point, vector=vector, payload=payload)
+            for point, vector, payload in passage_points(messages)
+        ]
+        self._client.upsert(_VECTORS, points)
+
+    def remove(self, owner: str, messages: list[str]) -> None:
+        self._client.delete(_KEYWORDS, models.PointIdsList(points=[point_id(owner, each) for each in messages]))
+        if self._client.collection_exists(_VECTORS):
+            self._client.delete(_VECTORS, models.Filter(must=[_owned(owner), _among(messages)]))
+
+    def count(self, owner: str) -> int:
+        return self._client.count(_KEYWORDS, _mailbox(owner)).count
+
+    def has_vectors(self, owner: str) -> bool:
+        return self._client.collection_exists(_VECTORS) and bool(self._client.scroll(_VECTORS, _mailbox(owner), 1)[0])
+
+    def dimension(self) -> int | None:
+        if not self._client.collection_exists(_VECTORS):
+            return None
+        return cast(models.VectorParams, self._client.get_collection(_VECTORS).config.params.vectors).size
+
+    def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
+        requests = [_match(owner, [term], [1.0], limit=1, with_vector=True) for term in terms]
+        answers = self._client.query_batch_points(_KEYWORDS, requests)
+        return [rarity_of(term, answer.points) for term, answer in zip(terms, answers, strict=True)]
+
+    def by_keywords(
+        self, owner: str, terms: list[int], weights: list[float], limit: int, without: list[str]
+    ) -> list[str]:
+        request = _match(owner, terms, weights, limit=limit + len(without), with_payload=["message"])
+        return messages_of(self._client.query_batch_points(_KEYWORDS, [request])[0].points, without)[:limit]
+
+    def by_vector(self, owner: str, vector: list[float], limit: int, without: list[str]) -> list[Neighbour]:
+        others = [_among(without)] if without else None
+        return self._nearest(vector, limit, models.Filter(must=_owned(owner), must_not=others))
+
+    def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
+        return self._nearest(
+            vector, MOST_VECTORS * len(messages), models.Filter(must=[_owned(owner), _among(messages)])
+        )
+
+    def keywords_of(self, owner: str, messages: list[str], terms: list[int]) -> list[Keywords]:
+        points = self._client.retrieve(_KEYWORDS, [point_id(owner, each) for each in messages], with_vectors=True)
+        return keywords_from(points, terms)
+
+    def optimize(self) -> None:
+        """A server does this by itself."""
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _nearest(self, vector: list[float], limit: int, within: models.Filter) -> list[Neighbour]:
+        return neighbours_from(self._client.query_points(_VECTORS, vector, query_filter=within, limit=limit).points)
+
+    def _create(self, name: str, **config: Any) -> None:
+        try:
+            self._client.create_collection(name, **config)
+        except UnexpectedResponse:
+            # Another worker may have been quicker.
+            if not self._client.collection_exists(name):
+                raise
+
+
+def _match(owner: str, terms: list[int], weights: list[float], **parts: Any) -> models.QueryRequest:
+    params = models.SearchParams(idf=models.IdfCorpusParams(corpus=_mailbox(owner)))
+    query = models.SparseVector(indices=terms, values=weights)
+    return models.QueryRequest(query=query, using="keywords", filter=_mailbox(owner), params=params, **parts)
+
+
+def _mailbox(owner: str) -> models.Filter:
+    return models.Filter(must=_owned(owner))
+
+
+def _owned(owner: str) -> models.Condition:
+    return models.FieldCondition(key="owner", match=models.MatchValue(value=owner))
+
+
+def _among(messages: list[str]) -> models.Condition:
+    return models.FieldCondition(key="message", match=models.MatchAny(any=messages))
