@@ -1,0 +1,118 @@
+"""Finds the owner's own answer to the very same question, where it can be sent again as it stands.
+
+Strict on purpose: a missed answer still shows among the card's passages, while a wrong one is a tap from being sent.
+Embeddings can only veto here, since "the invoice for March" and "the invoice for April" are almost one vector.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from babel.dates import get_month_names
+
+from mailwright.compose.brief import Brief, Related
+from mailwright.compose.layout import layout
+from mailwright.compose.words import Reuse
+from mailwright_core import gaps
+from mailwright_core.courtesies import without_courtesies
+from mailwright_core.mail.message import Address, Mail
+
+_LEAST_SIMILARITY = 0.5
+_LEAST_OVERLAP = 0.25
+# "Can you confirm?" is the same question every time, and about something else every time.
+_FEWEST_TERMS = 3
+# "Yes, go ahead" was a decision, and is not the owner's answer for ever.
+_FEWEST_WORDS = 5
+_SHORTEST_STEM = 3
+
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
+_NAME = re.compile(r"(?<=[\w,] )[A-ZÄÖÜА-ЯІЇЄ]\w+")
+_DATE = re.compile(r"\b\d\d?(?:\.\d\d?\.|/\d\d?\b|(?:st|nd|rd|th)\b(?! floor))|\b20\d\d-\d\d")
+_IDENTIFYING = re.compile(
+    r"\w@\w"
+    r"|\d(?:[ ()/-]{0,2}\d){4}"  # a phone, account or case number
+    r"|[$€£₪₴₽%]"
+    r"|://\S*(?:[?#\d]|\w{20})"  # a link that may carry a token
+)
+
+
+@dataclass(frozen=True)
+class EarlierAnswer:
+    text: str
+    written_to: Address
+    settles: frozenset[str]
+    """Those of the new mail's questions that it answers."""
+
+
+def earlier_answer(brief: Brief, questions: Sequence[str], words: Reuse) -> EarlierAnswer | None:
+    in_thread = {letter.id for letter in brief.thread}
+    answered = [
+        (related.letter.mail, related.answer.mail, settled)
+        for related in brief.related
+        if related.answer and related.answer.own and not related.letter.own
+        # Whoever asks again in the same thread was not helped by the first answer.
+        if related.answer.id not in in_thread
+        if (settled := _asked_before(brief, questions, related, words))
+    ]
+    if not answered:
+        return None
+    # Only the latest answer can still be the owner's word, even if an older one would be easier to reuse.
+    asked, answer, settled = max(answered, key=lambda each: each[1].date.timestamp() if each[1].date else 0)
+    text = layout(answer).message
+    if answer.language != brief.language or not _stands_alone(text, answer, brief.language, words):
+        return None
+    if asked.sender.address != brief.mail.sender.address and _is_personal(text, asked, settled, words):
+        return None
+    return EarlierAnswer(text, asked.sender, settled)
+
+
+def _asked_before(brief: Brief, questions: Sequence[str], related: Related, words: Reuse) -> frozenset[str]:
+    """The new questions that the old mail asked too, provided that it asked nothing else."""
+    is_close = (
+        related.overlap >= _LEAST_OVERLAP if related.similarity is None else related.similarity >= _LEAST_SIMILARITY
+    )
+    if not is_close or not _same_particulars(brief.mail, related.letter.mail):
+        return frozenset()
+    old = {_terms(ask, words) for ask in without_courtesies(related.letter.mail.asks)}
+    new = {question: _terms(question, words) for question in questions}
+    if not old <= set(new.values()) or sum(map(len, old)) < _FEWEST_TERMS:
+        return frozenset()
+    settled = frozenset(question for question, terms in new.items() if terms in old)
+    return frozenset() if any(words.passing.search(question) for question in settled) else settled
+
+
+def _same_particulars(new: Mail, old: Mail) -> bool:
+    """The same numbers, and no name in the place of another: the flat in Leeds is not the flat in York."""
+    texts = [f"{mail.subject}\n{layout(mail).message}" for mail in (new, old)]
+    new_numbers, old_numbers = (set(_NUMBER.findall(text)) for text in texts)
+    new_names, old_names = (set(_NAME.findall(layout(mail).message)) for mail in (new, old))
+    return new_numbers == old_numbers and (new_names <= old_names or old_names <= new_names)
+
+
+def _terms(question: str, words: Reuse) -> frozenset[str]:
+    return frozenset(_stem(word, words) for word in _WORD.findall(question.casefold()) if word not in words.filler)
+
+
+def _stem(word: str, words: Reuse) -> str:
+    stems = (word.removesuffix(ending) for ending in words.endings)
+    return min((stem for stem in stems if len(stem) >= _SHORTEST_STEM), key=len, default=word)
+
+
+def _stands_alone(text: str, answer: Mail, language: str, words: Reuse) -> bool:
+    """Whether it says something, and is as true without its day and its attachments."""
+    months = "|".join(get_month_names("wide", "format", language).values())
+    is_dated = _DATE.search(text) or re.search(rf"\d\.? \w?(?:{months})\b|\b(?:{months}) \d", text)
+    is_passing = is_dated or words.passing.search(text.replace("’", "'").replace("ʼ", "'"))
+    asks_back = "?" in text
+    return len(text.split()) >= _FEWEST_WORDS and not (is_passing or asks_back or answer.attachments or gaps.find(text))
+
+
+def _is_personal(text: str, asked: Mail, questions: frozenset[str], words: Reuse) -> bool:
+    their_names = set(_WORD.findall(f"{asked.sender.name} {layout(asked).signed}".casefold()))
+    return bool(
+        _IDENTIFYING.search(text)
+        or words.personal.search(text)
+        or their_names & set(_WORD.findall(text.casefold()))
+        or any(words.mine.search(question) for question in questions)
+    )

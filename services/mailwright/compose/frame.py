@@ -1,0 +1,73 @@
+"""The greeting and the closing around a reply."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from string import Formatter
+
+from mailwright.compose import names
+from mailwright.compose.brief import Brief
+from mailwright.compose.layout import Layout, layout
+from mailwright.compose.words import Words
+from mailwright_core.reply import Tone
+
+_MAILS_CONSULTED = 5
+# One bare note to someone else is no habit.
+_FEWEST_FOR_A_HABIT = 2
+
+
+@dataclass(frozen=True)
+class Frame:
+    greeting: str = ""
+    closing: str = ""
+    """With the owner's name, if they sign."""
+
+    def around(self, message: str) -> str:
+        if not self.greeting.endswith(","):
+            message = _capitalised(message)
+        return "\n\n".join(part for part in (self.greeting, message, self.closing) if part)
+
+
+def frame_for(brief: Brief, tone: Tone, words: Words) -> Frame:
+    habits = _habits(brief, tone)
+    register = words.tones[tone]
+    greeting = _greeting(brief, register.greetings, words) if _usually(each.greeting for each in habits) else ""
+    closing = register.closing if _usually(each.closing for each in habits) else ""
+    name = _signature(brief, tone, words) if closing or _usually(each.signed for each in habits) else ""
+    return Frame(greeting, f"{closing}\n{name}".strip() if name else closing.rstrip(","))
+
+
+def _habits(brief: Brief, tone: Tone) -> list[Layout]:
+    """The mail that shows how the owner would write here. Notes to colleagues say nothing about a formal letter."""
+    to_sender = [mail for mail in brief.written_to_sender if mail.new_text.strip()]
+    to_anyone = [mail for mail in brief.written_before if mail.new_text.strip()]
+    if not to_sender and (tone == "formal" or len(to_anyone) < _FEWEST_FOR_A_HABIT):
+        return []
+    return [layout(mail) for mail in (to_sender or to_anyone)[:_MAILS_CONSULTED]]
+
+
+def _usually(parts: Iterable[str]) -> bool:
+    used = [bool(part) for part in parts]
+    return 2 * sum(used) >= len(used)
+
+
+def _greeting(brief: Brief, templates: list[str], words: Words) -> str:
+    sender = asdict(names.behind(brief.mail.sender, layout(brief.mail).signed, words.names))
+    fitting = (each for each in templates if all(sender[field] for _, field, _, _ in Formatter().parse(each) if field))
+    return next(fitting).format(**sender)
+
+
+def _signature(brief: Brief, tone: Tone, words: Words) -> str:
+    """The owner's name; in another alphabet, as they have signed in it before."""
+    signed = (layout(mail).signed for mail in brief.written_before)
+    candidates = (name for name in (brief.owner_name, *signed) if names.is_written_in(name, words.names))
+    name = next((each for each in candidates if each == brief.owner_name or names.person(each)), brief.owner_name)
+    owner = names.person(name)
+    if owner is None:
+        return name
+    return (owner.given if tone == "casual" else owner.full) or owner.full or name
+
+
+def _capitalised(message: str) -> str:
+    """Only a plain word: not "iPhone", and not a link."""
+    first = message.partition(" ")[0].rstrip(",.!")
+    return message[0].upper() + message[1:] if first.isalpha() and first.islower() else message

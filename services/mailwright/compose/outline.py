@@ -1,0 +1,57 @@
+"""The draft that needs no model: a frame, the owner's own earlier answer if there is one, and a gap for the rest."""
+
+import textwrap
+
+from mailwright.compose.brief import Brief
+from mailwright.compose.earlier_answer import earlier_answer
+from mailwright.compose.frame import Frame, frame_for
+from mailwright.compose.tone import tone_for
+from mailwright.compose.words import by_language
+from mailwright_core import gaps
+from mailwright_core.courtesies import without_courtesies
+from mailwright_core.reply import Caution, Wording
+
+_MOST_GAPS = 5
+_GAP_WIDTH = 200
+
+
+def outline(brief: Brief) -> tuple[Wording, tuple[Caution, ...]]:
+    tone = tone_for(brief)
+    words = by_language().get(brief.language)
+    questions = _questions(brief)
+    if words is None:
+        frame, short_answers = Frame(), {}
+        paragraphs = _gaps(questions or [by_language()["en"].your_reply])
+        cautions = [Caution(kind="no_phrases", detail=brief.language)]
+    else:
+        frame = frame_for(brief, tone, words)
+        short_answers = {kind: frame.around(text) for kind, text in words.tones[tone].short_answers.items()}
+        paragraphs, cautions = _gaps(questions or [words.your_reply]), []
+        if earlier := earlier_answer(brief, questions, words.reuse):
+            paragraphs = [earlier.text, *_gaps([each for each in questions if each not in earlier.settles])]
+            cautions = [Caution(kind="earlier_answer", detail=earlier.written_to.name or earlier.written_to.address)]
+    wording = Wording(
+        body=frame.around("\n\n".join(paragraphs)),
+        author="outline",
+        language=brief.language,
+        tone=tone,
+        gist=brief.gist,
+        short_answers=short_answers,
+    )
+    return wording, tuple(cautions)
+
+
+def _questions(brief: Brief) -> list[str]:
+    asks = without_courtesies([*brief.open_asks, *brief.mail.asks])
+    return list({" ".join(ask.casefold().split()): ask for ask in asks if ask.strip()}.values())
+
+
+def _gaps(questions: list[str]) -> list[str]:
+    """Where there are too many, questions go before requests; the sender's order stays."""
+    kept = sorted(questions, key=lambda question: "?" not in question)[:_MOST_GAPS]
+    return [gaps.mark(_shortened(question)) for question in sorted(kept, key=questions.index)]
+
+
+def _shortened(question: str) -> str:
+    first, *more = textwrap.wrap(" ".join(question.split())[: _GAP_WIDTH * 2], _GAP_WIDTH, break_on_hyphens=False)
+    return first + "…" if more else first

@@ -1,0 +1,74 @@
+"""The words that drafts are made of and read by, one TOML file a language; en.toml explains the keys."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from mailwright_core.reply import ShortAnswer, Tone
+
+
+def _whole_words(entries: list[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(entries) or '(?!)'})(?!\w)", re.IGNORECASE)
+
+
+AnyOf = Annotated[re.Pattern[str], BeforeValidator(_whole_words)]
+WordSet = Annotated[frozenset[str], BeforeValidator(lambda text: text.casefold().split())]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Register(_Table):
+    """How one tone is written, and how it is recognised."""
+
+    greetings: list[str]
+    closing: str
+    short_answers: dict[ShortAnswer, str]
+    seen_greetings: AnyOf
+    seen_closings: AnyOf
+
+
+class Pronouns(_Table):
+    familiar: AnyOf
+    polite: AnyOf
+
+
+class Names(_Table):
+    letters: re.Pattern[str]
+    titles: WordSet
+    honorifics: WordSet
+    organisations: AnyOf
+    surnames: AnyOf
+    patronymics: AnyOf
+    vocatives: dict[str, str] | None = None
+
+
+class Reuse(_Table):
+    filler: WordSet
+    endings: WordSet
+    mine: AnyOf
+    passing: AnyOf
+    personal: AnyOf
+
+
+class Words(_Table):
+    your_reply: str
+    authorities: AnyOf
+    tones: dict[Tone, Register]
+    pronouns: Pronouns
+    names: Names
+    reuse: Reuse
+
+
+@cache
+def by_language() -> dict[str, Words]:
+    return {
+        file.name.removesuffix(".toml"): Words.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
+        for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".toml")
+    }

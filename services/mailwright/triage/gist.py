@@ -1,0 +1,37 @@
+"""A mail in one line of the sender's own words."""
+
+import textwrap
+from collections.abc import Sequence
+
+from mailwright.triage.words import says
+from mailwright_core.mail import subjects
+from mailwright_core.mail.message import Mail
+
+_WIDTH = 160
+_FEWEST_WORDS = 4
+_OPENING_SENTENCES = 6
+
+
+def gist(mail: Mail, own_words: Sequence[str], asks: Sequence[str]) -> str:
+    """What is asked; else the first sentence that says something. A machine says it best in the subject."""
+    subject = subjects.bare(mail.subject)
+    telling = [sentence for sentence in own_words[:_OPENING_SENTENCES] if _tells(sentence)]
+    telling_asks = sorted((ask for ask in asks if _is_long(ask)), key=lambda ask: "?" not in ask)
+    choices = [*telling_asks, *telling, *asks, *own_words[:1], subject]
+    if mail.automated or mail.encrypted:
+        choices.insert(0, subject)
+    files = ", ".join(attachment.filename for attachment in mail.attachments)
+    return _shorten(next((choice for choice in choices if choice.strip()), files))
+
+
+def _tells(sentence: str) -> bool:
+    return _is_long(sentence) and not says("small_talk", sentence) and not says("thanks", sentence[:20])
+
+
+def _is_long(sentence: str) -> bool:
+    return sum(any(map(str.isalpha, word)) for word in sentence.split()) >= _FEWEST_WORDS
+
+
+def _shorten(text: str) -> str:
+    first, *more = textwrap.wrap(" ".join(text.split())[: _WIDTH * 2], _WIDTH - 1, break_on_hyphens=False) or [""]
+    return first + "…" if more else first

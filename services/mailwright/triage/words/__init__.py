@@ -1,0 +1,62 @@
+"""The words that triage looks for, one TOML file a language; en.toml explains the keys."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+AnyOf = Annotated[str, BeforeValidator(lambda entries: f"(?:{'|'.join(entries)})")]
+"""A list of regular expressions in the file, and their alternation here."""
+
+Signal = Literal["urgent", "not_urgent", "no_reply", "thanks", "small_talk", "obligation"]
+
+
+class Calendar(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    by: AnyOf
+    filler: AnyOf
+    clock: AnyOf
+    day_suffix: str
+    month_prefix: str
+    month_first: bool
+    range_start: AnyOf
+    days_ahead: list[str]
+    weekdays: list[str]
+    weekend: list[int]
+    next_week: AnyOf
+    end_of_week: AnyOf
+    end_of_month: AnyOf
+    within: AnyOf
+    numbers: dict[str, int]
+    spans: dict[str, int]
+    working_days: AnyOf
+
+
+class Words(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    signals: dict[Signal, AnyOf]
+    calendar: Calendar
+
+
+@cache
+def by_language() -> dict[str, Words]:
+    return {
+        file.name.removesuffix(".toml"): Words.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
+        for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".toml")
+    }
+
+
+def says(signal: Signal, text: str) -> bool:
+    """In any language, since a short mail's own is easily mistaken."""
+    return _pattern(signal).search(text.replace("’", "'").replace("ʼ", "'")) is not None
+
+
+@cache
+def _pattern(signal: Signal) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.signals[signal] for words in by_language().values())})\b", re.IGNORECASE)
