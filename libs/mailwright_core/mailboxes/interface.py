@@ -30,6 +30,8 @@ class Connection(BaseModel):
     """The provider puts what is sent into Sent by itself."""
     path: str = ""
     """Where a "folder" account lives."""
+    api: str = "https://gmail.googleapis.com"
+    """Where a "gmail" account is reached."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,14 @@ class Arrivals:
 class Fetched:
     key: str
     raw: bytes | None
-    """None for a message over the size limit, which is not downloaded."""
+    """None for a message over the size limit, which is not downloaded, and for one with a `failure`."""
     size: int
     arrived: datetime
     role: Role
     thread: str | None = None
     """The provider's own id for the conversation."""
+    failure: str | None = None
+    """Why the server, though it works, could not hand this message over."""
 
 
 @dataclass(frozen=True)
@@ -115,8 +119,11 @@ class Mailbox(Protocol):
     `PermanentError` for a fault of the set-up, such as a certificate that does not verify.
     """
 
+    async def check(self) -> None:
+        """Log in, and raise a `PermanentError` if a chosen or excluded folder does not exist."""
+
     async def folders(self) -> Sequence[Folder]:
-        """The folders to follow, sent mail first."""
+        """The folders to follow, sent mail first. A chosen folder that is gone is left out."""
 
     async def position(self, folder: Folder) -> Cursor:
         """The folder's end as of now."""

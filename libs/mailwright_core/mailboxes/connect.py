@@ -1,0 +1,33 @@
+"""Picks the provider for an account. Nothing here touches the network: a connection is made on first use."""
+
+from mailwright_core.mailboxes.interface import Connection, Mailbox, Outbox
+from mailwright_core.mailboxes.oauth import Renew, Tokens
+
+
+def open_mailbox(connection: Connection, secret: str, renew: Renew | None = None) -> Mailbox:
+    """`renew` is awaited with the secret to store whenever the provider replaces the refresh token."""
+    match connection.provider:
+        case "folder":
+            from mailwright_core.mailboxes.local.mailbox import LocalMailbox
+
+            return LocalMailbox(connection)
+        case _:
+            from mailwright_core.mailboxes.imap.mailbox import ImapMailbox
+
+            return ImapMailbox(connection, _credential(connection, secret, renew))
+
+
+def open_outbox(connection: Connection, secret: str, renew: Renew | None = None) -> Outbox:
+    match connection.provider:
+        case "folder":
+            from mailwright_core.mailboxes.local.outbox import LocalOutbox
+
+            return LocalOutbox(connection)
+        case _:
+            from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
+
+            return SmtpOutbox(connection, _credential(connection, secret, renew))
+
+
+def _credential(connection: Connection, secret: str, renew: Renew | None) -> str | Tokens:
+    return Tokens(secret, renew) if connection.login == "oauth" else secret

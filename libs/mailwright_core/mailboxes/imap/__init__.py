@@ -1,0 +1,1 @@
+"""Any IMAP mailbox (RFC 3501), with SMTP for sending."""

@@ -1,0 +1,44 @@
+"""What an IMAP failure means. The server's words are read and dropped: they may quote a user name."""
+
+import re
+
+from imapclient.exceptions import IMAPClientAbortError, LoginError
+
+from mailwright_core.errors import MailwrightError
+from mailwright_core.mailboxes.interface import Unreachable
+from mailwright_core.mailboxes.servers import Server
+
+# The codes of RFC 5530, then what servers say without one: Gmail at its limits of connections and bandwidth,
+# and Exchange while it throttles or moves a mailbox.
+_PASSING = re.compile(
+    r"\[(UNAVAILABLE|INUSE|LIMIT|THROTTLED)\]|too many|bandwidth|try (again )?later|temporar|throttl"
+    r"|shutting down|server unavailable|authenticated but not connected",
+    re.IGNORECASE,
+)
+_WRONG_LOGIN = re.compile(r"\[(AUTHENTICATIONFAILED|AUTHORIZATIONFAILED|EXPIRED)\]", re.IGNORECASE)
+_CODE = re.compile(r"\[([A-Z]{4,20})\]")
+
+
+class Declined(Unreachable):
+    """The server answered that it cannot do this one thing."""
+
+
+def is_passing(error: Exception) -> bool:
+    """Whether the fault lies with the line or the server as a whole, rather than with what was asked."""
+    # imaplib reports a lost connection in the same class as the server's BYE.
+    return isinstance(error, OSError) or "socket error" in str(error) or bool(_PASSING.search(str(error)))
+
+
+def translate(error: Exception, server: Server, *, oauth: bool) -> MailwrightError:
+    if isinstance(error, OSError) or "socket error" in str(error):
+        return server.connection_failed(error)
+    if isinstance(error, LoginError):
+        # IMAPClient calls it a LoginError even when the server just hung up.
+        hung_up = isinstance(error.__context__, IMAPClientAbortError)
+        if _WRONG_LOGIN.search(str(error)) or not (hung_up or is_passing(error) or "[SERVERBUG]" in str(error)):
+            return server.login_refused(oauth=oauth)
+    if isinstance(error, LoginError) or is_passing(error):
+        return Unreachable(f"{server} is busy or out of order. If this lasts, ask the provider.")
+    code = _CODE.search(str(error))
+    detail = f" ({code[1]})" if code else ""
+    return Declined(f"{server} could not carry out an IMAP command{detail}. If this lasts, ask the provider.")

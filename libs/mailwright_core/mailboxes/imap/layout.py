@@ -1,0 +1,86 @@
+"""Which of a server's folders is which."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from mailwright_core.mailboxes.choice import is_among, is_within
+from mailwright_core.mailboxes.interface import Connection, Folder, Role
+
+Listed = tuple[Sequence[bytes], bytes | None, str]
+"""A line of the answer to LIST: flags, separator, name."""
+
+
+class Layout:
+    def __init__(self, listing: Iterable[Listed]) -> None:
+        self.separator = "/"
+        self._flags: dict[str, set[str]] = {}
+        for flags, separator, name in listing:
+            self._flags[name] = {flag.decode().lstrip("\\").lower() for flag in flags}
+            if separator and name.upper() == "INBOX":
+                self.separator = separator.decode()
+
+    @property
+    def names(self) -> list[str]:
+        """The folders that can hold mail."""
+        return sorted(name for name, flags in self._flags.items() if not flags & {"noselect", "nonexistent"})
+
+    def special(self, use: Literal["sent", "archive", "trash"]) -> list[str]:
+        """The flagged folder first. Mail programs often keep one of their own beside it, known only by name."""
+        usual = [prefix + name for name in _usual_names()[use] for prefix in ("", "INBOX/")]
+        named = [name for name in self._flags if is_among(name, usual, self.separator)]
+        return list(dict.fromkeys(self._flagged(use) + sorted(named)))
+
+    def sent(self) -> list[str]:
+        return [name for name in self.special("sent") if name in self.names]
+
+    def followed(self, connection: Connection) -> list[Folder]:
+        roles: list[tuple[Role, list[str]]] = [
+            ("sent", self.sent()),
+            ("inbox", ["INBOX"]),
+            ("chosen", [name for name in self.names if is_among(name, connection.folders, self.separator)]),
+            # Thunderbird archives into one folder a year.
+            ("archive", self._within(self.special("archive"))),
+        ]
+        excluded = self._within(connection.excluded_folders)
+        # \All is Gmail's only archive. It also shows the mail of every other folder, and so of excluded ones.
+        if not self._flagged("archive") and not excluded:
+            roles.append(("archive", self._flagged("all")))
+        folders: dict[str, Folder] = {}
+        for role, names in roles:
+            for name in names:
+                if not is_within(name, connection.excluded_folders, self.separator):
+                    folders.setdefault(name, Folder(name, role))
+        return list(folders.values())
+
+    def places(self, connection: Connection) -> "Places":
+        discarded = self._within([*self.special("trash"), *connection.excluded_folders])
+        views = [name for use in ("all", "flagged", "important") for name in self._flagged(use)]
+        return Places(
+            kept=[name for name in self.names if name not in discarded and name not in views],
+            everything=[name for name in self._flagged("all") if name not in discarded],
+            discarded=discarded,
+        )
+
+    def _flagged(self, use: str) -> list[str]:
+        return [name for name in self.names if use in self._flags[name]]
+
+    def _within(self, parents: Sequence[str]) -> list[str]:
+        return [name for name in self.names if is_within(name, parents, self.separator)]
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where a message may be. `everything` shows the mail of the other two as well as its own."""
+
+    kept: list[str]
+    everything: list[str]
+    discarded: list[str]
+
+
+@cache
+def _usual_names() -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath("folder_names.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,35 @@
+"""Sends over SMTP, and keeps the copy in the IMAP account's Sent folder."""
+
+from mailwright_core.mailboxes.imap import commands
+from mailwright_core.mailboxes.imap.session import Session
+from mailwright_core.mailboxes.imap.smtp import Submission
+from mailwright_core.mailboxes.interface import Connection, Outgoing, Receipt
+from mailwright_core.mailboxes.oauth import Tokens
+from mailwright_core.mailboxes.servers import Server
+
+
+class SmtpOutbox:
+    def __init__(self, connection: Connection, credential: str | Tokens) -> None:
+        self._credential = credential
+        self._files_sent = connection.files_sent
+        self._smtp = Server.parse(connection.smtp, "smtp", connection.address)
+        self._imap = Session(Server.parse(connection.imap, "imap", connection.address), credential)
+
+    async def check(self) -> None:
+        await Submission(self._smtp, self._credential).check()
+
+    async def prepare(self, outgoing: Outgoing) -> str | None:
+        return None
+
+    async def send(self, outgoing: Outgoing, ticket: str | None, seconds: float) -> Receipt:
+        return await Submission(self._smtp, self._credential).send(outgoing, seconds)
+
+    async def find(self, outgoing: Outgoing, ticket: str | None) -> Receipt | None:
+        return Receipt(outgoing.message_id) if await self._imap.run(commands.is_filed, outgoing) else None
+
+    async def file(self, outgoing: Outgoing) -> None:
+        if not self._files_sent:
+            await self._imap.run(commands.file, outgoing)
+
+    async def close(self) -> None:
+        self._imap.close()

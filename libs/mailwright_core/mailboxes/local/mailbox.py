@@ -1,0 +1,131 @@
+"""Reads a local folder. A message arrived when its file was last modified."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.parser import BytesHeaderParser
+from pathlib import Path
+
+from mailwright_core.errors import PermanentError
+from mailwright_core.mail import limits
+from mailwright_core.mailboxes.choice import is_among, is_within, require_folders
+from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, CursorExpired, Fetched, Folder, Role
+from mailwright_core.mailboxes.local import journal
+from mailwright_core.mailboxes.local.journal import Entry, Numbered
+
+_POLL_SECONDS = 0.1
+_HEADER_BYTES = 1 << 18
+
+
+class LocalMailbox:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._reported: dict[str, set[Entry]] = {}
+
+    async def check(self) -> None:
+        require_folders(self._connection, await asyncio.to_thread(self._names))
+
+    async def folders(self) -> Sequence[Folder]:
+        names = await asyncio.to_thread(self._names)
+        roles: dict[str, Role] = {"Sent": "sent", "Inbox": "inbox"}
+        for name in names:
+            if is_among(name, self._connection.folders):
+                roles.setdefault(name, "chosen")
+        if "Archive" in names:
+            roles.setdefault("Archive", "archive")
+        excluded = self._connection.excluded_folders
+        return [Folder(name, role) for name, role in roles.items() if not is_within(name, excluded)]
+
+    async def position(self, folder: Folder) -> Cursor:
+        now = await self._numbered(folder)
+        self._reported.setdefault(folder.name, set(now.entries.values()))
+        return Cursor(now.epoch, now.last)
+
+    async def arrivals(self, folder: Folder, after: Cursor) -> Arrivals:
+        now = await self._numbered(folder, after.epoch)
+        self._reported[folder.name] = set(now.entries.values())
+        return Arrivals([str(key) for key in now.entries if key > after.mark], Cursor(now.epoch, now.last))
+
+    async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
+        entries = (await self._numbered(folder, epoch)).entries
+        newest_first = sorted(entries, key=lambda key: (entries[key].modified_ns, key), reverse=True)
+        return [str(key) for key in newest_first if since is None or _arrived(entries[key]) >= since]
+
+    async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
+        entries = (await self._numbered(folder, epoch)).entries
+        wanted = [(key, entries[int(key)]) for key in keys if int(key) in entries]
+        found = await asyncio.to_thread(lambda: [self._read(folder, key, entry) for key, entry in wanted])
+        return [fetched for fetched in found if fetched]
+
+    async def holds(self, message_id: str | None, size: int) -> bool:
+        def look() -> bool:
+            discarded = ("Trash", *self._connection.excluded_folders)
+            kept = [root(self._connection) / name for name in self._names() if not is_within(name, discarded)]
+            return any(folder_holds(folder, message_id, size) for folder in kept)
+
+        return await asyncio.to_thread(look)
+
+    async def wait(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while True:
+                    now = await asyncio.to_thread(self._list, list(self._reported))
+                    if any(entries - self._reported[name] for name, entries in now.items()):
+                        self._reported |= now
+                        return
+                    await asyncio.sleep(_POLL_SECONDS)
+
+    async def close(self) -> None:
+        """Nothing is held open."""
+
+    async def _numbered(self, folder: Folder, epoch: str | None = None) -> Numbered:
+        now = await asyncio.to_thread(lambda: journal.number(root(self._connection) / folder.name))
+        if epoch is not None and epoch != now.epoch:
+            raise CursorExpired("A folder's journal was lost, so the folder has to be read again.")
+        return now
+
+    def _list(self, names: list[str]) -> dict[str, set[Entry]]:
+        return {name: journal.entries(root(self._connection) / name) for name in names}
+
+    def _names(self) -> list[str]:
+        top = root(self._connection)
+        return sorted(path.relative_to(top).as_posix() for path in top.rglob("*") if path.is_dir())
+
+    def _read(self, folder: Folder, key: str, entry: Entry) -> Fetched | None:
+        raw = failure = None
+        try:
+            if entry.size <= limits.MAX_BYTES:
+                raw = (root(self._connection) / folder.name / entry.name).read_bytes()
+        except FileNotFoundError:
+            return None
+        except OSError:
+            failure = "The message's file cannot be read. Check its permissions."
+        return Fetched(key, raw, entry.size, _arrived(entry), folder.role, failure=failure)
+
+
+def root(connection: Connection) -> Path:
+    """A folder that is missing must not pass for an empty mailbox, whose mail would be taken as deleted."""
+    path = Path(connection.path)
+    if not connection.path or not path.is_dir():
+        raise PermanentError("The account's folder does not exist. Put it back, or remove the account.")
+    return path
+
+
+def folder_holds(folder: Path, message_id: str | None, size: int) -> bool:
+    if not message_id:
+        return any(entry.size == size for entry in journal.entries(folder))
+    return any(_message_id(folder / entry.name) == message_id.strip("<>") for entry in journal.entries(folder))
+
+
+def _message_id(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            header = BytesHeaderParser().parsebytes(file.read(_HEADER_BYTES).removeprefix(b"\xef\xbb\xbf"))
+    except OSError:
+        return None
+    return str(header.get("Message-ID", "")).partition(">")[0].rpartition("<")[2].strip()
+
+
+def _arrived(entry: Entry) -> datetime:
+    return datetime.fromtimestamp(entry.modified_ns / 1e9, UTC)

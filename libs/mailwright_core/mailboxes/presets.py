@@ -1,0 +1,47 @@
+"""Server names for the common providers, from a data file. Nothing is looked up on the network."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Preset(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    imap: str
+    smtp: str
+    files_sent: bool = False
+    login: Literal["password", "oauth"] = "password"
+    advice: str = ""
+    """What the owner has to do at the provider first."""
+    domains: tuple[str, ...] = ()
+    other_hosts: tuple[str, ...] = ()
+    """Further names of the same servers."""
+
+
+def preset(address: str) -> Preset | None:
+    domain = address.strip().rpartition("@")[2].lower()
+    return next((known for known in presets() if domain in known.domains), None)
+
+
+def preset_for_server(url: str) -> Preset | None:
+    """The provider behind an IMAP or SMTP URL, for a domain of one's own that is hosted there."""
+    try:
+        host = urlsplit(url.strip()).hostname
+    except ValueError:
+        return None
+    for known in presets():
+        if host in (urlsplit(known.imap).hostname, urlsplit(known.smtp).hostname, *known.other_hosts):
+            return known
+    return None
+
+
+@cache
+def presets() -> tuple[Preset, ...]:
+    text = files(__package__).joinpath("presets.toml").read_text(encoding="utf-8")
+    return tuple(Preset.model_validate(entry) for entry in tomllib.loads(text)["provider"])
