@@ -2,14 +2,22 @@
 
 from mailwright_core.errors import PermanentError
 
+# Past these a message is refused.
 MAX_BYTES = 50 * 1024 * 1024
+MAX_PARTS = 1000
 MAX_DEPTH = 100
 """Levels of MIME parts within one another."""
-MAX_PARTS = 1000
+MAX_HTML_DEPTH = 2000
+"""Elements open at once. The HTML standard's algorithm looks through all of them at each tag."""
+
+# Past these a message is still read, and `Mail.text` holds all of it.
+MAX_OWN_LINES = 20_000
+"""Lines from which `new_text` is drawn."""
+MAX_OWN_CHARACTERS = 100_000
+"""Characters of `new_text` that are split into sentences."""
+
+TOO_LARGE = f"the message is larger than the limit of {MAX_BYTES // 1024 // 1024} MB"
 
 
 class Unreadable(PermanentError):
     """The bytes are no mail, or one past a limit. The reason never quotes them."""
-
-
-TOO_LARGE = f"the message is larger than the limit of {MAX_BYTES // 1024 // 1024} MB"

@@ -23,6 +23,7 @@ class Attachment(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     filename: str
+    """As the sender gave it, so never safe as a path; empty when the part has no name."""
     content_type: str
     size: int
 

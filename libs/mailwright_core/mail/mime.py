@@ -1,12 +1,16 @@
 """The tree of MIME parts, built by the standard library within our limits."""
 
+import binascii
 import codecs
 import re
+from email.errors import InvalidBase64LengthDefect
 from email.feedparser import BytesFeedParser
 from email.message import Message
 from email.policy import Compat32
 from itertools import count
 
+from mailwright_core.mail.charsets import decode
+from mailwright_core.mail.headers import decode_words, from_8bit, one_line
 from mailwright_core.mail.limits import MAX_BYTES, MAX_DEPTH, MAX_PARTS, TOO_LARGE, Unreadable
 
 _MAIL_FIELD = re.compile(
@@ -21,7 +25,7 @@ class _Verbatim(Compat32):
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         # The standard library takes quadratic time over the parameters of these fields.
-        return value[:4096] if name[:8].lower() == "content-" else value[:200_000]
+        return value[:4096].strip() if name[:8].lower() == "content-" else value[:200_000]
 
 
 class _Part(Message):
@@ -43,6 +47,7 @@ def read_tree(raw: bytes) -> Message:
         raise Unreadable("the message is empty")
     if not looks_like_mail(raw):
         raise Unreadable("this is not a mail: it does not begin with header fields such as From or Subject")
+    raw = _with_mended_header(raw)
     made = count(-1)  # the parser makes one part to try the factory, and one is the message itself
 
     def new_part(policy: Compat32) -> Message:
@@ -77,4 +82,43 @@ def header_block(raw: bytes) -> bytes:
 def content(part: Message) -> bytes:
     """The bytes of a part, with its transfer encoding undone."""
     data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""
+    if not isinstance(data, bytes):
+        return b""
+    if any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects):
+        # Cut off one character into a group of four, at which the standard library gives up on all of it.
+        digits = re.sub(rb"[^A-Za-z0-9+/]", b"", data)
+        return binascii.a2b_base64(digits[: len(digits) // 4 * 4])
+    return data
+
+
+def children(part: Message) -> list[Message]:
+    payload = part.get_payload() if part.is_multipart() else None
+    return [child for child in payload if isinstance(child, Message)] if isinstance(payload, list) else []
+
+
+def parameter(part: Message, name: str, field: str = "Content-Type", charset: str | None = None) -> str:
+    """A parameter of a field, encoded by RFC 2231 or, as most clients do in spite of it, by RFC 2047."""
+    try:
+        value = part.get_param(name, "", field)
+    except (TypeError, ValueError):  # continuations that are numbered only in part
+        return ""
+    if isinstance(value, tuple):
+        return one_line(decode(value[2].encode("latin-1", "surrogateescape"), value[0]))
+    return decode_words(from_8bit(value, charset).replace("\\", ""))  # it quotes any character (RFC 5322 §3.2.1)
+
+
+def _with_mended_header(raw: bytes) -> bytes:
+    """Fold stray lines into the field above. The parser would end the header there and lose the fields below."""
+    head = header_block(raw)
+    last = max((field.end() for field in _MAIL_FIELD.finditer(head)), default=0)
+    lines = head[:last].split(b"\n")
+    mended = [_mended(line) for line in lines[:-1]]
+    if mended == lines[:-1]:
+        return raw
+    return b"\n".join([*mended, re.split(rb"\r\n?|\n", raw, maxsplit=len(mended))[-1]])
+
+
+def _mended(line: bytes) -> bytes:
+    if field := _FIELD.match(line):
+        return field[0][:-1].rstrip() + line[field.end() - 1 :]  # "Subject :" is obsolete, but legal (RFC 5322 §4.5)
+    return line if line.startswith((b" ", b"\t", b"From ")) else b" " + line

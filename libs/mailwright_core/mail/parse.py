@@ -1,39 +1,98 @@
 """From the bytes of a message to a `Mail`."""
 
-from mailwright_core.mail.charsets import clean, decode
+from datetime import datetime
+
+from mailwright_core.mail import automated
+from mailwright_core.mail.asks import find_asks
+from mailwright_core.mail.body import charset_of, read_body
 from mailwright_core.mail.dates import parse_date
 from mailwright_core.mail.fingerprint import fingerprint
 from mailwright_core.mail.headers import Headers
 from mailwright_core.mail.language import detect
 from mailwright_core.mail.limits import Unreadable
 from mailwright_core.mail.message import Address, Mail
-from mailwright_core.mail.mime import content, read_tree
+from mailwright_core.mail.mime import read_tree
+from mailwright_core.mail.quotes import split_history
 from mailwright_core.mail.sentences import own_sentences
+from mailwright_core.mail.subjects import bare, is_forward
 
 __all__ = ["Unreadable", "parse"]
 
+_WEAK_EVIDENCE = 0.5
+"""The highest confidence in a language that was not read from the sender's own words."""
+
 
 def parse(raw: bytes) -> Mail:
+    """Raises `Unreadable`, and nothing else, whatever the bytes are."""
+    try:
+        return _read(raw)
+    except Unreadable:
+        raise
+    except Exception as error:
+        # Anyone can send us bytes on which a library trips. Its own words may quote them, so only its type is kept.
+        raise Unreadable(f"the message is malformed in a way that cannot be read ({type(error).__name__})") from None
+
+
+def _read(raw: bytes) -> Mail:
     message = read_tree(raw)
-    headers = Headers(message)
-    parts = [part for part in message.walk() if part.get_content_type() == "text/plain"]
-    text = clean("\n".join(decode(content(part), part.get_content_charset()) for part in parts)).strip()
-    new_text = "\n".join(line for line in text.split("\n") if not line.startswith(">"))
-    language, confidence = detect(new_text)
+    headers, body = Headers(message, charset_of(message)), read_body(message)
+    subject, message_id = headers.text("Subject"), next(iter(headers.ids("Message-ID")), None)
+    text = body.everything
+    split = split_history(body.written, forwarding=is_forward(subject))
+    own = own_sentences(split.new_text)
+    kind = automated.kind_of(message, headers, split.unquoted)
+    language, confidence = _language(own, split.new_text, subject, text)
     return Mail(
         fingerprint=fingerprint(message),
-        message_id=next(iter(headers.ids("Message-ID")), None),
-        references=tuple(dict.fromkeys(headers.ids("References") + headers.ids("In-Reply-To"))),
-        sender=next(iter(headers.addresses("From")), Address(address="")),
+        message_id=message_id,
+        references=_references(headers, message_id),
+        sender=_sender(headers),
         to=headers.addresses("To"),
         cc=headers.addresses("Cc"),
         reply_to=headers.addresses("Reply-To"),
-        subject=headers.text("Subject"),
-        date=parse_date(headers.text("Date")),
+        delivered_to=_delivered_to(headers),
+        subject=subject,
+        date=_date(headers),
         text=text,
-        new_text=new_text,
+        new_text=split.new_text,
+        forwarded="\n\n".join(filter(None, [split.forwarded, *body.messages])) if kind != "bounce" else "",
         language=language,
         language_confidence=confidence,
-        automated="auto-reply" if headers.text("Auto-Submitted") not in ("", "no") else None,
-        asks=tuple(each for each in own_sentences(new_text) if "?" in each or "please" in each.lower()),
+        automated=kind,
+        bounced_id=automated.bounced_id(message, headers, text) if kind == "bounce" else None,
+        list_id=next(iter(headers.ids("List-Id")[-1:]), None),
+        encrypted=body.encrypted,
+        asks=find_asks(own),
+        attachments=tuple(body.attachments),
     )
+
+
+def _sender(headers: Headers) -> Address:
+    named = headers.addresses("From") or headers.addresses("Sender")
+    return next((each for each in named if each.address), named[0] if named else Address(address=""))
+
+
+def _references(headers: Headers, own_id: str | None) -> tuple[str, ...]:
+    references, replied_to = headers.ids("References"), headers.ids("In-Reply-To")
+    # Old clients write the parent's author into In-Reply-To too, in angle brackets like its id.
+    parent = [each for each in replied_to if each in references][:1] or replied_to[:1]
+    ancestors = [each for each in references if each not in parent] + parent
+    return tuple(each for each in dict.fromkeys(ancestors) if each != own_id)
+
+
+def _delivered_to(headers: Headers) -> tuple[str, ...]:
+    topmost = (each for name in ("Delivered-To", "X-Original-To") for each in headers.addresses(name)[:1])
+    return tuple(dict.fromkeys(each.address for each in topmost if each.address))
+
+
+def _date(headers: Headers) -> datetime | None:
+    """The sender's date or, failing that, the one at which the last server took the message."""
+    return parse_date(headers.text("Date")) or parse_date(headers.text("Received").rpartition(";")[2])
+
+
+def _language(own: list[str], new_text: str, subject: str, text: str) -> tuple[str | None, float]:
+    language, confidence = detect(" ".join(own) or new_text.partition("\n")[0])
+    if language:
+        return language, confidence
+    language, confidence = detect(f"{bare(subject)} {text[:1000]}")
+    return language, min(confidence, _WEAK_EVIDENCE)

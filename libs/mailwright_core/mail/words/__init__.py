@@ -1,12 +1,27 @@
 """The words of each language, from the TOML files beside this one; en.toml explains the keys.
 
-Entries are regular expressions. Mail mixes languages freely (an English client quotes a Hebrew reply), so most
-readers ask for all languages at once.
+Mail mixes languages freely (an English client quotes a Hebrew reply), so most readers ask for all languages at once.
 """
 
 import tomllib
 from functools import cache
 from importlib.resources import files
+
+
+def entries(key: str, language: str | None = None) -> list[str]:
+    """What stands under a key such as "subject.reply", in one language or in all."""
+    table, name = key.split(".")
+    chosen = (words for code, words in _languages().items() if language in (None, code))
+    return list(dict.fromkeys(entry for words in chosen for entry in words.get(table, {}).get(name, [])))
+
+
+def any_of(key: str, language: str | None = None) -> str:
+    """A pattern that matches any of those entries."""
+    return f"(?:{'|'.join(entries(key, language)) or '(?!)'})"
+
+
+def languages_with(table: str) -> list[str]:
+    return [code for code, words in _languages().items() if table in words]
 
 
 @cache
@@ -16,19 +31,3 @@ def _languages() -> dict[str, dict[str, dict[str, list[str]]]]:
         for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
         if file.name.endswith(".toml")
     }
-
-
-def any_of(key: str, language: str | None = None) -> str:
-    """A pattern that matches any entry under a key such as "subject.reply", in one language or in all."""
-    table, name = key.split(".")
-    entries = [
-        entry
-        for code, words in _languages().items()
-        if language in (None, code)
-        for entry in words.get(table, {}).get(name, [])
-    ]
-    return f"(?:{'|'.join(dict.fromkeys(entries)) or '(?!)'})"
-
-
-def languages_with(table: str) -> list[str]:
-    return [code for code, words in _languages().items() if table in words]

@@ -1,0 +1,108 @@
+"""Mail that a program sent: no one waits for an answer to it."""
+
+import re
+from email.message import Message
+
+from mailwright_core.mail.headers import Headers
+from mailwright_core.mail.message import Automated
+from mailwright_core.mail.mime import children, content, parameter
+from mailwright_core.mail.subjects import is_forward, is_reply
+from mailwright_core.mail.words import any_of
+
+_DAEMON = re.compile(r"mail(?:er)?[-_. ]?daemon|^post[-_]?master\b|mail delivery (?:sub)?system", re.IGNORECASE)
+_NO_REPLY = re.compile(rf"(?:^|[-_.+]){any_of('automated.senders')}(?:[-_.+\d][^@]*+)?@")
+_NEWS_SENDER = re.compile(rf"(?:^|[-_.+]){any_of('automated.newsletter_senders')}[-_.+@]")
+_BOUNCE_SUBJECT = re.compile(rf"\W*+{any_of('automated.bounce_subject')}")
+_BOUNCE_TEXT = re.compile(any_of("automated.bounce_text"))
+_DELAY_TEXT = re.compile(any_of("automated.delay_text"))
+_AWAY_SUBJECT = re.compile(rf"\W*+{any_of('automated.auto_reply_subject')}")
+_MACHINE_TEXT = re.compile(any_of("automated.notification_text"))
+_UNSUBSCRIBE_TEXT = re.compile(any_of("automated.newsletter_text"))
+_QUOTED_ID = re.compile(r"^[> ]*+message-id:\s{0,20}<([^<>\s]{1,500})>", re.IGNORECASE | re.MULTILINE)
+
+_AUTO_REPLY_FIELDS = ("X-Autoreply", "X-Autorespond", "X-Autoresponder", "X-Vacation")
+_DISCUSSION_FIELDS = ("Mailing-List", "X-Mailing-List", "X-BeenThere", "X-Mailman-Version", "X-Loop", "X-List")
+_CAMPAIGN_FIELDS = ("List-Unsubscribe", "X-Campaign", "X-CampaignID", "X-Campaign-ID", "X-MC-User")
+_EXCERPT = 2000
+
+
+def kind_of(message: Message, headers: Headers, written: str) -> Automated | None:
+    """`written` is the text without quotes, with its footers."""
+    subject, opening = headers.text("Subject").lower(), _flat(written[:_EXCERPT])
+    sender = next(iter(headers.addresses("From")), None)
+    address = sender.address if sender else ""
+    submitted = headers.text("Auto-Submitted").lower().partition(";")[0].strip()
+    precedence = (headers.text("Precedence") or headers.text("X-Precedence")).lower()
+    unanswerable = (
+        headers.text("Return-Path") == "<>" or headers.text("From") == "<>" or bool(_NO_REPLY.search(address))
+    )
+    declared = submitted not in ("", "no")
+
+    if report := _report_type(message):
+        return "bounce" if "delivery-status" in report else "notification"
+    if _DAEMON.search(str(sender and sender.name)) or _DAEMON.search(address) or "X-Failed-Recipients" in headers:
+        return "bounce"
+    if submitted == "auto-replied" and not _BOUNCE_SUBJECT.match(subject):
+        return "auto-reply"
+    if precedence == "auto_reply" or _AWAY_SUBJECT.match(subject) or any(f in headers for f in _AUTO_REPLY_FIELDS):
+        return "auto-reply"
+    if sum(map(bool, (unanswerable or declared, _BOUNCE_SUBJECT.match(subject), _BOUNCE_TEXT.search(opening)))) >= 2:
+        return "bounce"
+    if declared or _answers_an_invitation(message):
+        return "notification"
+    if _through_discussion_list(headers) and not unanswerable:
+        return None
+
+    conversation = is_reply(subject) or is_forward(subject) or "In-Reply-To" in headers
+    ends = f"{opening} {_flat(written[-_EXCERPT:])}"
+    if not conversation and (
+        any(field in headers for field in _CAMPAIGN_FIELDS)
+        or precedence == "bulk"
+        or _NEWS_SENDER.search(address)
+        or _UNSUBSCRIBE_TEXT.search(ends)
+    ):
+        return "newsletter"
+    return "notification" if unanswerable or (not conversation and _MACHINE_TEXT.search(ends)) else None
+
+
+def bounced_id(message: Message, headers: Headers, text: str) -> str | None:
+    """The id of the message that a bounce gives up on; None when it only tells of a delay or a delivery."""
+    actions = {part.get("Action", "").strip().lower().partition(" ")[0] for part in message.walk()} - {""}
+    if actions and not actions & {"failed", "failure", "expired"}:  # RFC 3464 §2.3.3
+        return None
+    if not actions and _DELAY_TEXT.search(_flat(f"{headers.text('Subject')} {text[:500]}")):
+        return None
+    for part in message.walk():
+        if part is not message and (ids := Headers(part).ids("Message-ID")):
+            return ids[0]
+        if part.get_content_maintype() == "text" and (
+            quoted := _QUOTED_ID.search(content(part).decode("ascii", "ignore"))
+        ):
+            return quoted[1] if quoted[1].isprintable() else None
+    return next(iter(headers.ids("In-Reply-To") or headers.ids("References")[-1:]), None)
+
+
+def _report_type(message: Message) -> str:
+    """RFC 6522. A report inside an attached message does not count: a person forwarded it."""
+    if message.get_content_type() == "multipart/report":
+        return parameter(message, "report-type").lower() or "delivery-status"
+    reports = ("message/delivery-status", "message/global-delivery-status", "message/feedback-report")
+    parts = children(message) if message.get_content_maintype() == "multipart" else []
+    return next((part.get_content_type() for part in parts if part.get_content_type() in reports), "")
+
+
+def _answers_an_invitation(message: Message) -> bool:
+    calendars = (part for part in message.walk() if part.get_content_type() == "text/calendar")
+    return any(parameter(part, "method").upper() == "REPLY" for part in calendars)
+
+
+def _through_discussion_list(headers: Headers) -> bool:
+    """Members can post to a discussion list; a list for announcements says "List-Post: NO" (RFC 2369 §3.4)."""
+    if "List-Post" in headers:
+        return not headers.text("List-Post").upper().startswith("NO")
+    by_list_server = re.search(r"\bowner-|-(?:owner|admin|bounces|request)@", headers.text("Sender"))
+    return bool(by_list_server) or any(field in headers for field in _DISCUSSION_FIELDS)
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.lower().split())

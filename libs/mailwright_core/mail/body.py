@@ -1,0 +1,166 @@
+"""What a mail client would show of a MIME tree: its text, the messages attached to it, and its files."""
+
+import binascii
+import mimetypes
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.message import Message
+
+from mailwright_core.mail import invitations, plain, smime, tnef
+from mailwright_core.mail.charsets import clean, decode
+from mailwright_core.mail.headers import Headers, one_line
+from mailwright_core.mail.html import render
+from mailwright_core.mail.limits import Unreadable
+from mailwright_core.mail.message import Attachment
+from mailwright_core.mail.mime import children, content, parameter, read_tree
+
+_SIGNATURE = re.compile(r"application/(?:x-)?(?:pgp|pkcs7)-signature")
+_SHOWN_AS_TEXT = ("text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown")
+_META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+_LINK_OR_PICTURE = re.compile(r"https?:\S+|<[^<>\s]*+>|\[[^\[\]]*+\]")
+_KNOWN_TYPES = mimetypes.MimeTypes()  # Python's own table, which unlike the system's is the same everywhere
+
+
+@dataclass
+class Body:
+    texts: list[str] = field(default_factory=list)
+    other_versions: list[str] = field(default_factory=list)
+    """Plain alternatives that say something else than the version shown."""
+    events: list[str] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
+    """Attached messages, each under its main header fields."""
+    attachments: list[Attachment] = field(default_factory=list)
+    encrypted: bool = False
+    hides_text: bool = False
+
+    @property
+    def written(self) -> str:
+        """The text without what is attached; for a bare invitation, the event."""
+        return _joined(self.texts) or _joined(self.events)
+
+    @property
+    def everything(self) -> str:
+        return _joined([*self.texts, *self.other_versions, *dict.fromkeys(self.events), *self.messages])
+
+
+def read_body(message: Message) -> Body:
+    body = Body()
+    _read(message, body, charset_of(message))
+    return body
+
+
+def charset_of(message: Message) -> str | None:
+    """The first charset that any part names."""
+    return next(filter(None, (parameter(part, "charset") for part in message.walk())), None)
+
+
+def _read(part: Message, body: Body, charset: str | None) -> None:
+    kind = part.get_content_type()
+    name = parameter(part, "filename", "Content-Disposition", charset) or parameter(part, "name", charset=charset)
+    if kind == "multipart/encrypted":
+        body.encrypted = True
+    elif kind in ("message/rfc822", "message/global", "message/news"):
+        _read_attached_message(part, name, body)
+    elif kind.startswith("message/") and kind != "message/partial":  # delivery and feedback reports
+        body.texts.extend(_field_lines(block) for block in children(part))
+    elif kind == "multipart/alternative" and part.is_multipart():
+        _read_alternatives(children(part), body, charset)
+    elif part.is_multipart():
+        for child in children(part):
+            _read(child, body, charset)
+    elif not _SIGNATURE.fullmatch(kind):
+        _read_leaf(part, kind, name, body)
+
+
+def _read_alternatives(alternatives: list[Message], body: Body, charset: str | None) -> None:
+    """The richest version is shown, as in a mail client. Its plain twin cannot tell what the reader is meant to see."""
+    versions = []
+    for alternative in sorted(alternatives, key=lambda part: part.get_content_type() != "text/plain"):
+        version = Body([], body.other_versions, body.events, body.messages, body.attachments)
+        _read(alternative, version, charset)
+        body.encrypted |= version.encrypted
+        body.hides_text |= version.hides_text
+        if any(version.texts) or version.hides_text:
+            versions.append(_joined(version.texts))
+    body.texts.extend(versions[-1:])
+    # Where the HTML hides something, its twin is likely to spell that out.
+    if len(versions) > 1 and not body.hides_text and _says_something_else(versions[0], versions[-1]):
+        body.other_versions.append(versions[0])
+
+
+def _says_something_else(twin: str, shown: str) -> bool:
+    words = set(_WORD.findall(_LINK_OR_PICTURE.sub("", twin)))
+    return len(words - set(_WORD.findall(shown))) > len(words) / 10
+
+
+def _read_leaf(part: Message, kind: str, name: str, body: Body) -> None:
+    data = content(part)
+    if kind.endswith("pkcs7-mime"):
+        if entity := smime.signed_content(data):
+            _read(read_tree(b"MIME-Version: 1.0\r\n" + entity), body, None)
+        else:
+            body.encrypted = True
+        return
+    if unpacked := tnef.unpack(data):
+        if not any(body.texts):  # Outlook usually sends the same words as plain text too
+            body.texts.append(clean(unpacked.text))
+        body.attachments.extend(_attachment(title, "", len(packed)) for title, packed in unpacked.files)
+        return
+    if kind in ("text/calendar", "application/ics") or name.lower().endswith(".ics"):
+        body.events.append(clean(invitations.describe(decode(data, parameter(part, "charset")))))
+    # A multipart arrives here when its boundary never appears.
+    is_text = kind in _SHOWN_AS_TEXT or kind.startswith("multipart/")
+    disposition = part.get_content_disposition()
+    if is_text and disposition != "attachment" and (not name or not any(body.texts)):
+        _read_text(part, kind, data, body)
+        if not name:
+            return
+    if name or kind != "text/rfc822-headers":
+        body.attachments.append(_attachment(name, kind, len(data)))
+
+
+def _read_text(part: Message, kind: str, data: bytes, body: Body) -> None:
+    charset = parameter(part, "charset")
+    if kind == "text/html" and not charset and (meta := _META_CHARSET.search(data[:2048])):
+        charset = meta[1].decode()
+    text = clean(decode(data, charset))
+    if kind == "text/html" or re.match(r"\s*<(?:!doctype html|html)\b", text[:100], re.IGNORECASE):
+        page = render(text)
+        text = clean(page.text)
+        body.hides_text |= page.hides_text
+    elif kind in ("text/enriched", "text/richtext"):
+        text = re.sub(r"<param>[^<]*+</param>|</?[\w-]{1,60}>|<(<)", r"\1", text)  # RFC 1896
+    elif parameter(part, "format").lower() == "flowed":
+        text = plain.unflow(text, delete_space=parameter(part, "delsp").lower() == "yes")
+    readable = plain.without_pgp_ciphertext(text)
+    body.encrypted |= readable != text
+    body.texts.append(plain.without_pgp_signature(readable).rstrip())
+
+
+def _read_attached_message(part: Message, name: str, body: Body) -> None:
+    for message in children(part):
+        size = sum(len(content(each)) for each in message.walk())
+        if part.get("Content-Transfer-Encoding", "").lower() == "base64":  # against RFC 2046 §5.2.1, but common
+            with suppress(binascii.Error, Unreadable):
+                message = read_tree(binascii.a2b_base64(content(message) + b"=="))
+        inner, headers = read_body(message), Headers(message, charset_of(message))
+        fields = (f"{each}: {headers.text(each)}" for each in ("From", "Date", "Subject", "To") if each in headers)
+        body.messages.append(_joined(["\n".join(fields), inner.everything]))
+        body.attachments.extend([_attachment(name, "message/rfc822", size)] * bool(name) + inner.attachments)
+
+
+def _field_lines(block: Message) -> str:
+    headers = Headers(block)
+    return "\n".join(f"{name}: {headers.text(name)}" for name in dict.fromkeys(block.keys()))
+
+
+def _attachment(name: str, kind: str, size: int) -> Attachment:
+    if kind in ("", "application/octet-stream"):
+        kind = _KNOWN_TYPES.types_map[True].get(f".{name.rpartition('.')[2].lower()}", "application/octet-stream")
+    return Attachment(filename=name, content_type=one_line(kind).partition(" ")[0], size=size)
+
+
+def _joined(texts: list[str]) -> str:
+    return "\n\n".join(text.strip("\n").rstrip() for text in texts if text.strip())

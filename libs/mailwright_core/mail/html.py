@@ -1,0 +1,151 @@
+"""HTML as the plain text that its reader sees, with quotations marked by ">" as in a plain mail."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mailwright_core.mail.limits import MAX_HTML_DEPTH, Unreadable
+from mailwright_core.mail.visibility import Look, Style, Styles, hides_everything
+
+_NEVER_SHOWN = re.compile(r"head|title|style|script|template|iframe|noembed|noframes|datalist|xml|desc|metadata|-.*")
+_PARAGRAPH = re.compile(r"p|h[1-6]|blockquote|pre|ul|ol|dl")
+_BLOCK = re.compile(
+    r"div|table|tr|li|dt|dd|hr|center|address|form|section|article|header|footer|aside|nav|main|caption"
+)
+_NEEDS_NO_END = re.compile(r"br|hr|img|meta|link|input|col|area|base|wbr|p|li|d[td]|t[dhr]|tbody|option")
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]{0,30})")
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+_DEEPEST_QUOTE_MARK = 10
+_RULE = "_" * 32  # as Outlook writes <hr> in plain text
+
+
+@dataclass(frozen=True)
+class Rendered:
+    text: str
+    hides_text: bool
+
+
+@dataclass(frozen=True)
+class _Context:
+    look: Look
+    quote_depth: int = 0
+    preformatted: bool = False
+
+
+class _Page:
+    """Lines of text, written piece by piece."""
+
+    def __init__(self) -> None:
+        self.hides_text = False
+        self._lines: list[str] = []
+        self._pieces: list[str] = []
+        self._quote_depth = 0
+        self._blank = True
+
+    def write(self, text: str, quote_depth: int) -> None:
+        if not self._pieces or self._pieces[-1].endswith(" "):
+            text = text.lstrip(" ")
+        if text:
+            self._pieces.append(text)
+            self._quote_depth = quote_depth
+
+    def end_line(self, *, even_if_empty: bool = False) -> None:
+        line = "".join(self._pieces).replace("\xa0", " ").rstrip(" \u200c")
+        if line:
+            self._lines.append("> " * min(self._quote_depth, _DEEPEST_QUOTE_MARK) + line)
+            self._blank = False
+        elif (self._pieces or even_if_empty) and not self._blank:
+            self._lines.append("")
+            self._blank = True
+        self._pieces = []
+
+    def separate(self, newlines: int) -> None:
+        for nth in range(newlines):
+            self.end_line(even_if_empty=nth > 0)
+
+    def text(self) -> str:
+        self.end_line()
+        return "\n".join(self._lines).rstrip()
+
+
+def render(html: str) -> Rendered:
+    _check_depth(html)
+    document = LexborHTMLParser(html)
+    styles, page = Styles(document), _Page()
+    # A stack instead of recursion, since mail nests deeply. A number on it is the line breaks after an element.
+    stack: list[tuple[LexborNode, _Context] | int] = [(document.root, _Context(Look()))] if document.root else []
+    while stack:
+        step = stack.pop()
+        if isinstance(step, int):
+            page.separate(step)
+            continue
+        node, context = step
+        if node.tag == "-text":
+            _write_text(page, node.text_content or "", context)
+        elif _NEVER_SHOWN.fullmatch(node.tag or "-"):
+            continue
+        elif hides_everything(style := styles.of(node)):
+            page.hides_text = True
+        else:
+            newlines = _newlines_around(node)
+            page.separate(newlines)
+            _write_mark(page, node, context)
+            inner = _inside(node, style, context)
+            stack.append(newlines)
+            stack.extend((child, inner) for child in reversed(list(node.iter(include_text=True))))
+    return Rendered(page.text(), page.hides_text)
+
+
+def _write_text(page: _Page, text: str, context: _Context) -> None:
+    if not context.look.legible:
+        page.hides_text |= not text.isspace()
+        page.write(" " if text.isspace() else "", context.quote_depth)
+    elif context.preformatted:
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                page.end_line(even_if_empty=True)
+            page.write(line.replace(" ", "\xa0"), context.quote_depth)
+    else:
+        page.write(_SPACES.sub(" ", text), context.quote_depth)
+
+
+def _write_mark(page: _Page, node: LexborNode, context: _Context) -> None:
+    if node.tag == "br":
+        page.end_line(even_if_empty=True)
+    elif mark := {"hr": _RULE, "li": "- ", "td": " ", "th": " "}.get(node.tag or ""):
+        page.write(mark, context.quote_depth)
+
+
+def _newlines_around(node: LexborNode) -> int:
+    if not _PARAGRAPH.fullmatch(node.tag or ""):
+        return int(bool(_BLOCK.fullmatch(node.tag or "")))
+    # Outlook makes each line a paragraph with no margin.
+    return 1 if "mso" in (node.attributes.get("class") or "").lower() else 2
+
+
+def _inside(node: LexborNode, style: Style, outer: _Context) -> _Context:
+    if not style and node.tag not in ("blockquote", "pre"):
+        return outer
+    # Gmail and Apple Mail also indent with a blockquote, and then take its border away.
+    quotes = node.tag == "blockquote" and (
+        node.attributes.get("type") == "cite"
+        or not re.search(r"40px; ?border: ?(?:none|medium)", node.attributes.get("style") or "")
+    )
+    white_space = style.get("white-space", "pre" if node.tag == "pre" or outer.preformatted else "")
+    return _Context(outer.look.under(style), outer.quote_depth + quotes, white_space.startswith("pre"))
+
+
+def _check_depth(html: str) -> None:
+    if html.count("<") <= MAX_HTML_DEPTH:
+        return
+    still_open: Counter[str] = Counter()
+    depth = 0
+    for tag in _TAG.finditer(html):
+        name, change = tag[2].lower(), -1 if tag[1] else 1
+        if not _NEEDS_NO_END.fullmatch(name) and still_open[name] + change >= 0:
+            still_open[name] += change
+            depth += change
+            if depth > MAX_HTML_DEPTH:
+                raise Unreadable(f"the message nests its HTML deeper than the limit of {MAX_HTML_DEPTH} elements")

@@ -1,0 +1,90 @@
+"""What the sender wrote this time, apart from the history that they quote or forward."""
+
+import re
+from dataclasses import dataclass
+
+from mailwright_core.mail.footers import without_footers
+from mailwright_core.mail.limits import MAX_OWN_LINES
+from mailwright_core.mail.quote_heads import Head, head_at
+
+_MARKED = re.compile(r"[ \t\u200e\u200f]{0,8}(?:>|[A-Z][A-Za-z]{1,11}>(?: |$))")  # Supercite puts a name before ">"
+_BARRED = re.compile(r" ?[|:](?: |$)")
+_ONE_MARK = re.compile(r"(?m)^> ?")
+_WRAPPED_AT_LEAST = 60
+
+
+@dataclass(frozen=True)
+class Split:
+    unquoted: str
+    """`new_text` with the footers still on."""
+    new_text: str
+    forwarded: str
+
+
+def split_history(text: str, *, forwarding: bool = False) -> Split:
+    """`forwarding` says that the subject marks a forward, since Outlook heads a forward just as it heads a quote."""
+    *lines, beyond = f"{text}\n".split("\n", MAX_OWN_LINES)
+    quoted = _quoted_lines(lines)
+    own: list[str] = []
+    at = 0
+    while at < len(lines):
+        if not quoted[at] and (head := head_at(lines, quoted, at)):
+            if head.forwards or (forwarding and not head.before_marks):
+                return _split(own, _forward(lines, at, head, beyond))
+            if not head.before_marks:  # nothing shows where such a quote ends, so it runs to the end
+                break
+            at = head.end
+            continue
+        if quoted[at] and _opens_forward(lines[at]):
+            return _split(own, _ONE_MARK.sub("", "\n".join([*lines[at + 1 :], beyond])).strip())
+        own.append("" if quoted[at] else lines[at])
+        at += 1
+    marked = "\n".join(line for line, is_quoted in zip(lines, quoted, strict=True) if is_quoted)
+    return _split(own, _ONE_MARK.sub("", marked).strip() if forwarding else "")
+
+
+def _opens_forward(line: str) -> bool:
+    """Apple Mail on a phone puts "Begin forwarded message:" inside the quote."""
+    if len(line) > 60 or not line.endswith(":") or line.count(">") > 1:
+        return False
+    head = head_at([line.lstrip("> ")], [False], 0)
+    return bool(head and head.forwards)
+
+
+def _forward(lines: list[str], at: int, head: Head, beyond: str) -> str:
+    text = "\n".join([*lines[head.end if head.forwards else at :], beyond]).strip()
+    return _ONE_MARK.sub("", text) if text.startswith(">") else text
+
+
+def _quoted_lines(lines: list[str]) -> list[bool]:
+    quoted = [bool(_MARKED.match(line)) for line in lines]
+    for at, line in enumerate(lines):
+        before, after = at > 0 and quoted[at - 1], at + 1 < len(lines) and quoted[at + 1]
+        if line.startswith(">From ") and not before and not after:  # escaped for an mbox on the way
+            lines[at], quoted[at] = line[1:], False
+        elif not quoted[at] and before and after and _is_overflow(lines[at - 1], line):
+            quoted[at] = True
+        elif _BARRED.match(line):  # a bar also draws tables, so it counts only below an attribution
+            above = next((each for each in reversed(lines[max(0, at - 3) : at]) if each.strip()), "")
+            quoted[at] = not line.rstrip()[2:].endswith("|") and (
+                above.rstrip().endswith(":")
+                or any(quoted[n] and _BARRED.match(lines[n]) for n in range(max(0, at - 40), at))
+            )
+    return quoted
+
+
+def _is_overflow(above: str, line: str) -> bool:
+    """Whether a line is the end of the quoted line above, which a client wrapped without marking it."""
+    words = line.split()
+    if not words or len(line) > _WRAPPED_AT_LEAST / 2 or len(above) + len(words[0]) < _WRAPPED_AT_LEAST:
+        return False
+    return not (words[0][0].isupper() and (above.rstrip().endswith((".", "?", "!", ":")) or line.rstrip()[-1] in ".?!"))
+
+
+def _split(own: list[str], forwarded: str) -> Split:
+    lines = [line if line == "-- " else line.rstrip() for line in own]
+    return Split(_joined(lines), _joined(without_footers(lines)), forwarded)
+
+
+def _joined(lines: list[str]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
