@@ -41,7 +41,9 @@ class Index:
         """Make messages searchable by words and by meaning. After `EncoderUnavailable`, the words still are."""
         documents = list(docs)
         self.add_keywords(documents)
-        for batch in _batches(documents, _VECTORS_BATCH):
+        # The vector of no text at all lies near too many queries.
+        worded = (document for document in documents if document.subject.strip() or document.text.strip())
+        for batch in _batches(worded, _VECTORS_BATCH):
             self._encoder.prepare()
             vectors = meaning.of_documents(self._encoder, batch)
             self._check_stamp()

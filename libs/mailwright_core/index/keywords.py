@@ -1,5 +1,6 @@
 """BM25 weights, for messages and for queries. The store adds each term's rarity."""
 
+import math
 from collections import Counter, defaultdict
 from itertools import chain
 
@@ -7,28 +8,32 @@ from mailwright_core.index.documents import Document
 from mailwright_core.index.outline import Passage, pack
 from mailwright_core.index.passages import split
 from mailwright_core.index.stores.interface import Keywords
-from mailwright_core.index.terms import words
+from mailwright_core.index.terms import mailbox_term, words
 
 LONGEST_TEXT = 200_000
 _LONGEST_HEADER = 1000
 _K1 = 1.2
 _B = 0.75
 # Fixed, so that a message's weights do not depend on what else is in the index.
-_USUAL_WORDS = 150
+_USUAL_WORDS = 110
 _SUBJECT_REPEATS = 2
+# Each term of a query costs a look-up.
+_QUERY_WORDS = 150
 
 
 def of_document(document: Document) -> Keywords:
-    found = words(document.subject[:_LONGEST_HEADER]) * _SUBJECT_REPEATS + words(document.sender[:_LONGEST_HEADER])
+    owner = document.owner
+    found = words(owner, document.subject[:_LONGEST_HEADER]) * _SUBJECT_REPEATS
+    found += words(owner, document.sender[:_LONGEST_HEADER])
     passages = []
     for start, end in split(document.text[:LONGEST_TEXT]):
-        in_passage = words(document.text[start:end])
+        in_passage = words(owner, document.text[start:end])
         passages.append(Passage.of(start, end, chain.from_iterable(in_passage)))
         found += in_passage
-    counts = Counter(chain.from_iterable(found))
+    counts = Counter(chain([mailbox_term(owner)], *found))
     damping = _K1 * (1 - _B + _B * len(found) / _USUAL_WORDS)
     return Keywords(
-        owner=document.owner,
+        owner=owner,
         message=document.message,
         terms=list(counts),
         weights=[round(count * (_K1 + 1) / (count + damping), 4) for count in counts.values()],
@@ -37,10 +42,11 @@ def of_document(document: Document) -> Keywords:
     )
 
 
-def of_query(query: str) -> dict[int, float]:
-    """Each word has one vote, which its terms share."""
-    weights: dict[int, float] = defaultdict(float)
-    for terms in dict.fromkeys(words(query)):
+def of_query(owner: str, query: str) -> tuple[dict[int, float], int]:
+    """Each term's vote, and how many different words voted. A word's terms share its vote, which repeating raises."""
+    voters = list(Counter(words(owner, query)).items())[:_QUERY_WORDS]
+    votes: dict[int, float] = defaultdict(float)
+    for terms, count in voters:
         for term in terms:
-            weights[term] += 1 / len(terms)
-    return weights
+            votes[term] += math.sqrt(count) / len(terms)
+    return votes, len(voters)

@@ -7,10 +7,13 @@ from mailwright_core.index import keywords
 from mailwright_core.index.documents import Hit
 from mailwright_core.index.ranking import rank
 from mailwright_core.index.stores.interface import Store
+from mailwright_core.index.terms import mailbox_term
 
-_CANDIDATES = 40
+_CANDIDATES = 30
 # Several of the nearest passages tend to come from one message.
 _PASSAGES_A_CANDIDATE = 2
+# Above BM25's 1, so that the small words of a question do not favour every mail in the question's language.
+_RARITY_POWER = 1.5
 
 
 def search(
@@ -18,18 +21,34 @@ def search(
 ) -> list[Hit]:
     messages = store.count(owner)
     depth = min(max(limit, _CANDIDATES), messages)
-    if not depth:
+    votes, query_words = keywords.of_query(owner, query)
+    floor, *found = store.rarity(owner, [mailbox_term(owner), *votes])
+    if not (depth and floor and votes):
         return []
-    votes = keywords.of_query(query)
-    rarities = dict(zip(votes, store.rarity(owner, list(votes)), strict=True))
-    weights = {term: votes[term] * (rarities[term] or math.log(2 * messages + 2)) for term in votes}
-    known = [term for term in votes if rarities[term]]
+    rarities = {term: rarity for term, rarity in zip(votes, found, strict=True) if rarity}
+    shares = _shares(votes, rarities, floor, messages)
 
-    candidates = store.by_keywords(owner, known, [votes[term] for term in known], depth, without) if known else []
+    # The store multiplies each weight by its own idea of the term's rarity.
+    weights = [shares[term] / rarity for term, rarity in rarities.items()]
+    candidates = store.by_keywords(owner, list(rarities), weights, depth, without) if rarities else []
     similarities: dict[str, dict[int, float]] = defaultdict(dict)
     if vector:
         nearest = store.by_vector(owner, vector, depth * _PASSAGES_A_CANDIDATE, without)
         candidates = list(dict.fromkeys(candidates + [each["message"] for each in nearest]))
         for each in store.similarities(owner, vector, candidates) if candidates else []:
             similarities[each["message"]][each["passage"]] = each["similarity"]
-    return rank(weights, store.keywords_of(owner, candidates, known), similarities)[:limit]
+    return rank(shares, query_words, store.keywords_of(owner, candidates, list(rarities)), similarities)[:limit]
+
+
+def _shares(votes: dict[int, float], rarities: dict[int, float], floor: float, messages: int) -> dict[int, float]:
+    """Each term's part of the query, by its IDF in this owner's mail alone.
+
+    Qdrant's IDF is ln((N + 1) / (n + 0.5)) for a term in n of all owners' N messages. The floor is that of a term in
+    all of this owner's, so N drops out of their difference.
+    """
+    least = math.log((messages + 1) / (messages + 0.5))
+    unseen = math.log((messages + 1) / 0.5)
+    idf = {term: least + max(0.0, rarity - floor) for term, rarity in rarities.items()}
+    weights = {term: vote * idf.get(term, unseen) ** _RARITY_POWER for term, vote in votes.items()}
+    total = sum(weights.values())
+    return {term: weight / total for term, weight in weights.items()}

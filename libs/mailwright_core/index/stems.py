@@ -6,6 +6,7 @@ has its say, and a word has the same stems wherever it stands.
 
 import re
 import tomllib
+import unicodedata
 from functools import cache
 from importlib.resources import files
 
@@ -13,11 +14,14 @@ _SHORTEST_STEM = 3
 
 
 class _Language:
-    def __init__(self, letters: str, snowball: str = "", prefixes: str = "", suffixes: str = "") -> None:
+    def __init__(
+        self, letters: str, snowball: str = "", prefixes: str = "", suffixes: str = "", folds: str = ""
+    ) -> None:
         self.spells = re.compile(f"[{letters}]+").fullmatch
         self._snowball = snowball
         self._prefixes = prefixes.split()
         self._suffixes = sorted(suffixes.split(), key=len, reverse=True)
+        self._folds = {ord(letter): plain for letter, plain in (tuple(pair) for pair in folds.split())}
 
     def stems(self, word: str) -> list[str]:
         if self._snowball:
@@ -27,7 +31,8 @@ class _Language:
             return [Stemmer.Stemmer(self._snowball, 0).stemWord(word)]
         # A first letter may be a prefix or part of the root, so both readings are kept.
         bare = [word.removeprefix(prefix) for prefix in self._prefixes if word.startswith(prefix)]
-        return [self._without_suffix(form) for form in (word, *(f for f in bare if len(f) >= _SHORTEST_STEM))]
+        forms = [word, *(form for form in bare if len(form) >= _SHORTEST_STEM)]
+        return [self._without_suffix(form).translate(self._folds) for form in forms]
 
     def _without_suffix(self, word: str) -> str:
         for suffix in self._suffixes:
@@ -38,10 +43,14 @@ class _Language:
 
 @cache
 def _languages() -> list[_Language]:
-    paths = sorted((files(__package__) / "languages").iterdir(), key=lambda path: path.name)
+    paths = (path for path in (files(__package__) / "languages").iterdir() if path.name.endswith(".toml"))
     return [_Language(**tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths]
 
 
-def stems(word: str) -> list[str]:
-    found = [stem for language in _languages() if language.spells(word) for stem in language.stems(word)]
-    return list(dict.fromkeys(found)) or [word]
+def stems(word: str) -> set[str]:
+    found = {stem for language in _languages() if language.spells(word) for stem in language.stems(word)}
+    return found or {_without_accents(word)}
+
+
+def _without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))

@@ -7,7 +7,7 @@ one cannot harm the other, and the second is made only when the first vector sho
 from typing import Protocol, TypedDict
 
 # The most passages of one message that get a vector.
-MOST_VECTORS = 24
+MOST_VECTORS = 16
 
 
 class Stamp(TypedDict):
@@ -66,7 +66,7 @@ class Store(Protocol):
         """None until there have been vectors."""
 
     def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
-        """Each term's inverse document frequency in the owner's mail; None where no message has it."""
+        """Each term's inverse document frequency; None where no message of the owner's has it."""
 
     def by_keywords(
         self, owner: str, terms: list[int], weights: list[float], limit: int, without: list[str]

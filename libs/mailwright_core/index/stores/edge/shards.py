@@ -29,6 +29,8 @@ class Shards:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._loaded: dict[str, edge.EdgeShard] = {}
+        # Counting walks the mailbox, and every search asks.
+        self._counts: dict[str, int] = {}
 
     def open(self, stamp: Stamp) -> Stamp:
         if not (self._folder / _STAMP).exists() or not self._path("keywords").exists():
@@ -76,7 +78,9 @@ class Shards:
             self._write("vectors", Update.delete_points_by_filter(edge.Filter([_owned(owner), _among(messages)])))
 
     def count(self, owner: str) -> int:
-        return self._shard("keywords").count(edge.CountRequest(filter=edge.Filter([_owned(owner)])))
+        if owner not in self._counts:
+            self._counts[owner] = self._shard("keywords").count(edge.CountRequest(filter=edge.Filter([_owned(owner)])))
+        return self._counts[owner]
 
     def has_vectors(self, owner: str) -> bool:
         request = edge.ScrollRequest(limit=1, filter=edge.Filter([_owned(owner)]), with_payload=False)
@@ -113,6 +117,7 @@ class Shards:
             self._shard("vectors").optimize()
 
     def close(self) -> None:
+        self._counts.clear()
         while self._loaded:
             self._loaded.popitem()[1].close()
 
@@ -121,10 +126,7 @@ class Shards:
     ) -> list[edge.ScoredPoint]:
         mailbox = edge.Filter([_owned(owner)])
         query = edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
-        params = edge.SearchParams(idf=edge.IdfParams(corpus=mailbox))
-        return self._shard("keywords").query(
-            edge.QueryRequest(limit, query=query, filter=mailbox, params=params, **parts)
-        )
+        return self._shard("keywords").query(edge.QueryRequest(limit, query=query, filter=mailbox, **parts))
 
     def _nearest(self, vector: list[float], limit: int, within: edge.Filter) -> list[Neighbour]:
         if not self._exists("vectors"):
@@ -134,6 +136,7 @@ class Shards:
         return neighbours_from(found)
 
     def _write(self, name: str, update: Update) -> None:
+        self._counts.clear()
         self._shard(name).update(update)
         self._shard(name).flush()
 

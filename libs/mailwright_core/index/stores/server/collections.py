@@ -124,9 +124,8 @@ class Collections:
 
 
 def _match(owner: str, terms: list[int], weights: list[float], **parts: Any) -> models.QueryRequest:
-    params = models.SearchParams(idf=models.IdfCorpusParams(corpus=_mailbox(owner)))
     query = models.SparseVector(indices=terms, values=weights)
-    return models.QueryRequest(query=query, using="keywords", filter=_mailbox(owner), params=params, **parts)
+    return models.QueryRequest(query=query, using="keywords", filter=_mailbox(owner), **parts)
 
 
 def _mailbox(owner: str) -> models.Filter:
