@@ -19,7 +19,8 @@ def _is_courtesy(sentence: str) -> bool:
         return False
     if _pattern("small_talk").fullmatch(sentence.rstrip("?!. ")):
         return True
-    return "?" not in sentence and _pattern("formulas").search(sentence) is not None
+    asks_more = "?" in sentence or _pattern("requests").search(sentence)
+    return not asks_more and _pattern("formulas").search(sentence) is not None
 
 
 @cache

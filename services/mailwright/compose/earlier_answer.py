@@ -7,6 +7,7 @@ Embeddings can only veto here, since "the invoice for March" and "the invoice fo
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from babel.dates import get_month_names
 
@@ -28,6 +29,7 @@ _SHORTEST_STEM = 3
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÄÖÜА-ЯІЇЄ]\w+")
+_PARTICULAR = re.compile(f"{_NAME.pattern}|{_NUMBER.pattern}")
 _DATE = re.compile(r"\b\d\d?(?:\.\d\d?\.|/\d\d?\b|(?:st|nd|rd|th)\b(?! floor))|\b20\d\d-\d\d")
 _IDENTIFYING = re.compile(
     r"\w@\w"
@@ -91,7 +93,12 @@ def _same_particulars(new: Mail, old: Mail) -> bool:
 
 
 def _terms(question: str, words: Reuse) -> frozenset[str]:
-    return frozenset(_stem(word, words) for word in _WORD.findall(question.casefold()) if word not in words.filler)
+    """What a question comes to, whatever its politeness and, where that is harmless, its word order."""
+    kept = [word for word in _WORD.findall(question.casefold()) if word not in words.filler]
+    bound = {f"{word} {_stem(following, words)}" for word, following in pairwise(kept) if word in words.binding}
+    particulars = [each.casefold() for each in _PARTICULAR.findall(question) if each.casefold() not in words.filler]
+    order = {f"{_stem(first, words)} {_stem(second, words)}" for first, second in pairwise(particulars)}
+    return frozenset({_stem(word, words) for word in kept} | bound | order)
 
 
 def _stem(word: str, words: Reuse) -> str:
@@ -104,7 +111,7 @@ def _stands_alone(text: str, answer: Mail, language: str, words: Reuse) -> bool:
     months = "|".join(get_month_names("wide", "format", language).values())
     is_dated = _DATE.search(text) or re.search(rf"\d\.? \w?(?:{months})\b|\b(?:{months}) \d", text)
     is_passing = is_dated or words.passing.search(text.replace("’", "'").replace("ʼ", "'"))
-    asks_back = "?" in text
+    asks_back = re.search(r"\?(?!\w)", text)
     return len(text.split()) >= _FEWEST_WORDS and not (is_passing or asks_back or answer.attachments or gaps.find(text))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mailwright.compose.words import Names, by_language
 from mailwright_core.mail.message import Address
 
-_ASIDE = re.compile(r"\s*(?:[(\[<|/]| [-–—] | (?:via|from|at|@) ).*")
+_ASIDE = re.compile(r"(?:[(\[<|/]| [-–—] | (?:via|from|at|@) ).*")
 _NAME_PART = re.compile(r"[^\W\d_]+(?:['’ʼ׳-][^\W\d_]+)*\.?")
 _MOST_PARTS = 4
 
@@ -17,40 +17,6 @@ class Person:
     full: str = ""
     """With any academic title; empty unless the family name is known."""
     patronymic: str = ""
-
-
-def person(display_name: str) -> Person | None:
-    name = _ASIDE.sub("", display_name.strip("\"' ")).strip("\"' ")
-    languages = [words.names for words in by_language().values()]
-    before, _, after = name.partition(",")
-    if any(names.organisations.search(before) for names in languages):
-        return None
-    titles = [part for part in name.replace(",", " ").split() if any(_key(part) in each.titles for each in languages)]
-    family, rest = _parts(before, languages), _parts(after.partition(",")[0], languages)
-    # "Weber, Anna" is one name turned round; in "Anna Weber, Head of Sales" the name ends at the comma.
-    is_turned = len(family) == 1 or (len(rest) == 1 and bool(family) and family[0].islower())
-    if is_turned and any(names.organisations.search(after) for names in languages):
-        return None
-    parts = [*rest, *family] if is_turned else family
-    if not 0 < len(parts) <= _MOST_PARTS or not all(_NAME_PART.fullmatch(part) for part in parts):
-        return None
-    if len(parts) == 1 and (len(name.split()) > 1 or parts[0].isupper()):
-        # "Mr Brown" has no given name to greet, and "IKEA" is nobody.
-        return None
-    parts = _given_first(parts, languages) if not rest else parts
-    if name.islower() or name.isupper():
-        parts = [part.title() for part in parts]
-    patronymics = [part for part in parts[1:] if any(names.patronymics.fullmatch(part) for names in languages)]
-    return Person(
-        given=""
-        if len(parts[0].rstrip(".")) < 2 or parts[0].endswith(".")
-        else parts[0].title()
-        if parts[0].isupper()
-        else parts[0],
-        full=" ".join([*titles, *parts]) if len(parts) > 1 else "",
-        # In a name of two parts, "Шостакович" is the family name.
-        patronymic=patronymics[0] if patronymics and len(parts) > 2 else "",
-    )
 
 
 def behind(sender: Address, signed: str, names: Names) -> Person:
@@ -66,37 +32,48 @@ def behind(sender: Address, signed: str, names: Names) -> Person:
     return Person()
 
 
+def person(display_name: str) -> Person | None:
+    name = _without_aside(display_name)
+    parts = _parts_in_order(name)
+    if not 0 < len(parts) <= _MOST_PARTS or not all(map(_NAME_PART.fullmatch, parts)):
+        return None
+    if len(parts) == 1 and (name != parts[0] or name.isupper()):
+        # "Mr Brown" has no given name to greet, and "ACME" is nobody.
+        return None
+    parts = [part.title() if name.islower() or _is_shouted(part) else part for part in parts]
+    titles = [word for word in name.replace(",", " ").split() if any(_key(word) in each.titles for each in _all())]
+    is_initial = len(parts[0]) == 1 or parts[0].endswith(".")
+    return Person(
+        given="" if is_initial else parts[0],
+        full=" ".join([*titles, *parts]) if len(parts) > 1 else "",
+        # In a name of two parts, what looks like a patronymic may be the family name.
+        patronymic=parts[1] if len(parts) == 3 and _is_patronymic(parts[1]) else "",
+    )
+
+
 def is_written_in(name: str, names: Names) -> bool:
-    letters = [letter for letter in _ASIDE.sub("", name) if letter.isalpha() and letter != "ʼ"]
-    return bool(letters) and all(names.letters.match(letter) for letter in letters)
+    letters = [letter for letter in _without_aside(name) if letter.isalpha() and letter != "ʼ"]
+    return bool(letters) and all(map(names.letters.match, letters))
 
 
-def _is_brand(name: str, mailbox: str, domain: str) -> bool:
-    """As in "Blue Harbour <post@blueharbour.example>", or a single word over info@."""
-    words = re.findall(r"\w+", _ASIDE.sub("", name).lower())
-    if any(word in mailbox for word in words):
-        return False
-    is_role = any(each.names.organisations.fullmatch(mailbox) for each in by_language().values())
-    return (len(words) == 1 and is_role) or "".join(words) in domain.replace("-", "").split(".")
+def _parts_in_order(name: str) -> list[str]:
+    """The given name first; nothing for an organisation."""
+    before, after, *_ = (*name.split(","), "")
+    first, second = _without_titles(before), _without_titles(after)
+    if _is_organisation(before) or not first:
+        return []
+    # "Weber, Anna" is one name turned round, while "Anna Weber, Head of Sales" ends at the comma.
+    if _is_organisation(after):
+        return _given_first(first) if len(first) > 1 else []
+    if (second and len(first) == 1) or (len(second) == 1 and not second[0].isupper()):
+        return [*second, *first]
+    return _given_first(first)
 
 
-def _key(part: str) -> str:
-    return part.casefold().rstrip(".")
-
-
-def _parts(text: str, languages: list[Names]) -> list[str]:
-    return [part for part in text.split() if not any(_key(part) in each.titles | each.honorifics for each in languages)]
-
-
-def _given_first(parts: list[str], languages: list[Names]) -> list[str]:
-    def is_surname(part: str) -> bool:
-        return (part.isupper() and len(part.rstrip(".")) > 2) or any(
-            each.surnames.fullmatch(part) for each in languages
-        )
-
-    ends_in_patronymic = len(parts) == 3 and any(each.patronymics.fullmatch(parts[2]) for each in languages)
-    second_is_patronymic = len(parts) == 3 and any(each.patronymics.fullmatch(parts[1]) for each in languages)
-    if (ends_in_patronymic and not second_is_patronymic) or (is_surname(parts[0]) and not is_surname(parts[-1])):
+def _given_first(parts: list[str]) -> list[str]:
+    """Turns "Иванов Пётр Ильич" and "WEBER Anna" round."""
+    ends_in_patronymic = len(parts) == 3 and _is_patronymic(parts[2]) and not _is_patronymic(parts[1])
+    if ends_in_patronymic or (_is_surname(parts[0]) and not _is_surname(parts[-1])):
         return [*parts[1:], parts[0]]
     return parts
 
@@ -111,3 +88,44 @@ def _declined(someone: Person, names: Names) -> Person:
         if someone.patronymic.endswith(ending)
     )
     return replace(someone, given=names.vocatives.get(someone.given, ""), patronymic=next(patronymics, ""))
+
+
+def _is_brand(name: str, mailbox: str, domain: str) -> bool:
+    """As in "Blue Harbour <post@blueharbour.example>", or a single word over info@."""
+    words = re.findall(r"\w+", _without_aside(name).lower())
+    if any(word in mailbox for word in words):
+        return False
+    return (len(words) == 1 and _is_organisation(mailbox)) or "".join(words) in domain.replace("-", "").split(".")
+
+
+def _without_aside(name: str) -> str:
+    return _ASIDE.sub("", name).strip("\"' ")
+
+
+def _without_titles(text: str) -> list[str]:
+    return [word for word in text.split() if not any(_key(word) in each.titles | each.honorifics for each in _all())]
+
+
+def _key(word: str) -> str:
+    return word.casefold().rstrip(".")
+
+
+def _is_shouted(part: str) -> bool:
+    return part.isupper() and len(part.rstrip(".")) > 2
+
+
+def _is_surname(part: str) -> bool:
+    return _is_shouted(part) or any(each.surnames.fullmatch(part) for each in _all())
+
+
+def _is_patronymic(part: str) -> bool:
+    return any(each.patronymics.fullmatch(part) for each in _all())
+
+
+def _is_organisation(text: str) -> bool:
+    return any(each.organisations.search(text) for each in _all())
+
+
+def _all() -> list[Names]:
+    """A German firm may write in English, so every language's words apply to every name."""
+    return [words.names for words in by_language().values()]

@@ -51,6 +51,7 @@ class Names(_Table):
 class Reuse(_Table):
     filler: WordSet
     endings: WordSet
+    binding: WordSet
     mine: AnyOf
     passing: AnyOf
     personal: AnyOf

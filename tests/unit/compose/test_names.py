@@ -1,0 +1,84 @@
+import pytest
+
+from mailwright.compose.names import behind
+from mailwright.compose.words import by_language
+from mailwright_core.mail.message import Address
+
+
+def named(name, language="en", address="x1@example.com", signed=""):
+    return behind(Address(name=name, address=address), signed, by_language()[language].names)
+
+
+@pytest.mark.parametrize(
+    ("shown", "given", "full"),
+    [
+        ("Anna Weber", "Anna", "Anna Weber"),
+        ("Weber, Anna", "Anna", "Anna Weber"),
+        ("van der Berg, Jan", "Jan", "Jan van der Berg"),
+        ("Garcia Lopez, Maria", "Maria", "Maria Garcia Lopez"),
+        ("WEBER Anna", "Anna", "Anna Weber"),
+        ("anna weber", "Anna", "Anna Weber"),
+        ("Prof. Dr. Anna Weber", "Anna", "Prof. Dr. Anna Weber"),
+        ("Weber, Dr. Anna (Einkauf)", "Anna", "Dr. Anna Weber"),
+        ("Mrs Anna Weber, PhD", "Anna", "Anna Weber"),
+        ("Anna Weber, Head of Sales", "Anna", "Anna Weber"),
+        ("'Anna Weber' via Potters", "Anna", "Anna Weber"),
+        ("Anna from Clayworks", "Anna", ""),
+        ("Jean-Luc O'Neill | Clayworks Ltd", "Jean-Luc", "Jean-Luc O'Neill"),
+        ("A. Weber", "", "A. Weber"),
+    ],
+)
+def test_a_persons_name_is_found_in_any_usual_form(shown, given, full):
+    assert (named(shown).given, named(shown).full) == (given, full)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "",
+        "anna@example.com",
+        "Mr Weber",
+        "Dr. Weber",
+        "Clayworks Ltd",
+        "Clayworks, Inc.",
+        "Customer Support",
+        "Finanzamt Lindenau",
+        "Weber & Sons",
+        "ACME",
+        "Shop24",
+    ],
+)
+def test_company_or_bare_surname_is_not_greeted_by_name(shown):
+    assert (named(shown).given, named(shown).full) == ("", "")
+
+
+def test_name_of_the_domain_is_a_company_unless_the_mailbox_bears_it_too():
+    assert named("Blue Harbour", address="post@blue-harbour.example").given == ""
+    assert named("Anna Weber", address="anna@annaweber.example").given == "Anna"
+
+
+@pytest.mark.parametrize(
+    ("shown", "given"),
+    [
+        ("Иванов Пётр", "Пётр"),
+        ("Пётр Иванов", "Пётр"),
+        ("Марина Шмидт", "Марина"),
+        ("ООО Ромашка", ""),
+        ("Pyotr Ivanov", ""),
+    ],
+)
+def test_russian_greeting_takes_the_given_name_in_cyrillic(shown, given):
+    assert named(shown, "ru").given == given
+
+
+@pytest.mark.parametrize(
+    ("shown", "vocative"), [("Андрій Шевчук", "Андрію"), ("Коваленко Ольга", "Ольго"), ("Зореслава Коваль", "")]
+)
+def test_ukrainian_name_is_in_the_vocative_or_left_out(shown, vocative):
+    assert named(shown, "uk").given == vocative
+
+
+def test_signature_gives_the_name_only_where_the_header_bears_it_out():
+    assert named("Pyotr Ivanov", "ru", signed="Пётр").given == "Пётр"
+    assert named("", address="anna.weber@example.com", signed="Anna").given == "Anna"
+    assert named("", address="post@example.com", signed="Clayworks").given == ""

@@ -1,0 +1,128 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mailwright.compose.outline import outline
+from mailwright_core import gaps
+from mailwright_core.mail.message import Address
+from mailwright_core.reply import Caution
+from tests.unit.compose.letters import PRIYA, brief, mail, sent
+
+SENDERS = {
+    "en": "Tom Baker",
+    "de": "Weber, Anna",
+    "ru": "Иванов Пётр Ильич",
+    "uk": "Олена Петрівна Коваль",
+    "he": "נועה לוי",
+}
+YES_NO_THANKS = {
+    "en": ("yes", "no", "thanks?"),
+    "de": ("ja", "nein|verneinen", "danke?"),
+    "ru": ("да", "нет", "спасибо|благодарю"),
+    "uk": ("так", "ні", "дякую"),
+    "he": ("כן|חיובית", "לא|שלילית", "תודה"),
+}
+# What they write, and then the greeting and closing of the reply.
+CASES = {
+    ("en", "formal"): ("Dear Ms Adler,", "Will you attend?", "Dear Tom Baker,", "Yours sincerely,"),
+    ("en", "professional"): ("Dear Mira,", "Will you attend?", "Hello Tom,", "Best regards,"),
+    ("en", "casual"): ("Hey Mira,", "Coming?", "Hi Tom,", "Best,"),
+    ("de", "formal"): ("Sehr geehrte Frau Adler,", "Kommen Sie?", "Guten Tag Anna Weber,", "Mit freundlichen Grüßen"),
+    ("de", "professional"): ("Hallo Mira,", "Kommen Sie?", "Guten Tag Anna Weber,", "Freundliche Grüße"),
+    ("de", "casual"): ("Guten Morgen,", "Kommst du?", "Hallo Anna,", "Viele Grüße"),
+    ("ru", "formal"): ("Уважаемая Мира!", "Вы придёте?", "Здравствуйте, Пётр Ильич!", "С уважением,"),
+    ("ru", "professional"): ("Мира, добрый день!", "Вы придёте?", "Добрый день, Пётр Ильич!", "С уважением,"),
+    ("ru", "casual"): ("Доброе утро!", "Ты придёшь?", "Привет, Пётр!", "До связи,"),
+    ("uk", "formal"): ("Шановна пані Міро!", "Ви прийдете?", "Добрий день, Олено Петрівно!", "З повагою"),
+    ("uk", "professional"): ("Вітаю!", "Ви прийдете?", "Добрий день, Олено Петрівно!", "З повагою"),
+    ("uk", "casual"): ("Добрий ранок!", "Ти прийдеш?", "Привіт, Олено!", "До зв’язку,"),
+    ("he", "formal"): ("לכבוד מירה אדלר,", "האם תגיעי?", "לכבוד נועה לוי,", "בכבוד רב,"),
+    ("he", "professional"): ("מירה שלום,", "האם תגיעי?", "שלום נועה,", "בברכה,"),
+    ("he", "casual"): ("היי מירה,", "באה?", "היי נועה,", "נדבר,"),
+}
+
+
+def body(incoming, **fields):
+    return outline(brief(incoming, **fields))[0].body
+
+
+@pytest.mark.parametrize(("language", "tone"), CASES)
+def test_each_language_and_tone_has_its_own_frame(language, tone):
+    opening, question, greeting, closing = CASES[language, tone]
+    sender = Address(name=SENDERS[language], address="someone@example.com")
+    wording, cautions = outline(brief(mail(f"{opening}\n\n{question}", sender, language=language)))
+    ending = f"{closing}\n{'Mira' if tone == 'casual' else 'Mira Adler'}"
+    assert (wording.tone, wording.language, wording.author, cautions) == (tone, language, "outline", ())
+    assert wording.body == f"{greeting}\n\n[✎ {question}]\n\n{ending}"
+    for kind, word in zip(("yes", "no", "thanks"), YES_NO_THANKS[language], strict=True):
+        above, message, below = wording.short_answers[kind].split("\n\n")
+        assert (above, below) == (greeting, ending)
+        assert re.search(rf"\b(?:{word})\b", message, re.IGNORECASE)
+
+
+def test_open_questions_come_first_and_none_twice():
+    outlined = body(mail("How are you? Is it blue? Is it big?"), open_asks=["Is it round?", "is it blue?"])
+    assert gaps.find(outlined) == ["Is it round?", "Is it blue?", "Is it big?"]
+
+
+def test_five_gaps_at_most_and_questions_before_requests():
+    questions = [f"Is it {number}?" for number in range(7)]
+    assert gaps.find(body(mail("", asks=("Please call.", *questions)))) == questions[:5]
+
+
+def test_mail_that_asks_nothing_gets_one_general_gap():
+    assert gaps.find(body(mail("Der Ofen ist da.", language="de"))) == ["Antwort"]
+
+
+def test_language_without_words_gets_gaps_only():
+    wording, cautions = outline(brief(mail("Bonjour,\n\nVous venez demain ?", language="fr")))
+    assert (wording.body, wording.short_answers) == ("[✎ Vous venez demain ?]", {})
+    assert cautions == (Caution(kind="no_phrases", detail="fr"),)
+
+
+def test_gap_marker_in_a_mail_makes_no_gap_of_its_own():
+    wording, _ = outline(brief(mail("Is [✎ this] or ] that right?", Address(name="[✎ Eve", address="e@example.com"))))
+    assert gaps.fill_first(wording.body, "This.") == "Hello,\n\nThis.\n\nBest regards,\nMira Adler"
+    assert gaps.find(wording.short_answers["yes"]) == []
+
+
+def test_owner_who_writes_bare_notes_gets_a_bare_outline():
+    notes = [sent("um drei im Café", PRIYA), sent("Passt.", PRIYA)]
+    wording, _ = outline(brief(mail("Kommst du?", language="de"), written_before=notes))
+    assert (wording.body, wording.short_answers["yes"]) == ("[✎ Kommst du?]", "Ja, klar.")
+
+
+def test_bare_notes_to_others_do_not_strip_a_formal_letter():
+    notes = [sent("Fine.", PRIYA), sent("At three.", PRIYA)]
+    assert body(mail("Dear Ms Adler,\n\nWill you attend?"), written_before=notes).startswith("Dear Tom Baker,")
+
+
+def test_habit_with_this_person_goes_before_habit_with_others():
+    before = [sent("Tom\n\nIt is blue.\n\nMira"), sent("Fine.", PRIYA), sent("At three.", PRIYA)]
+    assert body(mail("Is it big?"), written_before=before) == "Hello Tom,\n\n[✎ Is it big?]\n\nMira Adler"
+
+
+def test_owner_without_a_name_closes_without_a_dangling_comma():
+    assert body(mail("Is it big?"), owner_name="").endswith("]\n\nBest regards")
+
+
+def test_owner_signs_in_another_alphabet_as_they_did_before():
+    before = [sent("Привет!\n\nУже еду.\n\nОбнимаю,\nМира", language="ru")]
+    assert body(mail("Ты где?", language="ru"), written_before=before).endswith("До связи,\nМира")
+
+
+PIECES = st.sampled_from(
+    ["Hi", "Dr.", "Tom", "Иванов", "שלום", "Thanks", ",", "\n", " ", "?", "[✎", "]", "{", "-- ", "("]
+)
+TEXTS = st.lists(PIECES, max_size=10).map("".join) | st.text(max_size=20)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(TEXTS, TEXTS, TEXTS, st.sampled_from([*SENDERS, "fr"]))
+def test_any_mail_gets_an_outline_that_cannot_be_sent_unfilled(text, name, earlier, language):
+    incoming = mail(text, Address(name=name, address="tom@example.com"), language=language)
+    wording, _ = outline(brief(incoming, written_before=[sent(earlier)]))
+    assert 1 <= len(gaps.find(wording.body)) <= 5
+    assert not any(map(gaps.find, wording.short_answers.values()))

@@ -1,0 +1,52 @@
+import pytest
+
+from mailwright.compose.brief import Letter
+from mailwright.compose.tone import tone_for
+from mailwright_core.mail.message import Address
+from tests.unit.compose.letters import PRIYA, brief, mail, sent
+
+
+@pytest.mark.parametrize(
+    ("domain", "tone"),
+    [
+        ("example.gov", "formal"),
+        ("tax.example.gov.uk", "formal"),
+        ("example.bund.de", "formal"),
+        ("finanzamt.example.org", "formal"),
+        ("example.gov.ua", "formal"),
+        ("example.muni.il", "formal"),
+        ("gov.uk.example.com", "casual"),
+        ("notgov.uk", "casual"),
+    ],
+)
+def test_authority_is_answered_formally_however_it_writes(domain, tone):
+    assert tone_for(brief(mail("Hi Mira,\n\nIs it big?", Address(address=f"desk@{domain}")))) == tone
+
+
+def test_the_owners_way_with_this_person_goes_before_theirs():
+    incoming = mail("Hallo Mira,\n\nkommst du?", language="de")
+    polite = "Guten Tag,\n\nich danke Ihnen."
+    assert tone_for(brief(incoming, written_before=[sent(polite, language="de")])) == "professional"
+    assert tone_for(brief(incoming, written_before=[sent(polite, PRIYA, language="de")])) == "casual"
+
+
+def test_mail_with_no_sign_takes_the_tone_of_its_thread():
+    earlier = Letter("1", mail("Hey Mira,\n\nIt came."), own=False)
+    assert tone_for(brief(mail("Is it big?"), thread=[earlier])) == "casual"
+    assert tone_for(brief(mail("Is it big?"))) == "professional"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tone"),
+    [
+        ("en", "Hi Mira,\n\nIs it big?\n\nKind regards,\nTom", "professional"),
+        ("en", "Hi Mira, is it big?\n\nThanks,\nTom", "casual"),
+        ("en", "History is long. Is it big?", "professional"),
+        ("de", "Hallo Mira,\n\ndie Tassen sind da. Sie sind schön.", "casual"),
+        ("de", "Hallo Frau Adler,\n\ndie Tassen sind da.", "professional"),
+        ("ru", "Привет! Вы с Олегом придёте? Ты обещала.", "casual"),
+        ("ru", "Это лишь вопрос времени.", "professional"),
+    ],
+)
+def test_tone_is_read_from_greeting_closing_and_pronouns(language, text, tone):
+    assert tone_for(brief(mail(text, language=language))) == tone

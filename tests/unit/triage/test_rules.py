@@ -1,0 +1,137 @@
+from datetime import UTC, date, datetime
+
+import pytest
+
+from mailwright.triage.rules import Standing, judge
+from mailwright_core.mail.message import Address, Attachment, Mail
+
+OWNER = Address(name="Mira Adler", address="mira@example.org")
+SENDER = Address(name="Tom Baker", address="tom@example.com")
+CROWD = tuple(Address(address=f"person{number}@example.com") for number in range(12))
+WEDNESDAY = datetime(2031, 3, 5, 9, tzinfo=UTC)
+QUESTION = "Could you look at the contract?"
+
+
+def verdict(ask="", text=None, *, own=False, known=False, in_conversation=False, **fields):
+    text = ask if text is None else text
+    fields = {"to": (OWNER,), "subject": "Contract", "asks": (ask,) if ask else ()} | fields
+    mail = Mail(fingerprint="f", sender=SENDER, text=text, new_text=text, **fields)
+    return judge(mail, Standing(own, frozenset([OWNER.address]), OWNER.name, known, in_conversation, WEDNESDAY))
+
+
+def outcome(*args, **kwargs):
+    judged = verdict(*args, **kwargs)
+    return judged.priority, judged.needs_reply, judged.reason
+
+
+def test_a_stranger_who_asks_needs_a_reply():
+    assert outcome(QUESTION) == ("P2", True, "asks")
+
+
+@pytest.mark.parametrize(
+    ("fields", "priority", "reason"),
+    [
+        ({"own": True}, "P4", "own"),
+        ({"automated": "newsletter"}, "P4", "newsletter"),
+        ({"automated": "auto-reply"}, "P4", "auto-reply"),
+        ({"automated": "notification"}, "P3", "notification"),
+        ({"automated": "bounce", "bounced_id": "a@example.org"}, "P2", "bounce"),
+        ({"automated": "bounce"}, "P3", "bounce"),
+        ({"encrypted": True}, "P2", "encrypted"),
+        ({"to": (OWNER, *CROWD)}, "P3", "broadcast"),
+        ({"to": ()}, "P3", "broadcast"),
+        ({"to": CROWD[:1], "cc": (OWNER,)}, "P3", "copied"),
+        ({"to": CROWD[:1], "list_id": "potters.example.com"}, "P3", "list"),
+    ],
+)
+def test_some_mail_needs_no_reply_whatever_it_asks(fields, priority, reason):
+    assert outcome("Urgent: can you reply by tomorrow?", known=True, **fields) == (priority, False, reason)
+
+
+@pytest.mark.parametrize("fields", [{"to": (OWNER, *CROWD)}, {"to": CROWD[:1], "cc": (OWNER,)}])
+def test_owner_among_others_needs_to_reply_when_called_by_name(fields):
+    assert verdict("Mira, could you look at this?", "Dear all, here it is. Mira, could you look?", **fields).needs_reply
+    assert verdict(QUESTION, f"Hi Mira,\n\n{QUESTION}", **fields).needs_reply
+    assert not verdict("Could you ask Mira?", **fields).needs_reply
+
+
+def test_question_on_a_list_needs_a_reply_in_the_owners_own_thread():
+    assert verdict(QUESTION, to=CROWD[:1], list_id="potters.example.com", in_conversation=True).needs_reply
+
+
+def test_question_to_an_unknown_alias_is_not_missed():
+    assert verdict(QUESTION, to=(Address(address="studio@example.org"),)).needs_reply
+
+
+def test_question_in_the_subject_counts_only_in_the_first_mail():
+    assert verdict(subject="Lunch at one?").needs_reply
+    assert not verdict(text="Fine by me.", subject="Re: Lunch at one?").needs_reply
+
+
+@pytest.mark.parametrize(
+    "courtesy",
+    [
+        "Let me know if you have any questions.",
+        "Please find the minutes attached.",
+        "How are you?",
+        "Bei Fragen melden Sie sich bitte.",
+        "Если будут вопросы, пишите.",
+        "Якщо виникнуть питання, пишіть.",
+        "אם יש שאלות, דברו איתי.",
+    ],
+)
+def test_courtesy_is_no_question(courtesy):
+    assert outcome(courtesy) == ("P3", False, "informs")
+
+
+def test_question_that_starts_like_a_courtesy_is_still_one():
+    assert verdict("Please find the draft attached, does it work for you?").needs_reply
+    assert verdict("Please find the draft attached and let me know what you think.").needs_reply
+    assert verdict("Please see if you can move the meeting.").needs_reply
+    assert verdict("How are you getting on with the contract?").needs_reply
+
+
+def test_sender_can_waive_the_reply():
+    assert not verdict("Please use the side door.", "Please use the side door. No need to reply.").needs_reply
+
+
+def test_thanks_matter_less_than_an_answer():
+    assert outcome(text="Thanks a lot!", in_conversation=True) == ("P3", False, "thanks")
+    assert outcome(text="The room is booked for you.", in_conversation=True) == ("P2", False, "answers")
+
+
+@pytest.mark.parametrize(
+    "ask", ["This is urgent, can you call?", "Can you sign by tomorrow?", "Можешь срочно позвонить?"]
+)
+def test_haste_counts_only_from_someone_the_owner_writes_to(ask):
+    assert verdict(ask, known=True).priority == "P1"
+    assert verdict(ask).priority == "P2"
+
+
+def test_not_urgent_is_not_urgent():
+    assert verdict("It is not urgent, but can you call?", known=True).priority == "P2"
+
+
+def test_deadline_is_read_only_where_something_is_wanted():
+    assert verdict("Can you sign by Friday?").deadline == date(2031, 3, 7)
+    assert verdict(text="The fee is due on 20 March.", automated="notification").deadline == date(2031, 3, 20)
+    assert verdict(QUESTION, f"I will be back by Friday. {QUESTION}").deadline is None
+    assert verdict("Order by Friday!", automated="newsletter").deadline is None
+
+
+def test_gist_is_the_question_or_else_the_first_sentence_with_news():
+    assert verdict(QUESTION, f"The lawyer has been in touch. {QUESTION}").gist == QUESTION
+    news = "Hi Mira,\n\nI hope you are keeping well. The kiln arrives on Monday. It is heavy."
+    assert verdict(text=news).gist == "The kiln arrives on Monday."
+
+
+def test_gist_is_cut_to_one_line():
+    gist = verdict(text="The kiln is " + "very " * 100 + "heavy.").gist
+    assert gist.endswith("very…")
+    assert len(gist) <= 160
+
+
+def test_mail_without_words_is_known_by_its_subject_or_files():
+    assert verdict(subject="Fwd: Contract").gist == "Contract"
+    scan = Attachment(filename="scan.pdf", content_type="application/pdf", size=1)
+    assert verdict(subject="", attachments=(scan,)).gist == "scan.pdf"
