@@ -15,7 +15,6 @@ from mailwright.compose.brief import Brief, Related
 from mailwright.compose.layout import layout
 from mailwright.compose.words import Reuse
 from mailwright_core import gaps
-from mailwright_core.courtesies import without_courtesies
 from mailwright_core.mail.message import Address, Mail
 
 _LEAST_SIMILARITY = 0.5
@@ -62,7 +61,11 @@ def earlier_answer(brief: Brief, questions: Sequence[str], words: Reuse) -> Earl
     # Only the latest answer can still be the owner's word, even if an older one would be easier to reuse.
     asked, answer, settled = max(answered, key=lambda each: each[1].date.timestamp() if each[1].date else 0)
     text = layout(answer).message
-    if answer.language != brief.language or not _stands_alone(text, answer, brief.language, words):
+    if (
+        answer.language != brief.language
+        or _has_frame_left(text)
+        or not _stands_alone(text, answer, brief.language, words)
+    ):
         return None
     if asked.sender.address != brief.mail.sender.address and _is_personal(text, asked, settled, words):
         return None
@@ -76,7 +79,7 @@ def _asked_before(brief: Brief, questions: Sequence[str], related: Related, word
     )
     if not is_close or not _same_particulars(brief.mail, related.letter.mail):
         return frozenset()
-    old = {_terms(ask, words) for ask in without_courtesies(related.letter.mail.asks)}
+    old = {_terms(ask, words) for ask in related.letter.mail.asks}
     new = {question: _terms(question, words) for question in questions}
     if not old <= set(new.values()) or sum(map(len, old)) < _FEWEST_TERMS:
         return frozenset()
@@ -113,6 +116,13 @@ def _stands_alone(text: str, answer: Mail, language: str, words: Reuse) -> bool:
     is_passing = is_dated or words.passing.search(text.replace("’", "'").replace("ʼ", "'"))
     asks_back = re.search(r"\?(?!\w)", text)
     return len(text.split()) >= _FEWEST_WORDS and not (is_passing or asks_back or answer.attachments or gaps.find(text))
+
+
+def _has_frame_left(text: str) -> bool:
+    """A loose word or two above or below may be a name or a signature that was not recognised."""
+    first, *rest = text.splitlines() or [""]
+    edges = (first, rest[-1]) if rest else ()
+    return any(len(line.split()) <= 3 and not line.endswith((".", "!", ":", ")")) for line in edges)
 
 
 def _is_personal(text: str, asked: Mail, questions: frozenset[str], words: Reuse) -> bool:

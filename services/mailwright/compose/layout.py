@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from mailwright.compose.words import by_language
 from mailwright_core.mail.message import Mail
+from mailwright_core.mail.words import any_of
 
 _SIGNATURE_MARK = re.compile(r"^(?:-- ?|_{5,}|Sent from my .*)$", re.MULTILINE)
 _BARE_NAME = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)?")
 _END_OF_CLAUSE = re.compile(r"[,!:]\s*|\s[-–—]\s+|(?<=\w{5})\.\s+")
+_ANY_CLOSING = re.compile(any_of("letter.closing"), re.IGNORECASE)
 _GREETING_WORDS = 3
+_CLOSING_WORDS = 3
 _SIGNATURE_LINES = 8
 _SIGNATURE_LINE_WORDS = 7
 
@@ -35,6 +38,8 @@ def layout(mail: Mail) -> Layout:
         message, line = "\n".join(lines[:index]).strip(), lines[index].strip()
         if found := _closing(line):
             return Layout(greeting, message, found[0], found[1] or next(iter(below), ""))
+        if below and line.endswith(",") and len(line.split()) <= _CLOSING_WORDS and _is_own_name(below[0], mail):
+            return Layout(greeting, message, line.rstrip(","), below[0])
         if _is_own_name(line.lstrip("-–— "), mail):
             return Layout(greeting, message, "", line.lstrip("-–— "))
     return Layout(greeting, "\n".join(lines), "", "")
@@ -74,7 +79,7 @@ def _without_greeting_words(line: str) -> str | None:
 def _closing(line: str) -> tuple[str, str] | None:
     """The closing and the name, if the line is "Best regards" or "Best regards, Anna"."""
     closing, _, name = (part.strip(" .!") for part in line.partition(","))
-    patterns = (tone.seen_closings for words in by_language().values() for tone in words.tones.values())
+    patterns = [_ANY_CLOSING, *(tone.seen_closings for each in by_language().values() for tone in each.tones.values())]
     is_name = not name or (_BARE_NAME.fullmatch(name) and not name.islower())
     return (closing, name) if is_name and any(pattern.fullmatch(closing) for pattern in patterns) else None
 

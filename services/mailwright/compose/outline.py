@@ -8,7 +8,6 @@ from mailwright.compose.frame import Frame, frame_for
 from mailwright.compose.tone import tone_for
 from mailwright.compose.words import by_language
 from mailwright_core import gaps
-from mailwright_core.courtesies import without_courtesies
 from mailwright_core.reply import Caution, Wording
 
 _MOST_GAPS = 5
@@ -42,7 +41,7 @@ def outline(brief: Brief) -> tuple[Wording, tuple[Caution, ...]]:
 
 
 def _questions(brief: Brief) -> list[str]:
-    asks = without_courtesies([*brief.open_asks, *brief.mail.asks])
+    asks = [*brief.open_asks, *brief.mail.asks]
     return list({" ".join(ask.casefold().split()): ask for ask in asks if ask.strip()}.values())
 
 

@@ -57,7 +57,7 @@ class _Reader:
         }
         self._forms = [(re.compile(rf"{pattern}(?![\w'])"), read) for pattern, read in forms.items()]
         day_or_date = rf"(?:{weekday}|\d[\d./]*{words.day_suffix}(?: {words.month_prefix}{month})?)"
-        self._range = re.compile(rf"\b{words.range_start}[ -]?{day_or_date} $")
+        self._range = re.compile(rf"(?:\b{words.range_start}[ -]?{day_or_date}|\b\d\d?\. ?\d\d?\.) $")
 
     def deadlines(self, text: str, written: date) -> Iterator[date]:
         taken: set[int] = set()

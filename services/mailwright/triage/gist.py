@@ -12,13 +12,12 @@ _FEWEST_WORDS = 4
 _OPENING_SENTENCES = 6
 
 
-def gist(mail: Mail, own_words: Sequence[str], asks: Sequence[str]) -> str:
-    """What is asked; else the first sentence that says something. A machine says it best in the subject."""
+def gist(mail: Mail, own_words: Sequence[str], asks: Sequence[str], *, is_bulk: bool) -> str:
+    """What is asked; else the first sentence that says something. Bulk mail says it best in the subject."""
     subject = subjects.bare(mail.subject)
     telling = [sentence for sentence in own_words[:_OPENING_SENTENCES] if _tells(sentence)]
-    telling_asks = sorted((ask for ask in asks if _is_long(ask)), key=lambda ask: "?" not in ask)
-    choices = [*telling_asks, *telling, *asks, *own_words[:1], subject]
-    if mail.automated or mail.encrypted:
+    choices = [*filter(_is_long, asks), *telling, *asks, *own_words[:1], subject]
+    if is_bulk or mail.encrypted:
         choices.insert(0, subject)
     files = ", ".join(attachment.filename for attachment in mail.attachments)
     return _shorten(next((choice for choice in choices if choice.strip()), files))

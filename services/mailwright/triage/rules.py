@@ -8,7 +8,6 @@ from mailwright.triage import deadlines
 from mailwright.triage.audience import audience
 from mailwright.triage.gist import gist
 from mailwright.triage.words import says
-from mailwright_core.courtesies import without_courtesies
 from mailwright_core.mail import subjects
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.sentences import own_sentences
@@ -48,14 +47,14 @@ def judge(mail: Mail, standing: Standing) -> Verdict:
         priority="P4" if is_noise else _priority(mail, standing, reason, deadline, own_words),
         needs_reply=reason == "asks",
         deadline=deadline,
-        gist=gist(mail, own_words, asks),
+        gist=gist(mail, own_words, asks, is_bulk=bool(mail.automated) or reason == "broadcast"),
         reason=reason,
     )
 
 
 def _asks(mail: Mail) -> list[str]:
     asked_in_subject = mail.subject.rstrip().endswith("?") and subjects.bare(mail.subject) == mail.subject.strip()
-    return without_courtesies(mail.asks) or ([mail.subject] if asked_in_subject else [])
+    return list(mail.asks) or ([mail.subject] if asked_in_subject else [])
 
 
 def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> str:
@@ -74,12 +73,20 @@ def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequ
     )
     if meant_for != "owner":
         return meant_for
-    waived = any(says("no_reply", sentence) for sentence in own_words)
-    if any("?" in ask or not waived for ask in asks):
+    if _wants_reply(standing, own_words, asks):
         return "asks"
     if len(own_words) <= 2 and says("thanks", mail.new_text[:80]):
         return "thanks"
     return "answers" if standing.in_conversation else "informs"
+
+
+def _wants_reply(standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> bool:
+    if any(ask.rstrip(" !)").endswith("?") for ask in asks):
+        return True
+    if any(says("no_reply", sentence) for sentence in own_words):
+        return False
+    # A stranger who only wants a link clicked is a machine that did not say so.
+    return any(standing.familiar or not says("click", ask) for ask in asks)
 
 
 def _deadline(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> date | None:

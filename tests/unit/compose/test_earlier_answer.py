@@ -33,6 +33,7 @@ def is_reused(**case):
         f"Dear Mr. Baker,\n{ANSWER}\n\nKind regards\n\nMira Adler\nAdler Pottery\n+49 341 5550100",
         f"{ANSWER}\n-- \nMira Adler, potter",
         f"{ANSWER}\n\nThanks!\nMira",
+        f"{ANSWER}\n\nHappy sipping,\nMira",
     ],
 )
 def test_answer_is_reused_in_a_new_frame_and_says_whose_it_was(letter):
@@ -100,6 +101,9 @@ def test_same_words_in_a_mail_about_something_else_do_not_count():
     "case",
     [
         {"answer": "Yes, fine."},
+        {"answer": ""},
+        {"answer": f"Tommo\n\n{ANSWER}"},
+        {"answer": f"{ANSWER}\n\nMA"},
         {"answer": "I'll ask the supplier about that."},
         {"answer": "I can tell you more tomorrow morning."},
         {"answer": "The test results come on 12 March."},

@@ -63,7 +63,7 @@ def test_each_language_and_tone_has_its_own_frame(language, tone):
 
 
 def test_open_questions_come_first_and_none_twice():
-    outlined = body(mail("How are you? Is it blue? Is it big?"), open_asks=["Is it round?", "is it blue?"])
+    outlined = body(mail("Is it blue? Is it big?"), open_asks=["Is it round?", "is it blue?"])
     assert gaps.find(outlined) == ["Is it round?", "Is it blue?", "Is it big?"]
 
 

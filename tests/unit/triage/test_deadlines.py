@@ -66,6 +66,8 @@ def test_plain_deadline_is_read_from_the_day_of_writing(sentence, expected):
         "Please reply by 31 February.",
         "Was it written by May Chen?",
         "Bitte bis 10.30 Uhr anrufen.",
+        "Ist das Zimmer 03.04. bis 09.04. frei?",
+        "Warum ist das Paket bis heute nicht da?",
         "Haben Sie vom 3. bis 5. April ein Zimmer frei?",
         "Вы работаете с понедельника до пятницы?",
     ],

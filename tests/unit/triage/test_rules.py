@@ -68,27 +68,15 @@ def test_question_in_the_subject_counts_only_in_the_first_mail():
     assert not verdict(text="Fine by me.", subject="Re: Lunch at one?").needs_reply
 
 
-@pytest.mark.parametrize(
-    "courtesy",
-    [
-        "Let me know if you have any questions.",
-        "Please find the minutes attached.",
-        "How are you?",
-        "Bei Fragen melden Sie sich bitte.",
-        "Если будут вопросы, пишите.",
-        "Якщо виникнуть питання, пишіть.",
-        "אם יש שאלות, דברו איתי.",
-    ],
-)
-def test_courtesy_is_no_question(courtesy):
-    assert outcome(courtesy) == ("P3", False, "informs")
+def test_information_needs_no_reply():
+    assert outcome(text="The minutes are attached.") == ("P3", False, "informs")
 
 
-def test_question_that_starts_like_a_courtesy_is_still_one():
-    assert verdict("Please find the draft attached, does it work for you?").needs_reply
-    assert verdict("Please find the draft attached and let me know what you think.").needs_reply
-    assert verdict("Please see if you can move the meeting.").needs_reply
-    assert verdict("How are you getting on with the contract?").needs_reply
+def test_stranger_who_only_wants_a_click_needs_no_reply():
+    click = "Please click https://example.com/approve?id=7 to approve."
+    assert not verdict(click).needs_reply
+    assert verdict(click, known=True).needs_reply
+    assert verdict("Which button do I click?").needs_reply
 
 
 def test_sender_can_waive_the_reply():

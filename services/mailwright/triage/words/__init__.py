@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 AnyOf = Annotated[str, BeforeValidator(lambda entries: f"(?:{'|'.join(entries)})")]
 """A list of regular expressions in the file, and their alternation here."""
 
-Signal = Literal["urgent", "not_urgent", "no_reply", "thanks", "small_talk", "obligation"]
+Signal = Literal["urgent", "not_urgent", "no_reply", "click", "thanks", "small_talk", "obligation"]
 
 
 class Calendar(BaseModel):
