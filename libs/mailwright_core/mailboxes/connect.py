@@ -11,7 +11,11 @@ def open_mailbox(connection: Connection, secret: str, renew: Renew | None = None
             from mailwright_core.mailboxes.local.mailbox import LocalMailbox
 
             return LocalMailbox(connection)
-        case _:
+        case "gmail":
+            from mailwright_core.mailboxes.gmail.mailbox import GmailMailbox
+
+            return GmailMailbox(connection, Tokens(secret, renew))
+        case "imap":
             from mailwright_core.mailboxes.imap.mailbox import ImapMailbox
 
             return ImapMailbox(connection, _credential(connection, secret, renew))
@@ -23,7 +27,11 @@ def open_outbox(connection: Connection, secret: str, renew: Renew | None = None)
             from mailwright_core.mailboxes.local.outbox import LocalOutbox
 
             return LocalOutbox(connection)
-        case _:
+        case "gmail":
+            from mailwright_core.mailboxes.gmail.outbox import GmailOutbox
+
+            return GmailOutbox(connection, Tokens(secret, renew))
+        case "imap":
             from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
 
             return SmtpOutbox(connection, _credential(connection, secret, renew))

@@ -32,6 +32,8 @@ class Connection(BaseModel):
     """Where a "folder" account lives."""
     api: str = "https://gmail.googleapis.com"
     """Where a "gmail" account is reached."""
+    quota: int = 6000
+    """The units a minute that Google grants a "gmail" account."""
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,9 @@ class Outbox(Protocol):
 
         `Unreachable` and any `PermanentError` prove that nothing was accepted; all else is `OutcomeUnknown`.
         """
+
+    async def discard(self, ticket: str | None) -> None:
+        """Clear away what `prepare` left, once the ticket will be neither sent nor looked for. Safe to repeat."""
 
     async def find(self, outgoing: Outgoing, ticket: str | None) -> Receipt | None:
         """Proof from the mailbox that the message went out. None proves nothing."""

@@ -1,10 +1,14 @@
-"""Turns a stored OAuth grant into access tokens (RFC 6749), for Google and Microsoft alike."""
+"""Turns a stored OAuth grant into access tokens (RFC 6749), for Google and Microsoft alike.
+
+It is one POST. The vendors' libraries would add two interfaces, both blocking, and searches for other credentials.
+"""
 
 import asyncio
 import re
 import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -31,6 +35,7 @@ class Grant(BaseModel):
 
     token_url: str
     client_id: str
+    scope: str
     client_secret: str = Field(default="", repr=False)
     refresh_token: str = Field(default="", repr=False)
 
@@ -61,12 +66,10 @@ class Tokens:
 
     async def use(self, attempt: Callable[[str], Awaitable[T]]) -> T:
         """Run `attempt` with a token, and once more with a new one if the server refuses it."""
+        token = await self.current()
         try:
-            token = await self.current()
             return await attempt(token)
         except LoginRefused:
-            if not self._token:
-                raise
             self._good_until = 0.0
         return await attempt(await self.current())
 
@@ -74,7 +77,6 @@ class Tokens:
         async with self._lock:
             # The wall clock, because the monotonic one stands still while a laptop sleeps.
             if time.time() >= self._good_until:
-                self._token = ""
                 issued = await self._refresh()
                 self._token, self._good_until = issued.access_token, time.time() + issued.expires_in - _MARGIN
             return self._token
@@ -86,12 +88,12 @@ class Tokens:
             grant = Grant.model_validate_json(self._secret)
         except ValidationError:
             raise LoginRefused(f"The stored login is not an OAuth grant. {_SIGN_IN_AGAIN}") from None
-        form = grant.form(grant_type="refresh_token", refresh_token=grant.refresh_token)
+        form = grant.form(grant_type="refresh_token", refresh_token=grant.refresh_token, scope=grant.scope)
         try:
             async with httpx.AsyncClient(timeout=TIMEOUT) as http:
                 issued = read_answer(await http.post(require_https(grant.token_url), data=form))
         except httpx.HTTPError:
-            raise unreachable(grant.token_url) from None
+            raise no_answer(grant.token_url) from None
         if issued.refresh_token not in ("", grant.refresh_token):
             secret = grant.model_copy(update={"refresh_token": issued.refresh_token}).model_dump_json()
             if self._renew:
@@ -102,16 +104,16 @@ class Tokens:
 
 def read_answer(response: "httpx.Response") -> Issued:
     """Only an OAuth error is a refusal: a proxy's error page says nothing about the grant."""
-    code = error_code(response)
+    code = _error_code(response)
     if code and response.status_code in (400, 401, 403) and code != "temporarily_unavailable":
         raise LoginRefused(f"{response.url.host} refused the sign-in ({code}). {_cure(code)}")
     try:
         return Issued.model_validate_json(response.content)
     except ValidationError:
-        raise unreachable(str(response.url)) from None
+        raise no_answer(str(response.url)) from None
 
 
-def error_code(response: "httpx.Response") -> str:
+def _error_code(response: "httpx.Response") -> str:
     """The `error` of RFC 6749 §5.2, with Microsoft's own number. The description is dropped: it may name the user."""
     try:
         answer = response.json()
@@ -124,8 +126,8 @@ def error_code(response: "httpx.Response") -> str:
     return f"{code}, {number[0]}" if number and code != "temporarily_unavailable" else code
 
 
-def unreachable(url: str) -> Unreachable:
-    host = url.split("/")[2]
+def no_answer(url: str) -> Unreachable:
+    host = urlsplit(url).hostname
     return Unreachable(f"The sign-in service at {host} gives no usable answer. If this lasts, check the network.")
 
 

@@ -24,6 +24,9 @@ class SmtpOutbox:
     async def send(self, outgoing: Outgoing, ticket: str | None, seconds: float) -> Receipt:
         return await Submission(self._smtp, self._credential).send(outgoing, seconds)
 
+    async def discard(self, ticket: str | None) -> None:
+        """Preparing leaves nothing behind."""
+
     async def find(self, outgoing: Outgoing, ticket: str | None) -> Receipt | None:
         return Receipt(outgoing.message_id) if await self._imap.run(commands.is_filed, outgoing) else None
 

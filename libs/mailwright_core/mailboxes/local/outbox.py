@@ -22,6 +22,9 @@ class LocalOutbox:
         await asyncio.to_thread(self._write, outgoing)
         return Receipt(outgoing.message_id)
 
+    async def discard(self, ticket: str | None) -> None:
+        """Preparing leaves nothing behind."""
+
     async def find(self, outgoing: Outgoing, ticket: str | None) -> Receipt | None:
         return Receipt(outgoing.message_id) if await asyncio.to_thread(self._is_filed, outgoing) else None
 

@@ -1,0 +1,157 @@
+"""Reads a Gmail account as one folder, in which each message takes its role from its labels.
+
+A mark is a history id. A key is a message id, which Gmail never changes, so there is only one epoch.
+"""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from mailwright_core.mail import limits
+from mailwright_core.mailboxes.choice import require_folders
+from mailwright_core.mailboxes.gmail.api import Api, Faulty, Gone, Json, decode_raw
+from mailwright_core.mailboxes.gmail.labels import Labels
+from mailwright_core.mailboxes.gmail.quota import UNITS, pace_of
+from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, CursorExpired, Fetched, Folder, Refused
+from mailwright_core.mailboxes.oauth import Tokens
+
+POLL_SECONDS = 5.0
+"""Push needs a Pub/Sub topic and loses notices anyway. A poll costs one unit of the quota."""
+
+_ALL_MAIL = Folder("All Mail", "inbox")
+_EPOCH = "gmail"
+_UNDELIVERABLE = "Gmail could not hand this message over. Open it in Gmail."
+_SEARCHABLE_ID = re.compile(r'[^\s"(){}<>\\]+')
+
+
+class GmailMailbox:
+    def __init__(self, connection: Connection, tokens: Tokens) -> None:
+        self._connection = connection
+        self._api = Api(connection, tokens, pace_of(connection.api, connection.address, connection.quota))
+        self._reported: int | None = None
+
+    async def check(self) -> None:
+        await self._api.check()
+        require_folders(self._connection, [label["name"] for label in await self._label_listing()])
+
+    async def folders(self) -> Sequence[Folder]:
+        return [_ALL_MAIL]
+
+    async def position(self, folder: Folder) -> Cursor:
+        end = await self._end()
+        self._reported = self._reported or end
+        return Cursor(_EPOCH, end)
+
+    async def arrivals(self, folder: Folder, after: Cursor) -> Arrivals:
+        _require_epoch(after.epoch)
+        kinds = ["messageAdded", "labelAdded", "labelRemoved"]
+        history = self._api.pages("history", UNITS["history.list"], startHistoryId=after.mark, historyTypes=kinds)
+        try:
+            pages = [page async for page in history]
+        except Gone:
+            raise CursorExpired("Gmail has forgotten this position, so the mailbox has to be read again.") from None
+        # The labels are read after the history, so that they include any that it mentions.
+        keys = (await self._labels()).arrivals(record for page in pages for record in page.get("history", ()))
+        self._reported = max(int(pages[-1]["historyId"]), after.mark)
+        return Arrivals(list(dict.fromkeys(keys)), Cursor(_EPOCH, self._reported))
+
+    async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
+        _require_epoch(epoch)
+        # In seconds: Gmail reads a date as midnight in California.
+        period = {"q": f"after:{int(since.timestamp()) - 1}"} if since else {}
+        keys = await self._list(**period)
+        hidden: set[str] = set()
+        for label in ("DRAFT", *(await self._labels()).excluded):
+            hidden.update(await self._list(labelIds=label, **period))
+        return [key for key in keys if key not in hidden]
+
+    async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
+        _require_epoch(epoch)
+        if not keys:
+            return []
+        labels = await self._labels()
+        # One search, where asking each message for its size would cost a third of the quota.
+        too_large = set(await self._list(q=f"larger:{limits.MAX_BYTES}"))
+        found = [await self._fetch(key, labels, download=key not in too_large) for key in keys]
+        return [fetched for fetched in found if fetched]
+
+    async def holds(self, message_id: str | None, size: int) -> bool:
+        bare = (message_id or "").strip("<>")
+        by_size = f"larger:{max(size - 1, 0)} smaller:{size + 1}"
+        query = f"rfc822msgid:<{bare}>" if _SEARCHABLE_ID.fullmatch(bare) else by_size
+        labels = await self._labels()
+        for key in await self._list(q=query, includeSpamTrash=True):
+            with suppress(Gone):
+                if labels.keeps(await self._message(key, download=False)):
+                    return True
+        return False
+
+    async def wait(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while True:
+                    end = await self._end()
+                    before, self._reported = self._reported, end
+                    if before and end > before:
+                        return
+                    await asyncio.sleep(POLL_SECONDS)
+
+    async def close(self) -> None:
+        await self._api.close()
+
+    async def _fetch(self, key: str, labels: Labels, *, download: bool) -> Fetched | None:
+        try:
+            message, failure = await self._message_or_outline(key, download=download)
+        except Gone:
+            return None
+        role = labels.role(message)
+        if role is None:
+            return None
+        raw = decode_raw(message) if download and not failure else None
+        return Fetched(
+            key=key,
+            raw=raw if raw is not None and len(raw) <= limits.MAX_BYTES else None,
+            size=message.get("sizeEstimate", len(raw or b"")),
+            arrived=datetime.fromtimestamp(int(message["internalDate"]) / 1000, UTC),
+            role=role,
+            thread=message["threadId"],
+            failure=failure,
+        )
+
+    async def _message_or_outline(self, key: str, *, download: bool) -> tuple[Json, str | None]:
+        """The fault is the message's, and not an outage, only if it fails on both sides of a call that works."""
+        with suppress(Faulty, Refused):
+            return await self._message(key, download=download), None
+        outline = await self._message(key, download=False)
+        with suppress(Faulty, Refused):
+            return await self._message(key, download=download), None
+        return outline, _UNDELIVERABLE
+
+    async def _message(self, key: str, *, download: bool) -> Json:
+        if download:
+            return await self._api.get(f"messages/{key}", UNITS["messages.get raw"], format="raw")
+        return await self._api.get(f"messages/{key}", UNITS["messages.get"], format="minimal")
+
+    async def _end(self) -> int:
+        return int((await self._api.get("profile", UNITS["getProfile"]))["historyId"])
+
+    async def _list(self, **query: Any) -> list[str]:
+        """Newest first, and without Spam and Trash unless asked."""
+        pages = self._api.pages("messages", UNITS["messages.list"], **query)
+        return list(dict.fromkeys([message["id"] async for page in pages for message in page.get("messages", ())]))
+
+    async def _labels(self) -> Labels:
+        """Read afresh each time: a label made a moment ago may lie within an excluded one."""
+        matter = self._connection.folders or self._connection.excluded_folders
+        return Labels.of(self._connection, await self._label_listing() if matter else [])
+
+    async def _label_listing(self) -> list[Json]:
+        return list((await self._api.get("labels", UNITS["labels.list"])).get("labels", ()))
+
+
+def _require_epoch(epoch: str) -> None:
+    if epoch != _EPOCH:
+        raise CursorExpired("This position is from another provider, so the mailbox has to be read again.")

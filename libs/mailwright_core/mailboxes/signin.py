@@ -1,0 +1,126 @@
+"""Signs the owner in with Google or Microsoft, and returns the account's secret. These calls block.
+
+Both use the authorization code flow with PKCE and a loopback redirect (RFC 7636, RFC 8252). The device flow would
+suit a server better, but Google refuses it for Gmail, and Microsoft 365 tenants often block it.
+"""
+
+import base64
+import hashlib
+import json
+import re
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlencode
+
+from mailwright_core.errors import PermanentError
+from mailwright_core.mailboxes import oauth
+from mailwright_core.mailboxes.interface import LoginRefused
+from mailwright_core.mailboxes.oauth import Grant, Issued
+from mailwright_core.mailboxes.redirect import Redirect
+from mailwright_core.mailboxes.servers import require_https
+
+Show = Callable[[str], object]
+"""Given the link that the owner has to open in a browser."""
+Ask = Callable[[str], str]
+"""Given a prompt; returns the owner's line, which may be empty. Raises EOFError where nobody can type."""
+
+GOOGLE_SCOPE = "https://www.googleapis.com/auth/gmail.modify"
+MICROSOFT_SCOPE = "https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send offline_access"
+MICROSOFT_AUTHORITY = "https://login.microsoftonline.com"
+
+_PROMPT = "Press Enter once the browser says so. If it cannot open the last page, paste that page's address here"
+_PROMPT_AGAIN = "The sign-in has not come through. Finish it in the browser, then press Enter or paste the address"
+_PROMPTS = 5
+_PATIENCE_SECONDS = 600
+
+
+def sign_in_google(client_file: Path, address: str, *, show: Show, ask: Ask) -> str:
+    """`client_file` is the JSON that Google's console gives for an OAuth client of the type "Desktop app"."""
+    try:
+        client = json.loads(client_file.read_bytes())["installed"]
+        page = str(client["auth_uri"])
+        grant = Grant(
+            token_url=client["token_uri"],
+            client_id=client["client_id"],
+            client_secret=client["client_secret"],
+            scope=GOOGLE_SCOPE,
+        )
+    except OSError:
+        raise PermanentError(
+            "The Google client file cannot be read. Check the path given to --google-client."
+        ) from None
+    except (ValueError, KeyError, TypeError):
+        raise PermanentError(
+            'The file is not that of a Google OAuth client of the type "Desktop app". See docs/mailboxes.md.'
+        ) from None
+    # Without these two, Google gives a refresh token only the first time, or never.
+    options = {"access_type": "offline", "prompt": "consent", "login_hint": address}
+    issued = _authorize(grant, page, "127.0.0.1", options, show, ask)
+    if issued.scope and GOOGLE_SCOPE not in issued.scope.split():
+        raise LoginRefused("Access to Gmail was not granted. Sign in again, and tick the box for it.")
+    return _secret(grant, issued)
+
+
+def sign_in_microsoft(
+    client_id: str,
+    address: str,
+    *,
+    show: Show,
+    ask: Ask,
+    tenant: str | None = None,
+    authority: str = MICROSOFT_AUTHORITY,
+) -> str:
+    """For Outlook.com and Microsoft 365. Only an app registered for a single organisation needs `tenant`."""
+    if tenant and not re.fullmatch(r"\w[\w.-]*", tenant):
+        raise PermanentError("--tenant takes the directory's id or its domain name.")
+    endpoints = f"{authority.rstrip('/')}/{tenant or 'common'}/oauth2/v2.0"
+    grant = Grant(token_url=f"{endpoints}/token", client_id=client_id.strip(), scope=MICROSOFT_SCOPE)
+    # Microsoft's portal takes "http://localhost" as a redirect address, with any port, and not the IP address.
+    return _secret(grant, _authorize(grant, f"{endpoints}/authorize", "localhost", {"login_hint": address}, show, ask))
+
+
+def _authorize(grant: Grant, page: str, host: str, options: dict[str, str], show: Show, ask: Ask) -> Issued:
+    import httpx
+
+    require_https(page)
+    require_https(grant.token_url)
+    verifier = secrets.token_urlsafe(64)
+    with Redirect() as redirect:
+        redirect_uri = f"http://{host}:{redirect.port}"
+        request = {
+            "client_id": grant.client_id,
+            "response_type": "code",
+            "redirect_uri": redirect_uri,
+            "scope": grant.scope,
+            "state": redirect.state,
+            "code_challenge": base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"="),
+            "code_challenge_method": "S256",
+        }
+        show(f"{page}?{urlencode(request | options)}")
+        code = _await_code(redirect, ask)
+    form = grant.form(grant_type="authorization_code", code=code, redirect_uri=redirect_uri, code_verifier=verifier)
+    try:
+        return oauth.read_answer(httpx.post(grant.token_url, data=form, timeout=oauth.TIMEOUT))
+    except httpx.HTTPError:
+        raise oauth.no_answer(grant.token_url) from None
+
+
+def _await_code(redirect: Redirect, ask: Ask) -> str:
+    try:
+        for attempt in range(_PROMPTS):
+            if redirect.arrived.is_set():
+                break
+            redirect.take(ask(_PROMPT_AGAIN if attempt else _PROMPT))
+    except EOFError:
+        redirect.arrived.wait(_PATIENCE_SECONDS)
+    if "code" in redirect.answer:
+        return redirect.answer["code"]
+    reason = re.sub(r"\W", "", redirect.answer.get("error", ""))[:40] or "no answer came"
+    raise LoginRefused(f"The sign-in was not completed ({reason}). Run `mailwright account add` again.")
+
+
+def _secret(grant: Grant, issued: Issued) -> str:
+    if not issued.refresh_token:
+        raise LoginRefused("The sign-in grants no lasting access. Sign in again, and allow all that is asked.")
+    return grant.model_copy(update={"refresh_token": issued.refresh_token}).model_dump_json()
