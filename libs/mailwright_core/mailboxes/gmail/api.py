@@ -32,7 +32,7 @@ _CURES = {
 }
 
 
-class Gone(PermanentError):
+class NotFound(PermanentError):
     """404: the message, draft, thread or history id is no more."""
 
 
@@ -147,7 +147,7 @@ def _meaning(response: httpx.Response) -> MailwrightError:
     if not words or not 400 <= status < 500:
         return Faulty(f"Gmail gave no usable answer ({status}). If this lasts, check the network.")
     if status == 404:
-        return Gone("Gmail no longer has what was asked for.")
+        return NotFound("Gmail no longer has what was asked for.")
     return Refused(f"Gmail refused the request ({status}). Its answer says why.", f"{status} {words}")
 
 

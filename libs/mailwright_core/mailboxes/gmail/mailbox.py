@@ -12,7 +12,7 @@ from typing import Any
 
 from mailwright_core.mail import limits
 from mailwright_core.mailboxes.choice import require_folders
-from mailwright_core.mailboxes.gmail.api import Api, Faulty, Gone, Json, decode_raw
+from mailwright_core.mailboxes.gmail.api import Api, Faulty, Json, NotFound, decode_raw
 from mailwright_core.mailboxes.gmail.labels import Labels
 from mailwright_core.mailboxes.gmail.quota import UNITS, pace_of
 from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, CursorExpired, Fetched, Folder, Refused
@@ -51,7 +51,7 @@ class GmailMailbox:
         history = self._api.pages("history", UNITS["history.list"], startHistoryId=after.mark, historyTypes=kinds)
         try:
             pages = [page async for page in history]
-        except Gone:
+        except NotFound:
             raise CursorExpired("Gmail has forgotten this position, so the mailbox has to be read again.") from None
         # The labels are read after the history, so that they include any that it mentions.
         keys = (await self._labels()).arrivals(record for page in pages for record in page.get("history", ()))
@@ -84,7 +84,7 @@ class GmailMailbox:
         query = f"rfc822msgid:<{bare}>" if _SEARCHABLE_ID.fullmatch(bare) else by_size
         labels = await self._labels()
         for key in await self._list(q=query, includeSpamTrash=True):
-            with suppress(Gone):
+            with suppress(NotFound):
                 if labels.keeps(await self._message(key, download=False)):
                     return True
         return False
@@ -105,7 +105,7 @@ class GmailMailbox:
     async def _fetch(self, key: str, labels: Labels, *, download: bool) -> Fetched | None:
         try:
             message, failure = await self._message_or_outline(key, download=download)
-        except Gone:
+        except NotFound:
             return None
         role = labels.role(message)
         if role is None:

@@ -14,7 +14,7 @@ from email.utils import getaddresses
 import httpx
 
 from mailwright_core.errors import MailwrightError, PermanentError
-from mailwright_core.mailboxes.gmail.api import Api, Faulty, Gone, Json, decode_raw
+from mailwright_core.mailboxes.gmail.api import Api, Faulty, Json, NotFound, decode_raw
 from mailwright_core.mailboxes.interface import (
     Connection,
     LoginRefused,
@@ -41,7 +41,7 @@ class GmailOutbox:
     async def prepare(self, outgoing: Outgoing) -> str | None:
         message = {"raw": _encoded(outgoing)}
         if outgoing.thread:
-            with suppress(Gone):  # The owner has deleted the thread; the reply starts a new one.
+            with suppress(NotFound):  # The owner has deleted the thread; the reply starts a new one.
                 return await self._create({**message, "threadId": outgoing.thread})
         return await self._create(message)
 
@@ -66,7 +66,7 @@ class GmailOutbox:
 
     async def discard(self, ticket: str | None) -> None:
         if ticket:
-            with suppress(Gone):
+            with suppress(NotFound):
                 await self._api.call("DELETE", f"drafts/{ticket}")
 
     async def find(self, outgoing: Outgoing, ticket: str | None) -> Receipt | None:
@@ -76,7 +76,7 @@ class GmailOutbox:
         newest = (await self._api.get("messages", labelIds="SENT", includeSpamTrash=True)).get("messages", [])
         ours = _essence(_parse(outgoing.raw))
         for candidate in sorted(newest, key=lambda sent: sent["threadId"] != outgoing.thread)[:_CANDIDATES]:
-            with suppress(Gone):
+            with suppress(NotFound):
                 sent = _parse(decode_raw(await self._api.get(f"messages/{candidate['id']}", format="raw")))
                 if _essence(sent) == ours:
                     return Receipt(_bare(sent.get("Message-ID", "")) or outgoing.message_id)
@@ -94,7 +94,7 @@ class GmailOutbox:
     async def _draft(self, ticket: str) -> Json | None:
         try:
             return await self._api.get(f"drafts/{ticket}", format="minimal")
-        except Gone:
+        except NotFound:
             return None
 
     async def _send(self, token: str, outgoing: Outgoing, draft: Json, deadline: float) -> Json:
@@ -107,7 +107,7 @@ class GmailOutbox:
             raise self._api.connection_failed(error) from None
         except LoginRefused:
             raise Unreachable("Gmail withdrew the token at the last moment. The next try gets a new one.") from None
-        except Gone:
+        except NotFound:
             raise _draft_gone() from None
         except (httpx.HTTPError, Faulty, TimeoutError, OSError):
             raise OutcomeUnknown("Gmail was asked to send the mail, and never said whether it did.") from None
