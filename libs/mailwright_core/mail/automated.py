@@ -1,11 +1,10 @@
 """Mail that a program sent: no one waits for an answer to it."""
 
 import re
-from email.message import Message
 
 from mailwright_core.mail.headers import Headers
 from mailwright_core.mail.message import Automated
-from mailwright_core.mail.mime import children, content, parameter
+from mailwright_core.mail.mime import Part
 from mailwright_core.mail.subjects import is_forward, is_reply
 from mailwright_core.mail.words import any_of
 
@@ -26,7 +25,7 @@ _CAMPAIGN_FIELDS = ("List-Unsubscribe", "X-Campaign", "X-CampaignID", "X-Campaig
 _EXCERPT = 2000
 
 
-def kind_of(message: Message, headers: Headers, written: str) -> Automated | None:
+def kind_of(message: Part, headers: Headers, written: str) -> Automated | None:
     """`written` is the text without quotes, with its footers."""
     subject, opening = headers.text("Subject").lower(), _flat(written[:_EXCERPT])
     sender = next(iter(headers.addresses("From")), None)
@@ -65,35 +64,35 @@ def kind_of(message: Message, headers: Headers, written: str) -> Automated | Non
     return "notification" if unanswerable or (not conversation and _MACHINE_TEXT.search(ends)) else None
 
 
-def bounced_id(message: Message, headers: Headers, text: str) -> str | None:
+def bounced_id(message: Part, headers: Headers, text: str) -> str | None:
     """The id of the message that a bounce gives up on; None when it only tells of a delay or a delivery."""
-    actions = {part.get("Action", "").strip().lower().partition(" ")[0] for part in message.walk()} - {""}
+    actions = {part.header.get("Action", "").strip().lower().partition(" ")[0] for part in message.walk()} - {""}
     if actions and not actions & {"failed", "failure", "expired"}:  # RFC 3464 §2.3.3
         return None
     if not actions and _DELAY_TEXT.search(_flat(f"{headers.text('Subject')} {text[:500]}")):
         return None
     for part in message.walk():
-        if part is not message and (ids := Headers(part).ids("Message-ID")):
+        if part is not message and (ids := Headers(part.header).ids("Message-ID")):
             return ids[0]
-        if part.get_content_maintype() == "text" and (
-            quoted := _QUOTED_ID.search(content(part).decode("ascii", "ignore"))
+        if part.header.get_content_maintype() == "text" and (
+            quoted := _QUOTED_ID.search(part.content.decode("ascii", "ignore"))
         ):
             return quoted[1] if quoted[1].isprintable() else None
     return next(iter(headers.ids("In-Reply-To") or headers.ids("References")[-1:]), None)
 
 
-def _report_type(message: Message) -> str:
+def _report_type(message: Part) -> str:
     """RFC 6522. A report inside an attached message does not count: a person forwarded it."""
-    if message.get_content_type() == "multipart/report":
-        return parameter(message, "report-type").lower() or "delivery-status"
+    if message.content_type == "multipart/report":
+        return message.parameter("report-type").lower() or "delivery-status"
     reports = ("message/delivery-status", "message/global-delivery-status", "message/feedback-report")
-    parts = children(message) if message.get_content_maintype() == "multipart" else []
-    return next((part.get_content_type() for part in parts if part.get_content_type() in reports), "")
+    parts = message.children if message.header.get_content_maintype() == "multipart" else []
+    return next((part.content_type for part in parts if part.content_type in reports), "")
 
 
-def _answers_an_invitation(message: Message) -> bool:
-    calendars = (part for part in message.walk() if part.get_content_type() == "text/calendar")
-    return any(parameter(part, "method").upper() == "REPLY" for part in calendars)
+def _answers_an_invitation(message: Part) -> bool:
+    calendars = (part for part in message.walk() if part.content_type == "text/calendar")
+    return any(part.parameter("method").upper() == "REPLY" for part in calendars)
 
 
 def _through_discussion_list(headers: Headers) -> bool:

@@ -1,22 +1,19 @@
 """What a mail client would show of a MIME tree: its text, the messages attached to it, and its files."""
 
-import binascii
 import mimetypes
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
-from email.message import Message
 
 from mailwright_core.mail import invitations, plain, smime, tnef
 from mailwright_core.mail.charsets import clean, decode
 from mailwright_core.mail.headers import Headers, one_line
 from mailwright_core.mail.html import render
-from mailwright_core.mail.limits import Unreadable
 from mailwright_core.mail.message import Attachment
-from mailwright_core.mail.mime import children, content, parameter, read_tree
+from mailwright_core.mail.mime import Part
+from mailwright_core.mail.tree import read_tree
 
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pgp|pkcs7)-signature")
-_SHOWN_AS_TEXT = ("text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown")
+_SHOWN_AS_TEXT = ("text/plain", "text/html", "text/enriched", "text/richtext", "text/markdown", "message/partial")
 _META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _LINK_OR_PICTURE = re.compile(r"https?:\S+|<[^<>\s]*+>|\[[^\[\]]*+\]")
@@ -45,39 +42,34 @@ class Body:
         return _joined([*self.texts, *self.other_versions, *dict.fromkeys(self.events), *self.messages])
 
 
-def read_body(message: Message) -> Body:
+def read_body(message: Part, charset: str | None) -> Body:
     body = Body()
-    _read(message, body, charset_of(message))
+    _read(message, body, charset)
     return body
 
 
-def charset_of(message: Message) -> str | None:
-    """The first charset that any part names."""
-    return next(filter(None, (parameter(part, "charset") for part in message.walk())), None)
-
-
-def _read(part: Message, body: Body, charset: str | None) -> None:
-    kind = part.get_content_type()
-    name = parameter(part, "filename", "Content-Disposition", charset) or parameter(part, "name", charset=charset)
+def _read(part: Part, body: Body, charset: str | None) -> None:
+    kind = part.content_type
+    name = part.filename(charset)
     if kind == "multipart/encrypted":
         body.encrypted = True
     elif kind in ("message/rfc822", "message/global", "message/news"):
         _read_attached_message(part, name, body)
-    elif kind.startswith("message/") and kind != "message/partial":  # delivery and feedback reports
-        body.texts.extend(_field_lines(block) for block in children(part))
-    elif kind == "multipart/alternative" and part.is_multipart():
-        _read_alternatives(children(part), body, charset)
-    elif part.is_multipart():
-        for child in children(part):
+    elif kind.startswith("message/") and part.children:  # delivery and feedback reports
+        body.texts.extend(_field_lines(block) for block in part.children)
+    elif kind == "multipart/alternative" and part.children:
+        _read_alternatives(part.children, body, charset)
+    elif part.children:
+        for child in part.children:
             _read(child, body, charset)
     elif not _SIGNATURE.fullmatch(kind):
         _read_leaf(part, kind, name, body)
 
 
-def _read_alternatives(alternatives: list[Message], body: Body, charset: str | None) -> None:
+def _read_alternatives(alternatives: list[Part], body: Body, charset: str | None) -> None:
     """The richest version is shown, as in a mail client. Its plain twin cannot tell what the reader is meant to see."""
     versions = []
-    for alternative in sorted(alternatives, key=lambda part: part.get_content_type() != "text/plain"):
+    for alternative in sorted(alternatives, key=lambda part: part.content_type != "text/plain"):
         version = Body([], body.other_versions, body.events, body.messages, body.attachments)
         _read(alternative, version, charset)
         body.encrypted |= version.encrypted
@@ -95,8 +87,8 @@ def _says_something_else(twin: str, shown: str) -> bool:
     return len(words - set(_WORD.findall(shown))) > len(words) / 10
 
 
-def _read_leaf(part: Message, kind: str, name: str, body: Body) -> None:
-    data = content(part)
+def _read_leaf(part: Part, kind: str, name: str, body: Body) -> None:
+    data = part.content
     if kind.endswith("pkcs7-mime"):
         if entity := smime.signed_content(data):
             _read(read_tree(b"MIME-Version: 1.0\r\n" + entity), body, None)
@@ -109,10 +101,10 @@ def _read_leaf(part: Message, kind: str, name: str, body: Body) -> None:
         body.attachments.extend(_attachment(title, "", len(packed)) for title, packed in unpacked.files)
         return
     if kind in ("text/calendar", "application/ics") or name.lower().endswith(".ics"):
-        body.events.append(clean(invitations.describe(decode(data, parameter(part, "charset")))))
+        body.events.append(clean(invitations.describe(decode(data, part.parameter("charset")))))
     # A multipart arrives here when its boundary never appears.
     is_text = kind in _SHOWN_AS_TEXT or kind.startswith("multipart/")
-    disposition = part.get_content_disposition()
+    disposition = part.header.get_content_disposition()
     if is_text and disposition != "attachment" and (not name or not any(body.texts)):
         _read_text(part, kind, data, body)
         if not name:
@@ -121,8 +113,8 @@ def _read_leaf(part: Message, kind: str, name: str, body: Body) -> None:
         body.attachments.append(_attachment(name, kind, len(data)))
 
 
-def _read_text(part: Message, kind: str, data: bytes, body: Body) -> None:
-    charset = parameter(part, "charset")
+def _read_text(part: Part, kind: str, data: bytes, body: Body) -> None:
+    charset = part.parameter("charset")
     if kind == "text/html" and not charset and (meta := _META_CHARSET.search(data[:2048])):
         charset = meta[1].decode()
     text = clean(decode(data, charset))
@@ -132,28 +124,28 @@ def _read_text(part: Message, kind: str, data: bytes, body: Body) -> None:
         body.hides_text |= page.hides_text
     elif kind in ("text/enriched", "text/richtext"):
         text = re.sub(r"<param>[^<]*+</param>|</?[\w-]{1,60}>|<(<)", r"\1", text)  # RFC 1896
-    elif parameter(part, "format").lower() == "flowed":
-        text = plain.unflow(text, delete_space=parameter(part, "delsp").lower() == "yes")
+    elif part.parameter("format").lower() == "flowed":
+        text = plain.unflow(text, delete_space=part.parameter("delsp").lower() == "yes")
     readable = plain.without_pgp_ciphertext(text)
     body.encrypted |= readable != text
     body.texts.append(plain.without_pgp_signature(readable).rstrip())
 
 
-def _read_attached_message(part: Message, name: str, body: Body) -> None:
-    for message in children(part):
-        size = sum(len(content(each)) for each in message.walk())
-        if part.get("Content-Transfer-Encoding", "").lower() == "base64":  # against RFC 2046 §5.2.1, but common
-            with suppress(binascii.Error, Unreadable):
-                message = read_tree(binascii.a2b_base64(content(message) + b"=="))
-        inner, headers = read_body(message), Headers(message, charset_of(message))
+def _read_attached_message(part: Part, name: str, body: Body) -> None:
+    for message in part.children:
+        charset = message.first_charset()
+        inner, headers = read_body(message, charset), Headers(message.header, charset)
         fields = (f"{each}: {headers.text(each)}" for each in ("From", "Date", "Subject", "To") if each in headers)
         body.messages.append(_joined(["\n".join(fields), inner.everything]))
-        body.attachments.extend([_attachment(name, "message/rfc822", size)] * bool(name) + inner.attachments)
+        if name:
+            size = len(inner.everything.encode()) + sum(each.size for each in inner.attachments)
+            body.attachments.append(_attachment(name, "message/rfc822", size))
+        body.attachments.extend(inner.attachments)
 
 
-def _field_lines(block: Message) -> str:
-    headers = Headers(block)
-    return "\n".join(f"{name}: {headers.text(name)}" for name in dict.fromkeys(block.keys()))
+def _field_lines(block: Part) -> str:
+    headers = Headers(block.header)
+    return "\n".join(f"{name}: {headers.text(name)}" for name in dict.fromkeys(block.header.keys()))
 
 
 def _attachment(name: str, kind: str, size: int) -> Attachment:

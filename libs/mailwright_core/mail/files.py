@@ -8,19 +8,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from io import BufferedReader, FileIO
 from pathlib import Path
 
 from imapclient import imap_utf7
 
 from mailwright_core.errors import PermanentError
 from mailwright_core.mail import mbox
-from mailwright_core.mail.charsets import decode
 from mailwright_core.mail.folders import is_discarded, is_sent
-from mailwright_core.mail.headers import decode_words
-from mailwright_core.mail.limits import MAX_BYTES, TOO_LARGE
-from mailwright_core.mail.mime import as_sent, header_block, looks_like_mail
+from mailwright_core.mail.headers import Headers
+from mailwright_core.mail.limits import MAX_BYTES, TOO_LARGE, Unreadable
+from mailwright_core.mail.tree import as_sent, looks_like_mail, read_header
 
-_TAKEOUT_LABELS = re.compile(rb"^X-Gmail-Labels:(.*+(?:\n[ \t].*+)*+)", re.IGNORECASE | re.MULTILINE)
 _MAILDIR_DISCARDED = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*$")  # the Draft and Trashed flags
 _MAILBOX_SUFFIX = re.compile(r"\.(?:mbox|mbx|sbd)$", re.IGNORECASE)
 _SNIFFED_BYTES = 1 << 16
@@ -99,7 +98,7 @@ def _folder(folder: Path, place: _Place, seen: set[Path]) -> Iterator[Saved | Sk
 def _file(path: Path, place: _Place, *, named: bool) -> Iterator[Saved | Skipped]:
     is_eml = path.suffix.lower() == ".eml"
     try:
-        with path.open("rb", buffering=_SNIFFED_BYTES) as file:
+        with BufferedReader(FileIO(path), _SNIFFED_BYTES) as file:
             head = file.peek()
             start = head.removeprefix(codecs.BOM_UTF8).lstrip()
             if not is_eml and mbox.starts_mbox(start):
@@ -132,9 +131,11 @@ def _saved(origin: str, raw: bytes | None, place: _Place, saved_at: datetime | N
 
 
 def _takeout_labels(raw: bytes) -> tuple[str, ...]:
-    if not (field := _TAKEOUT_LABELS.search(header_block(raw))):
+    try:
+        field = Headers(read_header(raw)).text("X-Gmail-Labels")
+    except Unreadable:  # which parsing will report
         return ()
-    labels = next(csv.reader([decode_words(decode(field[1][:10_000]))], skipinitialspace=True), [])
+    labels = next(csv.reader([field[:10_000]], skipinitialspace=True), [])
     return tuple(label for label in labels if label)
 
 

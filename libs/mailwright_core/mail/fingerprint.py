@@ -2,20 +2,24 @@
 
 import hashlib
 import re
-from email.message import Message
 
-from mailwright_core.mail.mime import content
+from mailwright_core.mail.mime import Part
 
 _AUTHORS_FIELDS = ("Message-ID", "Date", "From", "To", "Cc", "Subject")
 _MBOX_ESCAPE = re.compile(rb"(?<!>)>++(?=From )")
 
 
-def fingerprint(message: Message) -> str:
+def fingerprint(message: Part) -> str:
     """Stored mail is found by this value: a change to it makes every stored message look new."""
-    fields = (message.get(name, "").encode("utf-8", "surrogateescape") for name in _AUTHORS_FIELDS)
+    fields = (message.header.get(name, "").encode("utf-8", "surrogateescape") for name in _AUTHORS_FIELDS)
     # Decoded parts, because a server may choose new boundaries and transfer encodings each time it is asked.
-    parts = (_MBOX_ESCAPE.sub(lambda _: b"", content(part)) for part in message.walk())
+    parts = (_unescaped(part.content) for part in message.walk())
     digest = hashlib.sha256()
     for piece in (*fields, *parts):
         digest.update(hashlib.sha256(piece.translate(None, b" \t\r\n")).digest())
     return digest.hexdigest()
+
+
+def _unescaped(content: bytes) -> bytes:
+    """Without the ">" that mboxes put before "From ", each dialect by its own rule."""
+    return _MBOX_ESCAPE.sub(b"", content) if b">From " in content else content

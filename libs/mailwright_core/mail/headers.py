@@ -10,14 +10,14 @@ from mailwright_core.mail.message import Address
 
 _ENCODED_WORD = re.compile(r"=\?([^?\s*]{0,40})(?:\*[^?\s]{0,20})?\?([bq])\?([^?]*+)\?=", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<![\w.+'=%/&#$!~*-])[\w.+'=%/&#$!~*-]++@[\w-]++(?:\.[\w-]++)*+")
-_MAILBOX = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|\([^()]*+\)|<[^<>]*+>|=\?[^?\s]*+\?[bqBQ]\?[^?]*+\?=|[^,;])++')
+_MAILBOX = re.compile(r'(?:"(?:[^"\\]|\\.?)*+"?|\([^()]*+\)|<[^<>]*+>|=\?[^?\s]*+\?[bqBQ]\?[^?]*+\?=|[^,;])++')
 
 
 class Headers:
     """The fields of one message or part, as clean text on one line."""
 
     def __init__(self, message: Message, charset: str | None = None) -> None:
-        """`charset` is the body's: the best hint at what raw 8-bit bytes in a header mean."""
+        """`charset` is the one to try first on raw 8-bit bytes."""
         self._charset = charset
         self._fields: dict[str, list[str]] = {}
         for name, value in message.items():

@@ -73,7 +73,7 @@ class _Page:
 def render(html: str) -> Rendered:
     _check_depth(html)
     document = LexborHTMLParser(html)
-    styles, page = Styles(document), _Page()
+    styles, page = Styles(document, tags=html.count("<")), _Page()
     # A stack instead of recursion, since mail nests deeply. A number on it is the line breaks after an element.
     stack: list[tuple[LexborNode, _Context] | int] = [(document.root, _Context(Look()))] if document.root else []
     while stack:

@@ -5,10 +5,15 @@ from mailwright_core.errors import PermanentError
 # Past these a message is refused.
 MAX_BYTES = 50 * 1024 * 1024
 MAX_PARTS = 1000
+MAX_FIELDS = 10_000
+"""In the header of one part."""
 MAX_DEPTH = 100
 """Levels of MIME parts within one another."""
 MAX_HTML_DEPTH = 2000
 """Elements open at once. The HTML standard's algorithm looks through all of them at each tag."""
+MAX_CSS_CHARACTERS = 2_000_000
+MAX_CSS_MATCHES = 20_000_000
+"""Selectors times tags: each is tried on each."""
 
 # Past these a message is still read, and `Mail.text` holds all of it.
 MAX_OWN_LINES = 20_000

@@ -4,17 +4,17 @@ from datetime import datetime
 
 from mailwright_core.mail import automated
 from mailwright_core.mail.asks import find_asks
-from mailwright_core.mail.body import charset_of, read_body
+from mailwright_core.mail.body import read_body
 from mailwright_core.mail.dates import parse_date
 from mailwright_core.mail.fingerprint import fingerprint
 from mailwright_core.mail.headers import Headers
 from mailwright_core.mail.language import detect
 from mailwright_core.mail.limits import Unreadable
 from mailwright_core.mail.message import Address, Mail
-from mailwright_core.mail.mime import read_tree
 from mailwright_core.mail.quotes import split_history
 from mailwright_core.mail.sentences import own_sentences
 from mailwright_core.mail.subjects import bare, is_forward
+from mailwright_core.mail.tree import read_tree
 
 __all__ = ["Unreadable", "parse"]
 
@@ -35,7 +35,8 @@ def parse(raw: bytes) -> Mail:
 
 def _read(raw: bytes) -> Mail:
     message = read_tree(raw)
-    headers, body = Headers(message, charset_of(message)), read_body(message)
+    charset = message.first_charset()
+    headers, body = Headers(message.header, charset), read_body(message, charset)
     subject, message_id = headers.text("Subject"), next(iter(headers.ids("Message-ID")), None)
     text = body.everything
     split = split_history(body.written, forwarding=is_forward(subject))

@@ -9,7 +9,8 @@ _LONGEST = 300
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F])
 
 _BANNER = re.compile(
-    rf"[-_=*\[< ]*+(?:(?P<forward>{any_of('history.forwarded')})|{any_of('history.original')})(?: ?[-_=*\]>:][-_=*\]>: ]*+)?"
+    rf"[-_=*\[< ]*+(?:(?P<forward>{any_of('history.forwarded')})|{any_of('history.original')})"
+    r"(?: ?[-_=*\]>:][-_=*\]>: ]*+)?"
 )
 _RULE = re.compile(r"[-_=]{5,}")
 _FIELD = re.compile(

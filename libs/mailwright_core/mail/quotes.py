@@ -31,7 +31,9 @@ def split_history(text: str, *, forwarding: bool = False) -> Split:
         if not quoted[at] and (head := head_at(lines, quoted, at)):
             if head.forwards or (forwarding and not head.before_marks):
                 return _split(own, _forward(lines, at, head, beyond))
-            if not head.before_marks:  # nothing shows where such a quote ends, so it runs to the end
+            # Nothing shows where an unmarked quote ends, so it runs to the end. But an attribution that is all there
+            # is above a marked quote has only been left behind by someone who answers between the lines.
+            if not head.before_marks and (head.end > at + 1 or any(own) or not any(quoted[at : at + 10])):
                 break
             at = head.end
             continue

@@ -10,10 +10,10 @@ from mailwright_core.mail.html import render
 _TOKEN = re.compile(rb"\\([a-z]{1,32})(-?\d{1,9})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.DOTALL)
 _NOT_TEXT = {b"fonttbl", b"colortbl", b"stylesheet", b"info", b"pict", b"objdata", b"header", b"footer", b"*"}
 _CHARACTERS = {
-    **{b"par": "\n", b"line": "\n", b"row": "\n", b"\n": "\n", b"\r": "\n", b"tab": "\t", b"cell": " ", b"~": " "},
-    **{b"lquote": "‘", b"rquote": "’", b"ldblquote": "“", b"rdblquote": "”", b"endash": "–", b"emdash": "—"},
-    **{b"bullet": "•", b"_": "-", b"\\": "\\", b"{": "{", b"}": "}"},
-}
+    b"par": "\n", b"line": "\n", b"row": "\n", b"\n": "\n", b"\r": "\n", b"tab": "\t", b"cell": " ", b"~": " ",
+    b"lquote": "‘", b"rquote": "’", b"ldblquote": "“", b"rdblquote": "”", b"endash": "–", b"emdash": "—",
+    b"bullet": "•", b"_": "-", b"\\": "\\", b"{": "{", b"}": "}",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from mailwright_core.mail.limits import MAX_OWN_CHARACTERS
 from mailwright_core.mail.words import any_of
 
 _BULLET = re.compile(r"(?:[-*•·–]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+")
-_END = re.compile(r"""(?<![.?!…])[.?!…]++["'»”)\]]{0,2}\s++""")
+_END = re.compile(r"""(?<![.?!…])[.?!…]++["'»”)\]]{0,2}\s++|(?<=\s)[:;]-?[()DP]{1,3}\s++(?=[A-ZÄÖÜА-Я])""")
 _ABBREVIATION = re.compile(rf"(?:^|[\s(.])(?:{any_of('letter.abbreviations')}|[^\W\d_])\.$", re.IGNORECASE)
 _ORDINAL = re.compile(rf"(?<!\d)\d\d?\. {any_of('letter.after_ordinal')}", re.IGNORECASE)
 _WRAP_WIDTHS = range(55, 101)
@@ -71,7 +71,7 @@ def _split(line: str) -> Iterator[str]:
             or any(_ORDINAL.match(line, digits) for digits in (stop - 1, stop - 2) if digits >= 0)
         ):
             continue
-        trails_off = end[0].startswith(("..", "…")) or line.endswith("etc", 0, stop)
+        trails_off = end[0].startswith(("..", "…")) or line.endswith("etc", 0, stop) or line[stop - 1 : stop].isdigit()
         if trails_off and line[end.end() : end.end() + 1].islower():
             continue
         yield line[start : end.end()].rstrip()

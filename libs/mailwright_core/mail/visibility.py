@@ -6,13 +6,14 @@ Hidden text is how preview snippets, and instructions meant for a model, are sli
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+from functools import cached_property, lru_cache
 from typing import Any
 
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tinycss2.color3 import parse_color
+
+from mailwright_core.mail.limits import MAX_CSS_CHARACTERS, MAX_CSS_MATCHES, Unreadable
 
 Style = Mapping[str, str]
 _Colour = tuple[float, ...]
@@ -23,8 +24,6 @@ _RELEVANT = re.compile(
 )
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|circle\(0[a-z%]*\)|scale[xy]?\(0[,)]")
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,9})([a-z%]*)")
-_MAX_RULES = 2000
-_MAX_CSS = 500_000
 _LEGIBLE_PIXELS = 3
 _OFF_SCREEN_PIXELS = -500
 _LEGIBLE_CONTRAST = 0.06
@@ -40,13 +39,13 @@ class Look:
     background: _Colour | None = (1, 1, 1, 1)
     """None over a picture."""
 
-    @property
+    @cached_property
     def legible(self) -> bool:
         if not self.visible or self.font_pixels < _LEGIBLE_PIXELS or self.colour[3] < 0.1:
             return False
-        return self.background is None or _LEGIBLE_CONTRAST < max(
-            abs(ink - paper) for ink, paper in zip(self.colour[:3], self.background[:3], strict=True)
-        )
+        if self.background is None:
+            return True
+        return any(abs(self.colour[channel] - self.background[channel]) > _LEGIBLE_CONTRAST for channel in range(3))
 
     def under(self, style: Style) -> "Look":
         if not style:
@@ -69,11 +68,13 @@ class Look:
 class Styles:
     """The styles of a document's elements: attributes, then style sheets, then `style`, then what is !important."""
 
-    def __init__(self, document: LexborHTMLParser) -> None:
+    def __init__(self, document: LexborHTMLParser, tags: int) -> None:
         self._from_sheets: dict[int, dict[str, str]] = {}
         css = "\n".join(sheet.text() for sheet in document.css("style") if _on_screen(sheet.attributes.get("media")))
-        rules = islice(_rules(tinycss2.parse_stylesheet(css[:_MAX_CSS], True, True)), _MAX_RULES)
-        for selector, style in sorted(rules, key=lambda rule: (rule[0].count("#"), rule[0].count("."))):
+        # Applying only some of the rules would show what the others hide.
+        if len(css) > MAX_CSS_CHARACTERS or len(_sheet(css)) * tags > MAX_CSS_MATCHES:
+            raise Unreadable("the message has more style rules than the limit")
+        for selector, style in _sheet(css):
             try:
                 matches = document.css(selector)
             except SelectolaxError:
@@ -83,6 +84,8 @@ class Styles:
 
     def of(self, node: LexborNode) -> Style:
         attributes = node.attributes
+        if not attributes and node.mem_id not in self._from_sheets:
+            return {}
         style = {"display": "none"} if "hidden" in attributes else {}
         if node.tag == "font" and attributes.get("color"):
             style["color"] = _legacy_colour(attributes["color"])
@@ -117,13 +120,23 @@ def hides_everything(style: Style) -> bool:
     )
 
 
+@lru_cache(maxsize=16)  # every mail from Outlook carries the same sheet
+def _sheet(css: str) -> list[tuple[str, Style]]:
+    """Selectors with their styles, the most specific last."""
+    rules = _rules(tinycss2.parse_stylesheet(css, True, True))
+    return sorted(rules, key=lambda rule: (rule[0].count("#"), rule[0].count(".")))
+
+
 def _rules(parsed: list[Any], nested: bool = False) -> Iterator[tuple[str, Style]]:
     for rule in parsed:
         if rule.type == "qualified-rule" and (style := _declarations(tinycss2.serialize(rule.content))):
             yield from ((selector.strip(), style) for selector in tinycss2.serialize(rule.prelude).split(","))
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content and not nested:
-            if _on_screen(tinycss2.serialize(rule.prelude)):
-                yield from _rules(tinycss2.parse_rule_list(rule.content, True, True), nested=True)
+        elif not nested and _is_for_screens(rule):
+            yield from _rules(tinycss2.parse_rule_list(rule.content or [], True, True), nested=True)
+
+
+def _is_for_screens(rule: Any) -> bool:
+    return rule.type == "at-rule" and rule.lower_at_keyword == "media" and _on_screen(tinycss2.serialize(rule.prelude))
 
 
 def _on_screen(media: str | None) -> bool:
