@@ -117,6 +117,26 @@ def test_an_index_deleted_while_in_use_starts_again_with_a_new_identity(client, 
     assert found(index, "rent") == ["new"]
 
 
+def test_a_child_whose_socket_was_deleted_makes_way(client, starter, folder):
+    index = client()
+    identity = index.identity()
+
+    (folder / "socket").unlink()
+
+    assert index.identity() == identity
+
+
+def test_optimising_ends_the_child_and_loses_nothing(client, folder):
+    index = client()
+    index.add_keywords([mail(str(number), f"invoice {number}") for number in range(2000)])
+    index.remove("ada", [str(number) for number in range(1000)])
+
+    index.optimize()
+    wait_until_no_child(folder)
+
+    assert (index.count("ada"), found(index, "invoice 1500")[0]) == (1000, "1500")
+
+
 @pytest.mark.parametrize("damaged", ["stamp.json", "shards-*/keywords/**/*.json"])
 def test_a_damaged_index_names_the_cure_and_can_be_cleared(client, folder, damaged):
     index = client()

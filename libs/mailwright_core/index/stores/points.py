@@ -47,13 +47,14 @@ def keywords_from(points: Sequence[Any], terms: list[int]) -> list[Keywords]:
     wanted, found = set(terms), []
     for point in points:
         vector, payload = point.vector["keywords"], point.payload
-        kept = {term: weight for term, weight in zip(vector.indices, vector.values, strict=True) if term in wanted}
+        weights = dict(zip(vector.indices, vector.values, strict=True))
+        kept = sorted(wanted.intersection(weights))
         found.append(
             Keywords(
                 owner=payload["owner"],
                 message=payload["message"],
-                terms=list(kept),
-                weights=list(kept.values()),
+                terms=kept,
+                weights=[weights[term] for term in kept],
                 date=payload["date"],
                 outline=payload["outline"],
             )

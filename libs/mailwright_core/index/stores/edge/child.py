@@ -1,7 +1,7 @@
 """The process that has the shards open. It answers one request a connection, one at a time.
 
-It inherits the folder's lock from its starter, and lives until its standard input closes. The kernel closes that
-however the starter ends, so no child is left behind.
+It inherits the folder's lock from its starter, and stops when its standard input closes. The kernel closes that
+however the starter ends, so no child is left behind. Whichever client next needs the index starts another.
 """
 
 import json
@@ -17,6 +17,7 @@ from mailwright_core.index.stores.edge.wire import SOCKET, receive, send
 
 # A client that was suspended in mid-request must not hold up the others.
 _PATIENCE_SECONDS = 10
+_WATCH_SECONDS = 2
 
 
 def serve(folder: Path) -> None:
@@ -28,14 +29,31 @@ def serve(folder: Path) -> None:
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(SOCKET)
         listener.listen(socket.SOMAXCONN)
-        while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
-            connection, _ = listener.accept()
-            with connection, suppress(OSError, json.JSONDecodeError):  # The client left, and needs no answer.
-                connection.settimeout(_PATIENCE_SECONDS)
-                request = receive(connection)
-                send(connection, _answer(shards, request["call"], request["arguments"]))
-        Path(SOCKET).unlink(missing_ok=True)
+        bound = _socket_inode()
+        # Without its socket nobody can reach this process, so it makes way for another.
+        while not shards.bloated and _socket_inode() == bound:
+            ready, _, _ = select.select([sys.stdin, listener], [], [], _WATCH_SECONDS)
+            if sys.stdin in ready:
+                break
+            if ready:
+                _attend(listener.accept()[0], shards)
+        if _socket_inode() == bound:
+            Path(SOCKET).unlink()
     shards.close()
+
+
+def _socket_inode() -> int | None:
+    try:
+        return Path(SOCKET).stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
+def _attend(connection: socket.socket, shards: Shards) -> None:
+    with connection, suppress(OSError, json.JSONDecodeError):  # The client left, and needs no answer.
+        connection.settimeout(_PATIENCE_SECONDS)
+        request = receive(connection)
+        send(connection, _answer(shards, request["call"], request["arguments"]))
 
 
 def _answer(shards: Shards, call: str, arguments: list[object]) -> dict[str, object]:

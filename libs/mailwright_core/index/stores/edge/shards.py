@@ -27,6 +27,8 @@ class Shards:
     """Opens nothing before it is needed, so that even a damaged index can be reset."""
 
     def __init__(self, folder: Path) -> None:
+        self.bloated = False
+        """Optimising leaves the process with several times the memory that it needs; only exiting returns it."""
         self._folder = folder
         self._loaded: dict[str, edge.EdgeShard] = {}
         # Counting walks the mailbox, and every search asks.
@@ -112,9 +114,8 @@ class Shards:
         return keywords_from(self._shard("keywords").retrieve(ids, with_payload=True, with_vector=True), terms)
 
     def optimize(self) -> None:
-        self._shard("keywords").optimize()
-        if self._exists("vectors"):
-            self._shard("vectors").optimize()
+        for name in filter(self._exists, ("keywords", "vectors")):
+            self.bloated |= self._shard(name).optimize()
 
     def close(self) -> None:
         self._counts.clear()
