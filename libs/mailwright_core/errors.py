@@ -14,3 +14,10 @@ class PermanentError(MailwrightError):
 
 class PassingError(MailwrightError):
     """Trying again later may well succeed."""
+
+
+class Gone(MailwrightError):
+    """The message, draft or account has been deleted. An event about it is done."""
+
+    def __init__(self, noun: str) -> None:
+        super().__init__(f"That {noun} no longer exists.")

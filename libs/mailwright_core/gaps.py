@@ -17,4 +17,10 @@ def find(body: str) -> list[str]:
 
 
 def fill_first(body: str, answer: str) -> str:
-    return _GAP.sub(lambda _: answer, body, count=1)
+    """An empty answer takes the gap's paragraph with it, if that held nothing else."""
+    if (gap := _GAP.search(body)) is None:
+        return body
+    before, after = body[: gap.start()], body[gap.end() :]
+    if not answer and (not before or before.endswith("\n")):
+        after = after.lstrip("\n")
+    return f"{before}{answer}{after}".strip()

@@ -41,7 +41,8 @@ class Source(BaseModel):
     message: str
     via: Literal["thread", "search", "answer"]
     """An "answer" is the owner's own reply to a mail that search found."""
-    passage: str = ""
+    passage: tuple[int, int] | None = None
+    """Where its searchable text bears on the mail; None for one that was only the best of a poor lot."""
 
 
 class Envelope(BaseModel):
@@ -75,6 +76,10 @@ class Reply(BaseModel):
     wording: Wording
     sources: tuple[Source, ...] = ()
     cautions: tuple[Caution, ...] = ()
+    rewritable: bool = False
+    """There is a model to ask."""
+    typed: bool = False
+    """The owner typed it, chose it, or said how it should read."""
 
     @property
     def gaps(self) -> list[str]:
@@ -84,7 +89,14 @@ class Reply(BaseModel):
         """The same reply in other words, less the cautions about the old ones."""
         kept = tuple(caution for caution in self.cautions if caution.kind not in ("model_failed", "no_phrases"))
         wording = self.wording.model_copy(update={"body": body, "author": author})
-        return self.model_copy(update={"wording": wording, "cautions": kept})
+        return self.model_copy(update={"wording": wording, "cautions": kept, "typed": True})
+
+    def to_all(self, wanted: bool) -> "Reply":
+        envelope = self.envelope.model_copy(update={"cc": self.envelope.others if wanted else ()})
+        return self.model_copy(update={"envelope": envelope})
+
+    def warns_of(self, kind: CautionKind) -> bool:
+        return any(caution.kind == kind for caution in self.cautions)
 
     def with_cautions(self, *cautions: Caution) -> "Reply":
         """A new caution takes the place of an older one of its kind."""

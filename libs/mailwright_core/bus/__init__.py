@@ -1,0 +1,9 @@
+"""Events, from the transaction that emits one to the transaction that handles it.
+
+Retries, delays and parking live in the delivery rows. `local` and `rabbitmq` only say when to look at one.
+"""
+
+from mailwright_core.bus.deliveries import emit
+from mailwright_core.bus.worker import Handlers, Later, Outcome
+
+__all__ = ["Handlers", "Later", "Outcome", "emit"]

@@ -1,0 +1,146 @@
+"""The event table, and the row for each subscription that says how far its delivery has come."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, insert, or_, select, update
+
+from mailwright_core import clock
+from mailwright_core.bus.routes import Subscription, subscribers
+from mailwright_core.contracts import Event
+from mailwright_core.store import leases
+from mailwright_core.store.database import Tx, announce
+from mailwright_core.store.tables import deliveries, events
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """A claimed delivery. Its attempt is already counted, so that one which kills the process is parked too."""
+
+    event: str
+    subscription: str
+    owner: str
+    attempts: int
+    holder: str
+    topic: str
+    payload: str
+
+
+@dataclass(frozen=True)
+class Parked:
+    event: str
+    topic: str
+    subscription: str
+    error: str
+
+
+def emit(tx: Tx, event: Event, *, delay: float = 0) -> None:
+    row = {"id": event.id, "owner": event.owner, "topic": event.topic, "payload": event.model_dump_json()}
+    tx.execute(insert(events), {**row, "due_at": clock.after(delay)})
+    for subscription in subscribers(event):
+        row = {"event": event.id, "owner": event.owner, "subscription": subscription.name}
+        tx.execute(insert(deliveries), {**row, "due_at": clock.after(delay + subscription.delay)})
+    announce(tx)
+
+
+def is_ready() -> ColumnElement[bool]:
+    now = clock.now()
+    unleased = or_(deliveries.c.leased_until.is_(None), deliveries.c.leased_until < now)
+    return (deliveries.c.state == "open") & (deliveries.c.due_at <= now) & unleased
+
+
+def next_due(tx: Tx) -> dict[str, datetime]:
+    """For each subscription, when it next has something to claim."""
+    soonest = func.min(func.coalesce(deliveries.c.leased_until, deliveries.c.due_at))
+    query = select(deliveries.c.subscription, soonest).where(deliveries.c.state == "open")
+    return {row[0]: row[1] for row in tx.execute(query.group_by(deliveries.c.subscription))}
+
+
+def claim(tx: Tx, subscription: Subscription, *, event: str | None = None, owner: str | None = None) -> Delivery | None:
+    """Take the oldest ready delivery: of all, of one event or of one owner."""
+    wanted = [deliveries.c.subscription == subscription.name, is_ready()]
+    if event is not None:
+        wanted.append(deliveries.c.event == event)
+    if owner is not None:
+        wanted.append(deliveries.c.owner == owner)
+    if subscription.in_order:
+        wanted.append(deliveries.c.owner.not_in(_busy_owners(tx, subscription)))
+    oldest = select(deliveries.c.event).where(*wanted).order_by(deliveries.c.due_at, deliveries.c.event).limit(1)
+    if (chosen := tx.scalar(oldest.with_for_update(skip_locked=not subscription.in_order))) is None:
+        return None
+    terms = {"holder": clock.new_id(), "leased_until": clock.after(leases.SECONDS), "offered_until": None}
+    row = tx.execute(
+        update(deliveries)
+        .where(deliveries.c.event == chosen, deliveries.c.subscription == subscription.name)
+        .values(attempts=deliveries.c.attempts + 1, **terms)
+        .returning(deliveries.c.owner, deliveries.c.attempts, deliveries.c.holder)
+    ).one()
+    topic, payload = tx.execute(select(events.c.topic, events.c.payload).where(events.c.id == chosen)).one()
+    return Delivery(chosen, subscription.name, row.owner, row.attempts, row.holder, topic, payload)
+
+
+def renew(tx: Tx, delivery: Delivery) -> None:
+    _change(tx, delivery, leased_until=clock.after(leases.SECONDS))
+
+
+def finish(tx: Tx, delivery: Delivery) -> None:
+    _release(tx, delivery, state="done", error=None)
+
+
+def retry(tx: Tx, delivery: Delivery, seconds: float, error: str, *, counted: bool = True) -> None:
+    attempts = delivery.attempts if counted else delivery.attempts - 1
+    _release(tx, delivery, due_at=clock.after(seconds), attempts=attempts, error=error)
+
+
+def park(tx: Tx, delivery: Delivery, error: str) -> None:
+    _release(tx, delivery, state="parked", error=error)
+
+
+def hasten(tx: Tx, owner: str, subscription: str) -> None:
+    """Make an owner's postponed deliveries due now."""
+    theirs = (deliveries.c.owner == owner) & (deliveries.c.subscription == subscription)
+    postponed = (deliveries.c.state == "open") & (deliveries.c.due_at > clock.now())
+    tx.execute(update(deliveries).where(theirs, postponed).values(due_at=clock.now()))
+    announce(tx)
+
+
+def parked(tx: Tx, owner: str) -> list[Parked]:
+    query = select(events.c.id, events.c.topic, deliveries.c.subscription, deliveries.c.error).join(events)
+    theirs = query.where(deliveries.c.owner == owner, deliveries.c.state == "parked")
+    return [Parked(*row) for row in tx.execute(theirs.order_by(events.c.id))]
+
+
+def obstacles(tx: Tx, owner: str) -> list[str]:
+    """Why an owner's open deliveries have been put off."""
+    waiting = (deliveries.c.owner == owner) & (deliveries.c.state == "open") & deliveries.c.error.is_not(None)
+    return sorted(tx.scalars(select(deliveries.c.error).where(waiting).distinct()))
+
+
+def unpark(tx: Tx, owner: str) -> int:
+    theirs = update(deliveries).where(deliveries.c.owner == owner, deliveries.c.state == "parked")
+    return tx.execute(theirs.values(state="open", attempts=0, due_at=clock.now())).rowcount
+
+
+def unfinished(tx: Tx, subscriptions: Collection[str]) -> int:
+    query = select(func.count()).where(deliveries.c.state == "open", deliveries.c.subscription.in_(subscriptions))
+    return tx.scalar(query) or 0
+
+
+def _busy_owners(tx: Tx, subscription: Subscription) -> list[str]:
+    if tx.dialect.name != "sqlite":
+        # Two claimers must not both find an owner idle.
+        tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(subscription.name))))
+    running = (deliveries.c.state == "open") & (deliveries.c.leased_until >= clock.now())
+    return list(tx.scalars(select(deliveries.c.owner).where(deliveries.c.subscription == subscription.name, running)))
+
+
+def _release(tx: Tx, delivery: Delivery, **values: object) -> None:
+    _change(tx, delivery, holder=None, leased_until=None, **values)
+    announce(tx)
+
+
+def _change(tx: Tx, delivery: Delivery, **values: object) -> None:
+    this = (deliveries.c.event == delivery.event) & (deliveries.c.subscription == delivery.subscription)
+    if not tx.execute(update(deliveries).where(this, deliveries.c.holder == delivery.holder).values(values)).rowcount:
+        raise leases.LeaseLost

@@ -1,0 +1,40 @@
+"""Delivers straight from the event table. Any number of processes may do so at once, beside RabbitMQ too."""
+
+import asyncio
+
+from mailwright_core import clock
+from mailwright_core.bus import deliveries
+from mailwright_core.bus.alarm import on_commit
+from mailwright_core.bus.routes import SUBSCRIPTIONS
+from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
+from mailwright_core.store.database import Database
+
+
+async def serve(db: Database, handlers: Handlers) -> None:
+    """Runs until it is cancelled."""
+    running: dict[str, set[asyncio.Task[None]]] = {name: set() for name in handlers}
+    with on_commit(db) as alarm:
+        try:
+            while True:
+                due = await db.read(deliveries.next_due)
+                for name, tasks in running.items():
+                    subscription = SUBSCRIPTIONS[name]
+                    while name in due and due[name] <= clock.now() and len(tasks) < subscription.workers:
+                        if (delivery := await db.write(deliveries.claim, subscription)) is None:
+                            break
+                        task = asyncio.create_task(deliver(db, handlers, delivery))
+                        tasks.add(task)
+                        task.add_done_callback(tasks.discard)
+                        task.add_done_callback(lambda _: alarm.ring())
+                await alarm.sleep()
+        finally:
+            await _drain({task for tasks in running.values() for task in tasks})
+
+
+async def _drain(tasks: set[asyncio.Task[None]]) -> None:
+    try:
+        if tasks:
+            await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
+    finally:
+        for task in tasks:
+            task.cancel()

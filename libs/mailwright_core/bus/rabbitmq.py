@@ -1,0 +1,147 @@
+"""Delivers through RabbitMQ. A broker message only points at a delivery row, so losing or repeating one is harmless."""
+
+import asyncio
+from contextlib import suppress
+
+from aio_pika.exceptions import CONNECTION_EXCEPTIONS, AuthenticationError, ProbableAuthenticationError
+from faststream import AckPolicy
+from faststream.rabbit import Channel, ExchangeType, QueueType, RabbitBroker, RabbitExchange, RabbitQueue
+from faststream.rabbit.message import RabbitMessage
+from pydantic import ValidationError
+
+from mailwright_core.bus import deliveries, offers
+from mailwright_core.bus.alarm import on_commit
+from mailwright_core.bus.routes import SUBSCRIPTIONS, Subscription
+from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
+from mailwright_core.contracts import Event
+from mailwright_core.errors import PassingError, PermanentError
+from mailwright_core.store.database import Database, DatabaseUnavailable
+
+EXCHANGE = "mailwright"
+DEAD_LETTERS = "mailwright.dead"
+_SECONDS = 10
+
+
+async def serve(db: Database, handlers: Handlers, url: str) -> None:
+    """Consume the handlers' queues and relay due events, until cancelled or until the broker fails."""
+    broker = _broker(url)
+    for name in handlers:
+        _subscribe(broker, db, handlers, SUBSCRIPTIONS[name])
+    try:
+        await _connect(broker)
+        await _declare(broker)
+        await broker.start()
+        await _relay(broker, db)
+    finally:
+        await _stop(broker)
+
+
+async def check(url: str) -> None:
+    broker = _broker(url)
+    try:
+        await _connect(broker)
+    finally:
+        await _stop(broker)
+
+
+def _broker(url: str) -> RabbitBroker:
+    return RabbitBroker(
+        url,
+        timeout=_SECONDS,
+        reconnect_interval=2,
+        default_channel=Channel(on_return_raises=True),
+        graceful_timeout=DRAIN_SECONDS,
+        logger=None,
+        apply_types=False,
+    )
+
+
+async def _connect(broker: RabbitBroker) -> None:
+    try:
+        await broker.connect()
+    except (AuthenticationError, ProbableAuthenticationError):
+        raise PermanentError("RabbitMQ refused the login in MAILWRIGHT_BROKER_URL.") from None
+    except CONNECTION_EXCEPTIONS:
+        raise PassingError("Cannot reach RabbitMQ at MAILWRIGHT_BROKER_URL.") from None
+
+
+async def _stop(broker: RabbitBroker) -> None:
+    with suppress(*CONNECTION_EXCEPTIONS):
+        async with asyncio.timeout(DRAIN_SECONDS + _SECONDS):
+            await broker.stop()
+
+
+def _exchange() -> RabbitExchange:
+    return RabbitExchange(EXCHANGE, type=ExchangeType.TOPIC)
+
+
+def _queue(subscription: str) -> RabbitQueue:
+    return RabbitQueue(
+        f"{EXCHANGE}.{subscription}",
+        queue_type=QueueType.QUORUM,
+        durable=True,
+        arguments={"x-dead-letter-exchange": "", "x-dead-letter-routing-key": DEAD_LETTERS},
+    )
+
+
+async def _declare(broker: RabbitBroker) -> None:
+    """Every queue, not only this process's: an event must find its queue before that service has ever run."""
+    exchange = await broker.declare_exchange(_exchange())
+    await broker.declare_queue(RabbitQueue(DEAD_LETTERS, queue_type=QueueType.QUORUM, durable=True))
+    for subscription in SUBSCRIPTIONS.values():
+        queue = await broker.declare_queue(_queue(subscription.name))
+        if not subscription.delay:
+            for kind in subscription.events:
+                await queue.bind(exchange, kind.topic)
+
+
+def _subscribe(broker: RabbitBroker, db: Database, handlers: Handlers, subscription: Subscription) -> None:
+    async def whole(message: RabbitMessage) -> RabbitMessage:
+        return message
+
+    async def consume(message: RabbitMessage) -> None:
+        try:
+            event = Event.model_validate_json(message.body)
+        except ValidationError:
+            await message.reject()
+            return
+        # An owner's deliveries in order are all worked off by whoever has the current one.
+        which = {"owner": event.owner} if subscription.in_order else {"event": event.id}
+        with suppress(DatabaseUnavailable):  # The row stays open, and is offered again.
+            while broker.running and (delivery := await db.write(deliveries.claim, subscription, **which)):
+                await deliver(db, handlers, delivery)
+                if not subscription.in_order:
+                    break
+        await message.ack()
+
+    channel = Channel(prefetch_count=subscription.workers)
+    broker.subscriber(_queue(subscription.name), channel=channel, decoder=whole, ack_policy=AckPolicy.MANUAL)(consume)
+
+
+async def _relay(broker: RabbitBroker, db: Database) -> None:
+    with on_commit(db) as alarm:
+        while True:
+            taken = await db.write(offers.take) if await db.read(offers.waiting) else []
+            if not taken:
+                await alarm.sleep()
+                continue
+            results = await asyncio.gather(*(_publish(broker, offer) for offer in taken), return_exceptions=True)
+            failed = [offer for offer, error in zip(taken, results, strict=True) if error]
+            await db.write(offers.settle, [offer for offer in taken if offer not in failed], failed)
+            if failed:
+                raise PassingError("RabbitMQ takes no events. They wait in the database.")
+
+
+async def _publish(broker: RabbitBroker, offer: offers.Offer) -> None:
+    direct = offer.subscription is not None
+    async with asyncio.timeout(_SECONDS):
+        await broker.publish(
+            offer.payload.encode(),
+            exchange=None if direct else _exchange(),
+            routing_key=f"{EXCHANGE}.{offer.subscription}" if direct else offer.topic,
+            mandatory=direct,  # Some topics have no subscriber.
+            persist=True,
+            content_type="application/json",
+            message_id=offer.event,
+            message_type=offer.topic,
+        )

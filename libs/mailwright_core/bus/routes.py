@@ -1,0 +1,65 @@
+"""Who hears what. Every process knows the whole table, whichever services it runs."""
+
+from dataclasses import dataclass
+
+from mailwright_core import contracts as c
+
+
+@dataclass(frozen=True)
+class Subscription:
+    name: str
+    """The service, a dot, and what for."""
+    events: tuple[type[c.Event], ...]
+    seconds: float = 60
+    """After this long, a handler is cancelled and the attempt has failed."""
+    workers: int = 4
+    """How many deliveries one process handles at once."""
+    delay: float = 0
+    in_order: bool = False
+    """One delivery at a time for each owner, across all processes, oldest first."""
+
+
+SUBSCRIPTIONS = {
+    subscription.name: subscription
+    for subscription in (
+        Subscription("ingest.history", (c.HistoryRequested,)),
+        Subscription("embed.mail", (c.MailReceived, c.MailDeleted), seconds=300, workers=1),
+        Subscription("embed.history", (c.HistoryImported,)),
+        Subscription("triage.mail", (c.MailReceived,), in_order=True),
+        Subscription("retrieve.context", (c.MailTriaged,), workers=2),
+        Subscription("compose.drafts", (c.ContextRetrieved,), seconds=180),
+        Subscription("compose.rewrites", (c.RewriteRequested,), seconds=180),
+        Subscription("notify.updates", (c.UpdateReceived,), in_order=True),
+        Subscription(
+            "notify.chat",
+            (
+                c.DraftComposed,
+                c.DraftChanged,
+                c.DraftOverdue,
+                c.TextRequested,
+                c.RewriteFailed,
+                c.ReplyBounced,
+                c.MailTriaged,
+                c.MailParked,
+                c.MailUnreadable,
+                c.MailDeleted,
+                c.HistoryIndexed,
+                c.AccountFailed,
+                c.ChatPaired,
+            ),
+            seconds=300,
+            in_order=True,
+        ),
+        Subscription("notify.overdue", (c.MailTriaged,), delay=60),
+        Subscription("send.replies", (c.DraftApproved, c.SendingExpired), seconds=300),
+        Subscription("send.filing", (c.ReplySent,), seconds=120, delay=3),
+    )
+}
+
+TOPICS: dict[str, type[c.Event]] = {
+    kind.topic: kind for kind in vars(c).values() if isinstance(kind, type) and hasattr(kind, "topic")
+}
+
+
+def subscribers(event: c.Event) -> list[Subscription]:
+    return [subscription for subscription in SUBSCRIPTIONS.values() if type(event) in subscription.events]

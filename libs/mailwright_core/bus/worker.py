@@ -1,0 +1,92 @@
+"""Runs one claimed delivery. Time-outs, retries and parking are decided here, never in a handler."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from mailwright_core.bus import deliveries
+from mailwright_core.bus.deliveries import Delivery, emit
+from mailwright_core.bus.routes import SUBSCRIPTIONS, TOPICS
+from mailwright_core.contracts import Event, MailDeleted, MailEvent, MailParked
+from mailwright_core.errors import Gone, MailwrightError, PermanentError
+from mailwright_core.store import leases, owners
+from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
+from mailwright_core.telemetry import describe, log
+
+Outcome: TypeAlias = Event | Callable[[Tx], object] | None
+"""What a handler leaves to commit with its delivery: an event to emit, a change to make, or nothing."""
+
+ByEvent: TypeAlias = Mapping[type[Event], Callable[[Any], Awaitable[Outcome]]]
+Handlers: TypeAlias = Mapping[str, ByEvent]
+"""By the name of their subscription."""
+
+RETRY_SECONDS = (1, 4, 15, 60, 240)
+DRAIN_SECONDS = 20
+"""How long running handlers get to finish when the process is asked to stop."""
+
+
+class Later(MailwrightError):
+    """Nothing is wrong with the event, but its time has not come. This uses up no attempt."""
+
+    def __init__(self, seconds: float, reason: str) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
+async def deliver(db: Database, handlers: Handlers, delivery: Delivery) -> None:
+    note = log.bind(subscription=delivery.subscription, topic=delivery.topic, event_id=delivery.event)
+    try:
+        try:
+            async with leases.renewing(lambda: db.write(deliveries.renew, delivery)):
+                await db.write(_commit, delivery, await _handle(handlers, delivery))
+            note.debug("handled")
+        except Gone:
+            await db.write(deliveries.finish, delivery)
+        except Later as later:
+            note.debug("postponed", reason=str(later))
+            await db.write(deliveries.retry, delivery, later.seconds, str(later), counted=False)
+        except Exception as error:
+            if isinstance(error, PermanentError) or delivery.attempts > len(RETRY_SECONDS):
+                await db.write(_park, delivery, describe(error))
+                note.error("parked", error=describe(error))
+            else:
+                await db.write(deliveries.retry, delivery, RETRY_SECONDS[delivery.attempts - 1], describe(error))
+                note.warning("will retry", error=describe(error))
+    except (leases.LeaseLost, DatabaseUnavailable) as error:
+        note.warning("left to the next claim", error=describe(error))
+
+
+async def _handle(handlers: Handlers, delivery: Delivery) -> Outcome:
+    if delivery.attempts > len(RETRY_SECONDS) + 1:
+        raise PermanentError("The process died each time that it handled this event.")
+    event = _decode(delivery)
+    handler = handlers[delivery.subscription].get(type(event)) if event else None
+    if handler is None:
+        raise PermanentError("This version of Mailwright cannot read the event.")
+    async with asyncio.timeout(SUBSCRIPTIONS[delivery.subscription].seconds):
+        return await handler(event)
+
+
+def _decode(delivery: Delivery) -> Event | None:
+    try:
+        return TOPICS[delivery.topic].model_validate_json(delivery.payload)
+    except (KeyError, ValidationError):
+        return None
+
+
+def _commit(tx: Tx, delivery: Delivery, outcome: Outcome) -> None:
+    if isinstance(outcome, Event):
+        emit(tx, outcome)
+    elif outcome is not None:
+        owners.lock(tx, delivery.owner)
+        outcome(tx)
+    deliveries.finish(tx, delivery)
+
+
+def _park(tx: Tx, delivery: Delivery, error: str) -> None:
+    deliveries.park(tx, delivery, error)
+    event = _decode(delivery)
+    if isinstance(event, MailEvent) and not isinstance(event, MailParked | MailDeleted):
+        emit(tx, MailParked(owner=event.owner, message=event.message))

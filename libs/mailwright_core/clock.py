@@ -1,0 +1,18 @@
+"""The time, and ids that sort by it."""
+
+import secrets
+import time
+from datetime import UTC, datetime, timedelta
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def after(seconds: float) -> datetime:
+    return now() + timedelta(seconds=seconds)
+
+
+def new_id() -> str:
+    """32 hex digits; of two ids made on one machine, the later is the greater."""
+    return f"{time.time_ns():016x}{secrets.token_hex(8)}"

@@ -1,0 +1,197 @@
+"""The events that services exchange. This module is the public Python API.
+
+An event holds ids, counts and codes, never mail text, addresses or secrets. It may arrive twice or out of order.
+Readers ignore fields that they do not know, so a later version may add some.
+"""
+
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from mailwright_core import clock as _clock
+
+
+class Event(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    topic: ClassVar[str]
+    id: str = Field(default_factory=_clock.new_id)
+    owner: str
+
+
+class MailEvent(Event):
+    """An event about one stored message."""
+
+    message: str
+
+
+class DraftEvent(MailEvent):
+    """An event about one revision of the reply to a message."""
+
+    draft: str
+
+
+class AccountEvent(Event):
+    """An event about one connected mailbox."""
+
+    account: str
+
+
+class MailReceived(MailEvent):
+    """Mail arrived in a followed folder, or the owner sent some, after the account was connected."""
+
+    topic = "mail.received"
+
+
+class MailUnreadable(AccountEvent):
+    """Mail arrived that cannot be read."""
+
+    topic = "mail.unreadable"
+    location: str
+
+
+class MailDeleted(MailEvent):
+    """A message left the store: it is gone from the mailbox, or the owner excluded it."""
+
+    topic = "mail.deleted"
+
+
+class MailIndexed(MailEvent):
+    """Search finds a new message."""
+
+    topic = "mail.indexed"
+
+
+class MailTriaged(MailEvent):
+    """A new message was judged."""
+
+    topic = "mail.triaged"
+    priority: Literal["P1", "P2", "P3", "P4"]
+    needs_reply: bool
+
+
+class MailParked(MailEvent):
+    """A step in the handling of a new message was given up."""
+
+    topic = "mail.parked"
+
+
+class HistoryImported(AccountEvent):
+    """An account's history is stored."""
+
+    topic = "history.imported"
+
+
+class HistoryIndexed(AccountEvent):
+    """An account's history can be searched."""
+
+    topic = "history.indexed"
+    keywords_only: bool
+
+
+class HistoryRequested(AccountEvent):
+    """The owner wants all of an account's history read."""
+
+    topic = "history.requested"
+
+
+class AccountFailed(AccountEvent):
+    """A mailbox cannot be followed until its owner acts."""
+
+    topic = "account.failed"
+
+
+class ContextRetrieved(MailEvent):
+    """The thread and the related mail for a message are stored."""
+
+    topic = "context.retrieved"
+
+
+class DraftOverdue(MailEvent):
+    """Urgent mail has waited as long as it may for its draft."""
+
+    topic = "draft.overdue"
+
+
+class DraftComposed(DraftEvent):
+    """A new revision awaits the owner."""
+
+    topic = "draft.composed"
+
+
+class DraftApproved(DraftEvent):
+    """The owner approved a revision, and the undo window has passed. Only the draft's current approval counts."""
+
+    topic = "draft.approved"
+    approval: str
+
+
+class DraftChanged(DraftEvent):
+    """A revision changed its state."""
+
+    topic = "draft.changed"
+
+
+class TextRequested(DraftEvent):
+    """The owner wants to be asked for text."""
+
+    topic = "text.requested"
+    purpose: Literal["edit", "fill", "rewrite"]
+
+
+class RewriteRequested(DraftEvent):
+    """The owner told the model how to change a revision."""
+
+    topic = "rewrite.requested"
+    instruction: str = Field(description="The id of the stored instruction.")
+
+
+class RewriteFailed(DraftEvent):
+    """An instruction led to no new revision."""
+
+    topic = "rewrite.failed"
+    instruction: str = Field(description="The id of the stored instruction.")
+
+
+class SendingExpired(DraftEvent):
+    """The time that one attempt to send was given is over."""
+
+    topic = "sending.expired"
+
+
+class ReplySent(DraftEvent):
+    """The mail server accepted a reply."""
+
+    topic = "reply.sent"
+
+
+class ReplyFailed(DraftEvent):
+    """A reply was not sent, and will not be without a new approval."""
+
+    topic = "reply.failed"
+
+
+class ReplyUncertain(DraftEvent):
+    """A reply may or may not have been sent. The owner decides what follows."""
+
+    topic = "reply.uncertain"
+
+
+class ReplyBounced(DraftEvent):
+    """A reply that was accepted came back as undeliverable."""
+
+    topic = "reply.bounced"
+    bounce: str
+
+
+class UpdateReceived(Event):
+    """A message or button press from Telegram is stored. `owner` is empty when its sender is not paired."""
+
+    topic = "update.received"
+    update: str
+
+
+class ChatPaired(Event):
+    """A Telegram user was tied to an owner."""
+
+    topic = "chat.paired"

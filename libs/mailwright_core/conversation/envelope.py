@@ -1,0 +1,61 @@
+"""Who a reply is from and to. Only headers and the owner's own addresses decide this, never a model."""
+
+import re
+from collections.abc import Iterable
+
+from mailwright_core.mail.message import Address, Mail
+from mailwright_core.mail.subjects import reply_subject
+from mailwright_core.reply import Caution, Envelope
+from mailwright_core.store import accounts, holdings
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
+
+_ADDRESS = re.compile(r'[^\s<>()\[\],;:\\"@]{1,64}@[^\s<>()\[\],;:\\"@]{1,255}')
+
+
+def is_address(text: str) -> bool:
+    return text.isprintable() and _ADDRESS.fullmatch(text) is not None
+
+
+def recipients(owner: Owner, mail: Mail) -> tuple[Address, ...]:
+    """RFC 5322 §3.6.3: Reply-To, else From. A reply to the owner's own mail goes to those that it went to."""
+    choices = (_others(owner, people) for people in (mail.reply_to, [mail.sender]))
+    return next(filter(None, choices), _others(owner, mail.to) if owner.owns(mail.sender.address) else ())
+
+
+def for_reply(tx: Tx, owner: Owner, message: Message) -> tuple[Envelope, tuple[Caution, ...]]:
+    held_by = {holding.account for holding in holdings.of_message(tx, owner.id, message.id)}
+    ranked = sorted(accounts.of_owner(tx, owner.id), key=lambda account: account.id not in held_by)
+    return address(owner, message.mail, ranked[0].address if ranked else min(owner.addresses, default=""))
+
+
+def address(owner: Owner, mail: Mail, account: str) -> tuple[Envelope, tuple[Caution, ...]]:
+    sender = _came_to(owner, mail, account)
+    to = recipients(owner, mail)
+    taken = {sender, *(person.address for person in to)}
+    others = _others(owner, (person for person in (*mail.to, *mail.cc) if person.address not in taken))
+    envelope = Envelope(
+        sender=Address(name=owner.full_name, address=sender), to=to, others=others, subject=reply_subject(mail.subject)
+    )
+    diverted = mail.reply_to and any(person.address != mail.sender.address for person in to)
+    return envelope, (Caution(kind="reply_to_differs", detail=mail.sender.address),) if diverted else ()
+
+
+def _came_to(owner: Owner, mail: Mail, account: str) -> str:
+    named = [person.address for person in (*mail.to, *mail.cc)]
+    known = [one for one in (*named, *mail.delivered_to) if owner.owns(one) and is_address(one)]
+    if known:
+        return account if account in named else known[0]
+    # An alias that nobody has told us of: the server delivered it to an address of its own domain that the mail names.
+    domain = account.rpartition("@")[2]
+    aliases = (one for one in mail.delivered_to if one in named and one.endswith(f"@{domain}") and is_address(one))
+    return account if mail.list_id else next(aliases, account)
+
+
+def _others(owner: Owner, people: Iterable[Address]) -> tuple[Address, ...]:
+    found: dict[str, Address] = {}
+    for person in people:
+        if is_address(person.address) and not owner.owns(person.address):
+            found.setdefault(person.address, person)
+    return tuple(found.values())

@@ -1,0 +1,141 @@
+"""Transactions. Each is a plain function run on a thread, so none stays open across an `await`."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, Row, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+
+from mailwright_core.errors import PassingError, PermanentError
+
+Tx: TypeAlias = Connection
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_THREADS = 8
+
+
+class DatabaseUnavailable(PassingError):
+    pass
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self._engine = _sqlite(url) if self.is_sqlite else _postgres(url)
+        # Threads of its own, so that a lease is renewed even while all others parse or embed.
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
+        # SQLite makes a second writer sleep and try again; a lock hands over at once.
+        self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+        self.listeners: list[Callable[[], object]] = []
+        """Called after each commit that asked for it with `announce`."""
+
+    @contextmanager
+    def reading(self) -> Iterator[Tx]:
+        with self._transaction("BEGIN") as tx:
+            yield tx
+
+    @contextmanager
+    def writing(self) -> Iterator[Tx]:
+        with self._writer, self._transaction("BEGIN IMMEDIATE") as tx:
+            yield tx
+            announced = tx.info.pop("announced", False)
+        if announced:
+            for listener in list(self.listeners):
+                listener()
+
+    async def read(self, query: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self.reading, lambda tx: query(tx, *args, **kwargs))
+
+    async def write(self, change: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._run(self.writing, lambda tx: change(tx, *args, **kwargs))
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._engine.dispose()
+
+    async def _run(self, transaction: Callable[[], AbstractContextManager[Tx]], work: Callable[[Tx], T]) -> T:
+        def run() -> T:
+            with transaction() as tx:
+                return work(tx)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    @contextmanager
+    def _transaction(self, sqlite_begin: str) -> Iterator[Tx]:
+        try:
+            with self._engine.begin() as tx:
+                if self.is_sqlite:
+                    tx.exec_driver_sql(sqlite_begin)
+                yield tx
+        except (IntegrityError, ProgrammingError):
+            raise
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise DatabaseUnavailable(f"Cannot use the database: {cause}") from error
+
+
+def address(configured: str | None, home: Path) -> URL:
+    if configured is None:
+        return URL.create("sqlite", database=str(home / "mailwright.db"))
+    try:
+        url = make_url(configured)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise PermanentError("MAILWRIGHT_DATABASE_URL must look like postgresql://user:password@host/database.")
+    return url.set(drivername="postgresql+psycopg")
+
+
+def announce(tx: Tx) -> None:
+    """Wake this process's listeners when the transaction commits. Other processes find out by polling."""
+    tx.info["announced"] = True
+
+
+def insert_new(tx: Tx, table: Table, **values: object) -> bool:
+    """Insert a row unless its key is taken; says whether it was new."""
+    insert = sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
+    statement = insert.on_conflict_do_nothing().returning(*table.primary_key)
+    return tx.execute(statement, values).first() is not None
+
+
+def upsert(tx: Tx, table: Table, **values: object) -> None:
+    insert = sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
+    tx.execute(insert.values(values).on_conflict_do_update(index_elements=list(table.primary_key), set_=values))
+
+
+def fields(row: Row[*tuple[Any, ...]], **decoded: object) -> dict[str, Any]:
+    """A row as the arguments of its dataclass, with some columns decoded."""
+    return row._asdict() | decoded
+
+
+def in_batches(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    """Both databases limit how many values one statement takes."""
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def _sqlite(url: URL) -> Engine:
+    engine = create_engine(url, hide_parameters=True, pool_size=_THREADS, connect_args={"timeout": 30})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # The driver would begin late, and never as IMMEDIATE.
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgres(url: URL) -> Engine:
+    try:
+        return create_engine(
+            url, hide_parameters=True, pool_size=4, pool_pre_ping=True, connect_args={"connect_timeout": 10}
+        )
+    except ImportError:
+        raise PermanentError("PostgreSQL needs an extra: install Mailwright with [postgres].") from None

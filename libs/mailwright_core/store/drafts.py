@@ -1,0 +1,188 @@
+"""Revisions of a reply, and the only place where one changes its state.
+
+A revision's text and recipients never change. Each move is a compare-and-set that says whether it happened, and
+emits its events in the same transaction.
+"""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, insert, select, update
+
+from mailwright_core import clock, contracts
+from mailwright_core.bus import emit
+from mailwright_core.errors import Gone
+from mailwright_core.mailboxes.interface import Outgoing
+from mailwright_core.reply import Reply
+from mailwright_core.store.database import Tx, fields
+from mailwright_core.store.messages import Message
+from mailwright_core.store.tables import drafts
+
+State = Literal["pending", "approved", "sending", "sent", "failed", "uncertain", "rejected", "superseded"]
+Withdrawal = Literal["revised", "answered_elsewhere", "newer_mail"]
+
+AWAITING_OWNER: tuple[State, ...] = ("pending", "failed", "uncertain")
+OPEN: tuple[State, ...] = (*AWAITING_OWNER, "approved")
+
+
+@dataclass(frozen=True)
+class Draft:
+    id: str
+    owner: str
+    message: str
+    revision: int
+    reply: Reply
+    seen: frozenset[str]
+    """The messages that its thread held when it was made."""
+    state: State
+    turn: int
+    """How often it has come back to the owner. A tap names its turn, so a late second tap approves nothing."""
+    reason: str
+    """For a superseded draft, its `Withdrawal`."""
+    detail: str
+    """What went wrong in sending, for the owner."""
+    doubted: bool
+    """It has been uncertain, so whatever its state now, it may have arrived."""
+    approval: str | None
+    send_at: datetime | None
+    deadline: datetime | None
+    outgoing_id: str | None
+    outgoing: bytes | None
+    """The mail as it was handed over, kept until it is filed in Sent."""
+    ticket: str | None
+
+    @property
+    def ids(self) -> dict[str, str]:
+        """What an event about it holds."""
+        return {"owner": self.owner, "message": self.message, "draft": self.id}
+
+
+def add(tx: Tx, message: Message, reply: Reply, seen: Collection[str]) -> Draft:
+    """The next revision, in the place of any that is still open. The caller holds the owner's lock."""
+    earlier = line(tx, message)
+    for draft in earlier:
+        supersede(tx, draft, "revised")
+    row = {"id": clock.new_id(), "owner": message.owner, "message": message.id, "revision": len(earlier) + 1}
+    content = {"reply": reply.model_dump_json(), "seen": json.dumps(sorted(seen))}
+    tx.execute(insert(drafts), {**row, **content, "state": "pending"})
+    draft = line(tx, message)[-1]
+    emit(tx, contracts.DraftComposed(**draft.ids))
+    return draft
+
+
+def get(tx: Tx, owner: str, draft: str) -> Draft:
+    if found := _where(tx, owner, drafts.c.id == draft):
+        return found[0]
+    raise Gone("draft")
+
+
+def line(tx: Tx, message: Message) -> list[Draft]:
+    """A message's revisions, oldest first."""
+    return sorted(of_messages(tx, message.owner, [message.id]), key=lambda draft: draft.revision)
+
+
+def of_messages(tx: Tx, owner: str, messages: Collection[str]) -> list[Draft]:
+    return _where(tx, owner, drafts.c.message.in_(messages))
+
+
+def in_states(tx: Tx, owner: str, states: Collection[State]) -> list[Draft]:
+    return _where(tx, owner, drafts.c.state.in_(states))
+
+
+def sent_as(tx: Tx, owner: str, message_id: str) -> Draft | None:
+    return next(iter(_where(tx, owner, drafts.c.outgoing_id == message_id)), None)
+
+
+def approve(tx: Tx, draft: Draft, turn: int, undo_seconds: float) -> bool:
+    if draft.reply.gaps:
+        return False
+    approval = clock.new_id()
+    terms = {"approval": approval, "send_at": clock.after(undo_seconds), "detail": ""}
+    moved = _move(tx, draft, AWAITING_OWNER, "approved", drafts.c.turn == turn, **terms)
+    if moved:
+        emit(tx, contracts.DraftApproved(**draft.ids, approval=approval), delay=undo_seconds)
+    return moved
+
+
+def undo(tx: Tx, draft: Draft, turn: int) -> bool:
+    return _move(tx, draft, ["approved"], "pending", drafts.c.turn == turn, approval=None, detail="")
+
+
+def reject(tx: Tx, draft: Draft, turn: int) -> bool:
+    return _move(tx, draft, AWAITING_OWNER, "rejected", drafts.c.turn == turn)
+
+
+def supersede(tx: Tx, draft: Draft, why: Withdrawal) -> bool:
+    return _move(tx, draft, OPEN, "superseded", reason=why)
+
+
+def begin_sending(tx: Tx, draft: Draft, outgoing: Outgoing, ticket: str | None, seconds: float) -> bool:
+    """Committed before the first byte leaves. Nobody else touches the draft for `seconds`."""
+    terms = {"outgoing_id": outgoing.message_id, "outgoing": outgoing.raw, "ticket": ticket}
+    moved = _move(tx, draft, ["approved"], "sending", _same_approval(draft), deadline=clock.after(seconds), **terms)
+    if moved:
+        emit(tx, contracts.SendingExpired(**draft.ids), delay=seconds)
+    return moved
+
+
+def retry_sending(tx: Tx, draft: Draft, was: State, seconds: float, detail: str) -> bool:
+    """Only for an attempt of which provably nothing was accepted. `was` keeps it from undoing another worker's."""
+    moved = _move(tx, draft, [was], "approved", _same_approval(draft), detail=detail)
+    if moved and draft.approval:
+        emit(tx, contracts.DraftApproved(**draft.ids, approval=draft.approval), delay=seconds)
+    return moved
+
+
+def fail(tx: Tx, draft: Draft, was: State, detail: str) -> bool:
+    moved = _move(tx, draft, [was], "failed", _same_approval(draft), detail=detail)
+    if moved:
+        emit(tx, contracts.ReplyFailed(**draft.ids))
+    return moved
+
+
+def doubt(tx: Tx, draft: Draft) -> bool:
+    moved = _move(tx, draft, ["sending"], "uncertain", _same_approval(draft), detail="", doubted=True)
+    if moved:
+        emit(tx, contracts.ReplyUncertain(**draft.ids))
+    return moved
+
+
+def confirm_sent(tx: Tx, draft: Draft, message_id: str | None, detail: str = "") -> bool:
+    """Proof that a reply went out is welcome however late it comes, and stops a second send that was approved."""
+    unsent: tuple[State, ...] = (*OPEN, "sending", "rejected", "superseded")
+    handed_over = drafts.c.outgoing_id.is_not(None)
+    moved = _move(tx, draft, unsent, "sent", handed_over, outgoing_id=message_id, detail=detail)
+    if moved:
+        emit(tx, contracts.ReplySent(**draft.ids))
+    return moved
+
+
+def note_filed(tx: Tx, draft: Draft) -> None:
+    tx.execute(update(drafts).where(drafts.c.id == draft.id).values(outgoing=None))
+
+
+def _same_approval(draft: Draft) -> ColumnElement[bool]:
+    return drafts.c.approval == draft.approval
+
+
+def _move(
+    tx: Tx, draft: Draft, sources: Collection[State], target: State, *conditions: ColumnElement[bool], **values: object
+) -> bool:
+    if target in AWAITING_OWNER:
+        values["turn"] = drafts.c.turn + 1
+    expected = update(drafts).where(drafts.c.id == draft.id, drafts.c.state.in_(sources), *conditions)
+    moved = bool(tx.execute(expected.values(state=target, **values)).rowcount)
+    if moved:
+        emit(tx, contracts.DraftChanged(**draft.ids))
+    return moved
+
+
+def _where(tx: Tx, owner: str, *conditions: ColumnElement[bool]) -> list[Draft]:
+    rows = tx.execute(select(drafts).where(drafts.c.owner == owner, *conditions).order_by(drafts.c.id))
+    return [
+        Draft(**fields(row, reply=Reply.model_validate_json(row.reply), seen=frozenset(json.loads(row.seen))))
+        for row in rows
+    ]

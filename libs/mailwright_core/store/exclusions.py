@@ -1,0 +1,40 @@
+"""Senders whose mail is never stored, and so reaches no index, model or chat."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select
+
+from mailwright_core.mail.message import Mail
+from mailwright_core.store.database import Tx, insert_new
+from mailwright_core.store.tables import exclusions
+
+
+@dataclass(frozen=True)
+class Excluded:
+    senders: frozenset[str]
+    """Addresses, and domains with all their subdomains."""
+
+    def covers(self, mail: Mail, *, own: bool) -> bool:
+        """The owner's mail to such a sender is covered too, since it quotes and answers them."""
+        people = (*mail.to, *mail.cc) if own else (mail.sender,)
+        return bool(self.senders) and any(self._names(person.address) for person in people)
+
+    def _names(self, address: str) -> bool:
+        local, _, domain = address.rpartition("@")
+        return not self.senders.isdisjoint((address, f"{local.partition('+')[0]}@{domain}")) or any(
+            f".{domain}".endswith(f".{sender}") for sender in self.senders
+        )
+
+
+def of_owner(tx: Tx, owner: str) -> Excluded:
+    return Excluded(frozenset(tx.scalars(select(exclusions.c.sender).where(exclusions.c.owner == owner))))
+
+
+def add(tx: Tx, owner: str, sender: str) -> None:
+    insert_new(tx, exclusions, owner=owner, sender=sender)
+
+
+def remove(tx: Tx, owner: str, sender: str) -> bool:
+    return bool(
+        tx.execute(delete(exclusions).where(exclusions.c.owner == owner, exclusions.c.sender == sender)).rowcount
+    )

@@ -1,0 +1,74 @@
+"""Which accounts hold a message. Unlike a location, this lasts when the message is moved or its folder rebuilt."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
+
+from mailwright_core import clock
+from mailwright_core.store import accounts
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.tables import holdings, locations
+
+_RECHECK_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Holding:
+    account: str
+    message: str
+    size: int
+    provider_thread: str | None
+
+
+def add(tx: Tx, account: Account, message: str, size: int, provider_thread: str | None) -> None:
+    row = {"size": size, "provider_thread": provider_thread, "found_at": None}
+    upsert(tx, holdings, account=account.id, message=message, owner=account.owner, **row)
+
+
+def of_message(tx: Tx, owner: str, message: str) -> list[Holding]:
+    return _where(tx, holdings.c.owner == owner, holdings.c.message == message)
+
+
+def of_account(tx: Tx, account: Account) -> list[Holding]:
+    return _where(tx, holdings.c.account == account.id)
+
+
+def count(tx: Tx, account: Account) -> int:
+    return tx.scalar(select(func.count()).where(holdings.c.account == account.id)) or 0
+
+
+def account_for(tx: Tx, owner: str, message: str, address: str) -> Account | None:
+    """The account through which a reply from this address goes."""
+    held_by = {holding.account for holding in of_message(tx, owner, message)}
+    ranked = sorted(accounts.of_owner(tx, owner), key=lambda one: (one.address != address, one.id not in held_by))
+    return next((one for one in ranked if one.address == address or one.id in held_by), None)
+
+
+def unlocated(tx: Tx, account: Account) -> list[Holding]:
+    """Messages that are in no followed folder, and were not found in another one lately."""
+    located = exists().where(locations.c.message == holdings.c.message, locations.c.account == account.id)
+    due = or_(holdings.c.found_at.is_(None), holdings.c.found_at < clock.after(-_RECHECK_SECONDS))
+    return _where(tx, holdings.c.account == account.id, ~located, due)
+
+
+def note_found(tx: Tx, holding: Holding) -> None:
+    tx.execute(update(holdings).where(_is(holding)).values(found_at=clock.now()))
+
+
+def doubt(tx: Tx, account: Account) -> None:
+    """Have every unlocated message looked for again."""
+    tx.execute(update(holdings).where(holdings.c.account == account.id).values(found_at=None))
+
+
+def drop(tx: Tx, holding: Holding) -> None:
+    tx.execute(delete(holdings).where(_is(holding)))
+
+
+def _is(holding: Holding) -> ColumnElement[bool]:
+    return (holdings.c.account == holding.account) & (holdings.c.message == holding.message)
+
+
+def _where(tx: Tx, *conditions: ColumnElement[bool]) -> list[Holding]:
+    query = select(holdings.c.account, holdings.c.message, holdings.c.size, holdings.c.provider_thread)
+    return [Holding(*row) for row in tx.execute(query.where(*conditions).order_by(holdings.c.message.desc()))]

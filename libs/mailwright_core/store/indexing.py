@@ -1,0 +1,66 @@
+"""How far each message has come into the index."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from sqlalchemy import func, select, update
+
+from mailwright_core.index import Document
+from mailwright_core.store import installation, messages
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.tables import messages as stored
+
+
+class Level(IntEnum):
+    NONE = 0
+    KEYWORDS = 1
+    VECTORS = 2
+
+
+def searchable_text(message: Message) -> str:
+    """Quoted history is left out: the mail that it quotes is in the index itself."""
+    mail = message.mail
+    return "\n\n".join(part for part in (mail.new_text, mail.forwarded) if part) or mail.text
+
+
+def document(message: Message) -> Document:
+    mail = message.mail
+    return Document(message.owner, message.id, mail.subject, searchable_text(message), str(mail.sender), message.date)
+
+
+def newest_at(tx: Tx, level: Level, limit: int) -> list[Document]:
+    query = select(stored.c.owner, stored.c.id).where(stored.c.indexed == level).order_by(stored.c.date.desc())
+    by_owner: dict[str, list[str]] = {}
+    for owner, message in tx.execute(query.limit(limit)):
+        by_owner.setdefault(owner, []).append(message)
+    return [document(found) for owner, ids in by_owner.items() for found in messages.get_many(tx, owner, ids).values()]
+
+
+def reach(tx: Tx, documents: Sequence[Document], level: Level) -> list[Document]:
+    """Returns those whose message was deleted while they were being indexed."""
+    these = stored.c.id.in_([one.message for one in documents])
+    tx.execute(update(stored).where(these, stored.c.indexed < level).values(indexed=level))
+    existing = set(tx.scalars(select(stored.c.id).where(these)))
+    return [one for one in documents if one.message not in existing]
+
+
+def below(tx: Tx, level: Level, owner: str | None = None) -> int:
+    query = select(func.count()).where(stored.c.indexed < level)
+    return tx.scalar(query.where(stored.c.owner == owner) if owner else query) or 0
+
+
+def belong_to(tx: Tx, identity: str) -> None:
+    """The levels describe one index. When that was deleted, cleared or swapped, all mail is to be indexed again."""
+    if installation.get(tx, "index") != identity:
+        installation.put(tx, "index", identity)
+        tx.execute(update(stored).where(stored.c.indexed > Level.NONE).values(indexed=Level.NONE))
+
+
+def note_trouble(tx: Tx, trouble: str) -> None:
+    installation.put(tx, "encoder_trouble", trouble)
+
+
+def trouble(tx: Tx) -> str:
+    """Why there are no new vectors; empty when all is well."""
+    return installation.get(tx, "encoder_trouble") or ""

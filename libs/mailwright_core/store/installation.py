@@ -1,0 +1,21 @@
+"""Named values that belong to the whole installation."""
+
+from sqlalchemy import select
+
+from mailwright_core.store.database import Tx, insert_new, upsert
+from mailwright_core.store.tables import installation
+
+
+def get(tx: Tx, name: str) -> str | None:
+    value: str | None = tx.scalar(select(installation.c.value).where(installation.c.name == name))
+    return value
+
+
+def put(tx: Tx, name: str, value: str) -> None:
+    upsert(tx, installation, name=name, value=value)
+
+
+def settle(tx: Tx, name: str, proposed: str) -> str:
+    """The value that the first process to ask proposed."""
+    insert_new(tx, installation, name=name, value=proposed)
+    return get(tx, name) or proposed

@@ -1,0 +1,62 @@
+"""Where in a mailbox each message lies. A location without a message stands for one that is unreadable or excluded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import delete, select
+
+from mailwright_core import clock
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Tx, in_batches, insert_new
+from mailwright_core.store.tables import accounts, locations
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    id: str
+    address: str
+    folder: str
+    key: str
+    arrived: datetime
+    problem: str
+
+
+def add(
+    tx: Tx, account: Account, folder: str, key: str, arrived: datetime, *, message: str | None, problem: str | None
+) -> str | None:
+    """Returns the location's id if it is new."""
+    location = clock.new_id()
+    place = {"owner": account.owner, "account": account.id, "folder": folder, "key": key}
+    new = insert_new(tx, locations, id=location, arrived=arrived, message=message, problem=problem, **place)
+    return location if new else None
+
+
+def keys(tx: Tx, account: Account, folder: str) -> set[str]:
+    return set(
+        tx.scalars(select(locations.c.key).where(locations.c.account == account.id, locations.c.folder == folder))
+    )
+
+
+def unknown(tx: Tx, account: Account, folder: str, wanted: Sequence[str]) -> list[str]:
+    here = select(locations.c.key).where(locations.c.account == account.id, locations.c.folder == folder)
+    known = {key for batch in in_batches(wanted) for key in tx.scalars(here.where(locations.c.key.in_(batch)))}
+    return [key for key in wanted if key not in known]
+
+
+def drop(tx: Tx, account: Account, folder: str, gone: Sequence[str]) -> None:
+    here = delete(locations).where(locations.c.account == account.id, locations.c.folder == folder)
+    for batch in in_batches(gone):
+        tx.execute(here.where(locations.c.key.in_(batch)))
+
+
+def drop_unstored(tx: Tx, account: Account) -> None:
+    """Forget what was unreadable or excluded, so that it is looked at again."""
+    tx.execute(delete(locations).where(locations.c.account == account.id, locations.c.message.is_(None)))
+
+
+def unreadable(tx: Tx, owner: str) -> list[Unreadable]:
+    at = locations.c
+    query = select(at.id, accounts.c.address, at.folder, at.key, at.arrived, at.problem).join(accounts)
+    theirs = query.where(at.owner == owner, at.message.is_(None), at.problem.is_not(None)).order_by(at.id)
+    return [Unreadable(*row) for row in tx.execute(theirs)]

@@ -1,0 +1,146 @@
+"""Stored mail. A message is identified by its owner and its content."""
+
+import hashlib
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+
+from mailwright_core.errors import Gone
+from mailwright_core.mail.message import Mail
+from mailwright_core.mail.subjects import bare
+from mailwright_core.store.database import Tx, fields, in_batches, insert_new
+from mailwright_core.store.tables import addressees, departed, messages, originals
+
+Standing = Literal["live", "history", "elsewhere"]
+"""Mail known only from a file or the archive is "elsewhere": it becomes live if it then arrives in the mailbox."""
+
+_LONGEST_ADDRESS = 320
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    owner: str
+    thread: str
+    mail: Mail
+    date: datetime
+    """The mail's own date or, without one, its arrival."""
+    arrived: datetime
+    own: bool
+    standing: Standing
+    imported: bool = False
+
+    def came_after(self, other: "Message") -> bool:
+        """By the mailbox's clock, which the sender cannot set; within one second, by the order of storing."""
+        return (self.arrived, self.id) > (other.arrived, other.id)
+
+
+def key(text: str) -> str:
+    """Stands in an index for a header value, which may be of any length."""
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def subject_key(mail: Mail) -> str | None:
+    subject = " ".join(bare(mail.subject).casefold().split())
+    return key(subject) if subject else None
+
+
+def add(tx: Tx, message: Message, raw: bytes) -> None:
+    mail = message.mail
+    keys = {
+        "fingerprint": mail.fingerprint,
+        "id_key": mail.message_id and key(mail.message_id),
+        "subject_key": subject_key(mail),
+        "sender": mail.sender.address[:_LONGEST_ADDRESS],
+    }
+    tx.execute(insert(messages), vars(message) | keys | {"mail": mail.model_dump_json()})
+    tx.execute(insert(originals), {"message": message.id, "owner": message.owner, "compressed": zlib.compress(raw, 1)})
+    if message.own:
+        _note_addressees(tx, message)
+
+
+def get(tx: Tx, owner: str, message: str) -> Message:
+    if found := where(tx, owner, messages.c.id == message):
+        return found[0]
+    raise Gone("message")
+
+
+def get_many(tx: Tx, owner: str, ids: Sequence[str]) -> dict[str, Message]:
+    """Those that still exist."""
+    return {found.id: found for batch in in_batches(ids) for found in where(tx, owner, messages.c.id.in_(batch))}
+
+
+def with_content(tx: Tx, owner: str, mail: Mail) -> Message | None:
+    return next(iter(where(tx, owner, messages.c.fingerprint == mail.fingerprint)), None)
+
+
+def thread(tx: Tx, message: Message) -> list[Message]:
+    """The other messages of its thread, oldest first."""
+    return where(tx, message.owner, messages.c.thread == message.thread, messages.c.id != message.id)[::-1]
+
+
+def sent_by(tx: Tx, owner: str, address: str, limit: int | None = None) -> list[Message]:
+    return where(tx, owner, messages.c.sender == address, limit=limit)
+
+
+def written_by_owner(tx: Tx, owner: str, limit: int, to: str | None = None) -> list[Message]:
+    to_them = select(addressees.c.message).where(addressees.c.owner == owner, addressees.c.address == to)
+    return where(tx, owner, messages.c.id.in_(to_them) if to else messages.c.own.is_(True), limit=limit)
+
+
+def owner_wrote_to(tx: Tx, owner: str, address: str) -> bool:
+    return bool(tx.scalar(select(exists().where(addressees.c.owner == owner, addressees.c.address == address))))
+
+
+def every(tx: Tx, owner: str) -> Iterator[Message]:
+    for batch in in_batches(tx.scalars(select(messages.c.id).where(messages.c.owner == owner)).all()):
+        yield from get_many(tx, owner, batch).values()
+
+
+def count(tx: Tx, owner: str) -> int:
+    return tx.scalar(select(func.count()).where(messages.c.owner == owner)) or 0
+
+
+def where(tx: Tx, owner: str, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Message]:
+    """Newest first."""
+    query = select(*(messages.c[name] for name in Message.__dataclass_fields__))
+    query = query.where(messages.c.owner == owner, *conditions).order_by(messages.c.date.desc(), messages.c.id.desc())
+    rows = tx.execute(query.limit(limit))
+    return [Message(**fields(row, mail=Mail.model_validate_json(row.mail))) for row in rows]
+
+
+def note_standing(tx: Tx, message: Message, standing: Standing, arrived: datetime) -> None:
+    tx.execute(update(messages).where(messages.c.id == message.id).values(standing=standing, arrived=arrived))
+
+
+def note_imported(tx: Tx, message: Message) -> None:
+    tx.execute(update(messages).where(messages.c.id == message.id).values(imported=True))
+
+
+def note_own(tx: Tx, message: Message) -> None:
+    tx.execute(update(messages).where(messages.c.id == message.id).values(own=True))
+    _note_addressees(tx, message)
+
+
+def remove(tx: Tx, message: Message) -> None:
+    tx.execute(delete(messages).where(messages.c.id == message.id))
+    if message.standing == "live":
+        insert_new(tx, departed, owner=message.owner, fingerprint=message.mail.fingerprint)
+
+
+def was_live(tx: Tx, owner: str, mail: Mail) -> bool:
+    """Whether this mail came once before and has been deleted since."""
+    return bool(
+        tx.scalar(select(exists().where(departed.c.owner == owner, departed.c.fingerprint == mail.fingerprint)))
+    )
+
+
+def _note_addressees(tx: Tx, message: Message) -> None:
+    if not message.mail.automated:  # An out-of-office note to a spammer makes no acquaintance.
+        for person in (*message.mail.to, *message.mail.cc):
+            address = person.address[:_LONGEST_ADDRESS]
+            insert_new(tx, addressees, message=message.id, owner=message.owner, address=address)

@@ -1,0 +1,290 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "events",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("published", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="events_pk"),
+    )
+    op.create_index("events_published_due_at_ix", "events", ["published", "due_at"])
+    op.create_table(
+        "installation",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="installation_pk"),
+    )
+    op.create_table(
+        "leases",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="leases_pk"),
+    )
+    op.create_table(
+        "owners",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("full_name", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text()),
+        sa.Column("chat", sa.BigInteger()),
+        sa.PrimaryKeyConstraint("id", name="owners_pk"),
+        sa.UniqueConstraint("chat", name="owners_chat_uq"),
+        sa.UniqueConstraint("name", name="owners_name_uq"),
+    )
+    op.create_table(
+        "updates",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text()),
+        sa.Column("received_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="updates_pk"),
+    )
+    op.create_index("updates_received_at_ix", "updates", ["received_at"])
+    op.create_table(
+        "accounts",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("connection", sa.Text(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("connected_at", sa.DateTime(), nullable=False),
+        sa.Column("history_since", sa.DateTime()),
+        sa.Column("history_done", sa.Boolean(), nullable=False),
+        sa.Column("synced_at", sa.DateTime()),
+        sa.Column("problem", sa.Text()),
+        sa.Column("problem_reported", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="accounts_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="accounts_pk"),
+        sa.UniqueConstraint("owner", "address", name="accounts_owner_address_uq"),
+    )
+    op.create_table(
+        "addresses",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="addresses_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "address", name="addresses_pk"),
+    )
+    op.create_table(
+        "deliveries",
+        sa.Column("event", sa.Text(), nullable=False),
+        sa.Column("subscription", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("holder", sa.Text()),
+        sa.Column("leased_until", sa.DateTime()),
+        sa.Column("offered_until", sa.DateTime()),
+        sa.Column("error", sa.Text()),
+        sa.ForeignKeyConstraint(["event"], ["events.id"], name="deliveries_event_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("event", "subscription", name="deliveries_pk"),
+    )
+    op.create_index("deliveries_state_subscription_due_at_ix", "deliveries", ["state", "subscription", "due_at"])
+    op.create_table(
+        "departed",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="departed_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "fingerprint", name="departed_pk"),
+    )
+    op.create_table(
+        "exclusions",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("sender", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="exclusions_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "sender", name="exclusions_pk"),
+    )
+    op.create_table(
+        "messages",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("id_key", sa.Text()),
+        sa.Column("subject_key", sa.Text()),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("sender", sa.Text(), nullable=False),
+        sa.Column("date", sa.DateTime(), nullable=False),
+        sa.Column("arrived", sa.DateTime(), nullable=False),
+        sa.Column("own", sa.Boolean(), nullable=False),
+        sa.Column("standing", sa.Text(), nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("indexed", sa.Integer(), nullable=False),
+        sa.Column("mail", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="messages_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="messages_pk"),
+        sa.UniqueConstraint("owner", "fingerprint", name="messages_owner_fingerprint_uq"),
+    )
+    op.create_index("messages_indexed_date_ix", "messages", ["indexed", "date"])
+    op.create_index("messages_owner_id_key_ix", "messages", ["owner", "id_key"])
+    op.create_index("messages_owner_own_date_ix", "messages", ["owner", "own", "date"])
+    op.create_index("messages_owner_sender_date_ix", "messages", ["owner", "sender", "date"])
+    op.create_index("messages_owner_subject_key_date_ix", "messages", ["owner", "subject_key", "date"])
+    op.create_index("messages_thread_ix", "messages", ["thread"])
+    op.create_table(
+        "pairings",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("code_hash", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="pairings_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", name="pairings_pk"),
+        sa.UniqueConstraint("code_hash", name="pairings_code_hash_uq"),
+    )
+    op.create_table(
+        "posts",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("chat", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text()),
+        sa.Column("draft", sa.Text()),
+        sa.Column("shown", sa.Text(), nullable=False),
+        sa.Column("awaits", sa.Boolean(), nullable=False),
+        sa.Column("posted_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="posts_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "chat", "key", name="posts_pk"),
+    )
+    op.create_index("posts_message_ix", "posts", ["message"])
+    op.create_index("posts_owner_chat_number_ix", "posts", ["owner", "chat", "number"])
+    op.create_table(
+        "thread_keys",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="thread_keys_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "key", name="thread_keys_pk"),
+    )
+    op.create_index("thread_keys_thread_ix", "thread_keys", ["thread"])
+    op.create_table(
+        "addressees",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="addressees_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="addressees_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", "address", name="addressees_pk"),
+    )
+    op.create_index("addressees_owner_address_ix", "addressees", ["owner", "address"])
+    op.create_table(
+        "contexts",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("context", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="contexts_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="contexts_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", name="contexts_pk"),
+    )
+    op.create_table(
+        "drafts",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("seen", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("doubted", sa.Boolean(), nullable=False),
+        sa.Column("approval", sa.Text()),
+        sa.Column("send_at", sa.DateTime()),
+        sa.Column("deadline", sa.DateTime()),
+        sa.Column("outgoing_id", sa.Text()),
+        sa.Column("outgoing", sa.LargeBinary()),
+        sa.Column("ticket", sa.Text()),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="drafts_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="drafts_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="drafts_pk"),
+        sa.UniqueConstraint("message", "revision", name="drafts_message_revision_uq"),
+    )
+    op.create_index("drafts_owner_outgoing_id_ix", "drafts", ["owner", "outgoing_id"])
+    op.create_index("drafts_owner_state_ix", "drafts", ["owner", "state"])
+    op.create_table(
+        "folders",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("epoch", sa.Text(), nullable=False),
+        sa.Column("mark", sa.BigInteger(), nullable=False),
+        sa.Column("caught_up", sa.Boolean(), nullable=False),
+        sa.Column("live_since", sa.DateTime()),
+        sa.Column("backlog", sa.Integer()),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="folders_account_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="folders_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account", "name", name="folders_pk"),
+    )
+    op.create_table(
+        "holdings",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("provider_thread", sa.Text()),
+        sa.Column("found_at", sa.DateTime()),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="holdings_account_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="holdings_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="holdings_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("account", "message", name="holdings_pk"),
+    )
+    op.create_index("holdings_message_ix", "holdings", ["message"])
+    op.create_table(
+        "locations",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text()),
+        sa.Column("arrived", sa.DateTime(), nullable=False),
+        sa.Column("problem", sa.Text()),
+        sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="locations_account_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="locations_message_fk", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="locations_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="locations_pk"),
+        sa.UniqueConstraint("account", "folder", "key", name="locations_account_folder_key_uq"),
+    )
+    op.create_index("locations_message_ix", "locations", ["message"])
+    op.create_table(
+        "originals",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("compressed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="originals_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="originals_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", name="originals_pk"),
+    )
+    op.create_table(
+        "verdicts",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="verdicts_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="verdicts_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", name="verdicts_pk"),
+    )
+    op.create_table(
+        "instructions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("draft", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text()),
+        sa.ForeignKeyConstraint(["draft"], ["drafts.id"], name="instructions_draft_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="instructions_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="instructions_pk"),
+    )
+    op.create_index("instructions_draft_ix", "instructions", ["draft"])

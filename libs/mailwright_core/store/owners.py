@@ -1,0 +1,81 @@
+"""The people whose mail is handled, and their own addresses."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, select, update
+
+from mailwright_core import clock
+from mailwright_core.errors import PermanentError
+from mailwright_core.store.database import Tx, insert_new
+from mailwright_core.store.tables import addresses, owners
+
+DEFAULT = "default"
+
+
+@dataclass(frozen=True)
+class Owner:
+    id: str
+    name: str
+    full_name: str
+    language: str | None
+    chat: int | None
+    """The paired Telegram user, whose id is also that of their private chat."""
+    addresses: frozenset[str]
+
+    def owns(self, address: str) -> bool:
+        """True for `me+tag@host` too, when `me@host` is theirs (RFC 5233)."""
+        local, _, domain = address.rpartition("@")
+        return address in self.addresses or f"{local.partition('+')[0]}@{domain}" in self.addresses
+
+
+def ensure(tx: Tx, name: str) -> Owner:
+    insert_new(tx, owners, id=clock.new_id(), name=name)
+    return named(tx, name)
+
+
+def named(tx: Tx, name: str) -> Owner:
+    if found := _where(tx, owners.c.name == name):
+        return found[0]
+    known = ", ".join(owner.name for owner in everyone(tx)) or "none yet"
+    raise PermanentError(f"There is no owner named {name!r}. Owners: {known}.")
+
+
+def get(tx: Tx, owner: str) -> Owner:
+    return _where(tx, owners.c.id == owner)[0]
+
+
+def of_chat(tx: Tx, chat: int) -> Owner | None:
+    return next(iter(_where(tx, owners.c.chat == chat)), None)
+
+
+def everyone(tx: Tx) -> list[Owner]:
+    return _where(tx)
+
+
+def lock(tx: Tx, owner: str) -> None:
+    """Make the transactions that change one owner's mail and drafts run one after another. SQLite's all do."""
+    if tx.dialect.name != "sqlite":
+        tx.execute(select(owners.c.id).where(owners.c.id == owner).with_for_update(key_share=True))
+
+
+def describe(tx: Tx, owner: str, *, full_name: str | None = None, language: str | None = None) -> None:
+    given = {"full_name": full_name, "language": language}
+    if values := {column: value for column, value in given.items() if value is not None}:
+        tx.execute(update(owners).where(owners.c.id == owner).values(values))
+
+
+def suggest_name(tx: Tx, owner: str, full_name: str) -> None:
+    """Taken unless the owner has a name already."""
+    tx.execute(update(owners).where(owners.c.id == owner, owners.c.full_name == "").values(full_name=full_name))
+
+
+def add_address(tx: Tx, owner: str, address: str) -> bool:
+    return insert_new(tx, addresses, owner=owner, address=address)
+
+
+def _where(tx: Tx, *conditions: ColumnElement[bool]) -> list[Owner]:
+    def addresses_of(owner: str) -> frozenset[str]:
+        return frozenset(tx.scalars(select(addresses.c.address).where(addresses.c.owner == owner)))
+
+    rows = tx.execute(select(owners).where(*conditions).order_by(owners.c.name)).all()
+    return [Owner(**row._asdict(), addresses=addresses_of(row.id)) for row in rows]

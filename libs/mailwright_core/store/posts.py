@@ -1,0 +1,55 @@
+"""The messages that the bot has sent. A post's key names what it shows, so nothing is posted twice."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, select
+
+from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.tables import posts
+
+Purpose = Literal["card", "notice", "edit", "fill", "rewrite"]
+
+
+@dataclass(frozen=True)
+class Post:
+    owner: str
+    chat: str
+    """Names the bot as well as the user, since each pair numbers its messages from one."""
+    key: str
+    number: int
+    """Telegram's id for it."""
+    purpose: Purpose
+    message: str | None
+    draft: str | None
+    shown: str
+    """A hash of its text and buttons."""
+    awaits: bool
+    """It has buttons, or asks for text that has not come."""
+    posted_at: datetime
+
+
+def put(tx: Tx, post: Post) -> None:
+    upsert(tx, posts, **vars(post))
+
+
+def with_key(tx: Tx, owner: str, chat: str, key: str) -> Post | None:
+    return next(iter(_where(tx, owner, chat, posts.c.key == key)), None)
+
+
+def with_number(tx: Tx, owner: str, chat: str, number: int) -> Post | None:
+    return next(iter(_where(tx, owner, chat, posts.c.number == number)), None)
+
+
+def about(tx: Tx, owner: str, chat: str, message: str) -> list[Post]:
+    return _where(tx, owner, chat, posts.c.message == message)
+
+
+def latest(tx: Tx, owner: str, chat: str) -> Post | None:
+    return next(iter(_where(tx, owner, chat, limit=1)), None)
+
+
+def _where(tx: Tx, owner: str, chat: str, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Post]:
+    query = select(posts).where(posts.c.owner == owner, posts.c.chat == chat, *conditions)
+    return [Post(**row._asdict()) for row in tx.execute(query.order_by(posts.c.number.desc()).limit(limit))]

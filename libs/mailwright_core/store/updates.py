@@ -1,0 +1,29 @@
+"""What Telegram delivered, stored before it is confirmed."""
+
+from datetime import datetime
+
+from sqlalchemy import delete, select, update
+
+from mailwright_core import clock
+from mailwright_core.bus import emit
+from mailwright_core.contracts import UpdateReceived
+from mailwright_core.store.database import Tx, insert_new
+from mailwright_core.store.tables import updates
+
+# Telegram repeats an update for a day at most, and may use its id again after a week.
+_REMEMBER_SECONDS = 3 * 24 * 3600
+
+
+def add(tx: Tx, update_id: str, owner: str, payload: str) -> None:
+    handled_long_ago = updates.c.payload.is_(None) & (updates.c.received_at < clock.after(-_REMEMBER_SECONDS))
+    tx.execute(delete(updates).where(handled_long_ago))
+    if insert_new(tx, updates, id=update_id, owner=owner, payload=payload, received_at=clock.now()):
+        emit(tx, UpdateReceived(owner=owner, update=update_id))
+
+
+def take(tx: Tx, update_id: str) -> tuple[str, datetime] | None:
+    """The payload and when it came, once. It is erased by the transaction that acts on it."""
+    this = (updates.c.id == update_id) & updates.c.payload.is_not(None)
+    row = tx.execute(select(updates.c.payload, updates.c.received_at).where(this).with_for_update()).first()
+    tx.execute(update(updates).where(this).values(payload=None))
+    return row and (row.payload, row.received_at)
