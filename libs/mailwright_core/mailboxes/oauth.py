@@ -33,6 +33,7 @@ class Grant(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
+    sign_in_url: str = ""
     token_url: str
     client_id: str
     scope: str

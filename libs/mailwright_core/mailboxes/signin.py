@@ -39,8 +39,8 @@ def sign_in_google(client_file: Path, address: str, *, show: Show, ask: Ask) -> 
     """`client_file` is the JSON that Google's console gives for an OAuth client of the type "Desktop app"."""
     try:
         client = json.loads(client_file.read_bytes())["installed"]
-        page = str(client["auth_uri"])
         grant = Grant(
+            sign_in_url=client["auth_uri"],
             token_url=client["token_uri"],
             client_id=client["client_id"],
             client_secret=client["client_secret"],
@@ -54,9 +54,13 @@ def sign_in_google(client_file: Path, address: str, *, show: Show, ask: Ask) -> 
         raise PermanentError(
             'The file is not that of a Google OAuth client of the type "Desktop app". See docs/mailboxes.md.'
         ) from None
+    return _with_google(grant, address, show, ask)
+
+
+def _with_google(grant: Grant, address: str, show: Show, ask: Ask) -> str:
     # Without these two, Google gives a refresh token only the first time, or never.
     options = {"access_type": "offline", "prompt": "consent", "login_hint": address}
-    issued = _authorize(grant, page, "127.0.0.1", options, show, ask)
+    issued = _authorize(grant, "127.0.0.1", options, show, ask)
     if issued.scope and GOOGLE_SCOPE not in issued.scope.split():
         raise LoginRefused("Access to Gmail was not granted. Sign in again, and tick the box for it.")
     return _secret(grant, issued)
@@ -75,15 +79,25 @@ def sign_in_microsoft(
     if tenant and not re.fullmatch(r"\w[\w.-]*", tenant):
         raise PermanentError("--tenant takes the directory's id or its domain name.")
     endpoints = f"{authority.rstrip('/')}/{tenant or 'common'}/oauth2/v2.0"
-    grant = Grant(token_url=f"{endpoints}/token", client_id=client_id.strip(), scope=MICROSOFT_SCOPE)
+    urls = {"sign_in_url": f"{endpoints}/authorize", "token_url": f"{endpoints}/token"}
+    return _with_microsoft(Grant(**urls, client_id=client_id.strip(), scope=MICROSOFT_SCOPE), address, show, ask)
+
+
+def sign_in_again(secret: str, address: str, *, show: Show, ask: Ask) -> str:
+    """With the client that the old secret came from."""
+    grant = Grant.model_validate_json(secret)
+    return (_with_google if grant.scope == GOOGLE_SCOPE else _with_microsoft)(grant, address, show, ask)
+
+
+def _with_microsoft(grant: Grant, address: str, show: Show, ask: Ask) -> str:
     # Microsoft's portal takes "http://localhost" as a redirect address, with any port, and not the IP address.
-    return _secret(grant, _authorize(grant, f"{endpoints}/authorize", "localhost", {"login_hint": address}, show, ask))
+    return _secret(grant, _authorize(grant, "localhost", {"login_hint": address}, show, ask))
 
 
-def _authorize(grant: Grant, page: str, host: str, options: dict[str, str], show: Show, ask: Ask) -> Issued:
+def _authorize(grant: Grant, host: str, options: dict[str, str], show: Show, ask: Ask) -> Issued:
     import httpx
 
-    require_https(page)
+    require_https(grant.sign_in_url)
     require_https(grant.token_url)
     verifier = secrets.token_urlsafe(64)
     with Redirect() as redirect:
@@ -97,7 +111,7 @@ def _authorize(grant: Grant, page: str, host: str, options: dict[str, str], show
             "code_challenge": base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"="),
             "code_challenge_method": "S256",
         }
-        show(f"{page}?{urlencode(request | options)}")
+        show(f"{grant.sign_in_url}?{urlencode(request | options)}")
         code = _await_code(redirect, ask)
     form = grant.form(grant_type="authorization_code", code=code, redirect_uri=redirect_uri, code_verifier=verifier)
     try:
