@@ -1,0 +1,82 @@
+"""Indexes whatever is stored and not yet indexed: all keywords first, then vectors, the newest mail first."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from mailwright_core.index import Document, EncoderUnavailable, Index
+from mailwright_core.store import indexing, leases
+from mailwright_core.store.database import Database
+from mailwright_core.store.indexing import Level
+from mailwright_core.supervision import abandonable, keep_running
+from mailwright_core.telemetry import log
+
+_BATCH = {Level.KEYWORDS: 250, Level.VECTORS: 16}
+_POLL_SECONDS = 1
+_RETRY_ENCODER_SECONDS = 600
+_IDLE_BEFORE_OPTIMISING = 600
+
+
+async def keep_up(db: Database, index: Index) -> None:
+    """Runs until it is cancelled. Keywords never wait for the model's download."""
+    await reconcile(db, index)
+    encoder = asyncio.create_task(_keep_preparing(db, index))
+    optimise_at = None
+    try:
+        while True:
+            if await step(db, index, Level.VECTORS if index.encoder_ready() else Level.KEYWORDS):
+                optimise_at = time.monotonic() + _IDLE_BEFORE_OPTIMISING
+            elif optimise_at and time.monotonic() > optimise_at:
+                optimise_at = None
+                await asyncio.to_thread(index.optimize)
+            else:
+                await asyncio.sleep(_POLL_SECONDS)
+    finally:
+        encoder.cancel()
+
+
+async def step(db: Database, index: Index, goal: Level) -> bool:
+    """Index one batch, taking turns with any other process that does the same. Says whether there was any."""
+    if not await db.read(indexing.below, goal):
+        return False
+    async with leases.holding(db, "index", retry_seconds=0.3):
+        await reconcile(db, index)
+        for level in (Level.KEYWORDS, Level.VECTORS)[:goal]:
+            if batch := await db.read(indexing.newest_at, Level(level - 1), _BATCH[level]):
+                await add(db, index, batch, level)
+                break
+    return True
+
+
+async def add(db: Database, index: Index, documents: Sequence[Document], level: Level) -> None:
+    try:
+        await asyncio.to_thread(index.add_vectors if level == Level.VECTORS else index.add_keywords, documents)
+    except EncoderUnavailable as error:
+        await db.write(indexing.note_trouble, str(error))
+        raise
+    for deleted in await db.write(indexing.reach, documents, level):
+        await asyncio.to_thread(index.remove, deleted.owner, [deleted.message])
+
+
+async def reconcile(db: Database, index: Index) -> None:
+    await db.write(indexing.belong_to, await asyncio.to_thread(index.identity))
+
+
+async def prepare_encoder(db: Database, index: Index) -> str:
+    """Download the model unless it is here. Returns why that failed, or nothing."""
+    trouble = ""
+    try:
+        await abandonable(index.prepare_encoder)
+    except EncoderUnavailable as error:
+        trouble = str(error)
+    await db.write(indexing.note_trouble, trouble)
+    return trouble
+
+
+async def _keep_preparing(db: Database, index: Index) -> None:
+    async def prepare() -> None:
+        while trouble := await prepare_encoder(db, index):
+            log.warning("searching by keywords only", error=trouble)
+            await asyncio.sleep(_RETRY_ENCODER_SECONDS)
+
+    await keep_running("encoder", prepare)

@@ -1,0 +1,44 @@
+"""New mail is indexed at once. History is left to `backlog`, so that new mail never waits behind it."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from mailwright.embed import backlog
+from mailwright_core.bus import Handlers, Later, Outcome
+from mailwright_core.contracts import HistoryImported, HistoryIndexed, MailDeleted, MailIndexed, MailReceived
+from mailwright_core.index import EncoderUnavailable, Index
+from mailwright_core.store import indexing, messages
+from mailwright_core.store.database import Database
+from mailwright_core.store.indexing import Level
+
+
+def handlers(db: Database, index: Index) -> Handlers:
+    return {
+        "embed.mail": {
+            MailReceived: partial(index_mail, db=db, index=index),
+            MailDeleted: partial(unindex_mail, index=index),
+        },
+        "embed.history": {HistoryImported: partial(await_history, db=db)},
+    }
+
+
+async def index_mail(event: MailReceived, db: Database, index: Index) -> Outcome:
+    documents = [indexing.document(await db.read(messages.get, event.owner, event.message))]
+    await backlog.add(db, index, documents, Level.KEYWORDS)
+    if index.encoder_ready():
+        with suppress(EncoderUnavailable):  # The backlog reports it, and adds the vectors when it can.
+            await backlog.add(db, index, documents, Level.VECTORS)
+    return MailIndexed(owner=event.owner, message=event.message)
+
+
+async def unindex_mail(event: MailDeleted, index: Index) -> Outcome:
+    await asyncio.to_thread(index.remove, event.owner, [event.message])
+    return None
+
+
+async def await_history(event: HistoryImported, db: Database) -> Outcome:
+    keywords_only = bool(await db.read(indexing.trouble))
+    if left := await db.read(indexing.below, Level.KEYWORDS if keywords_only else Level.VECTORS, event.owner):
+        raise Later(min(1 + left / 100, 30), "History is still being indexed.")
+    return HistoryIndexed(owner=event.owner, account=event.account, keywords_only=keywords_only)

@@ -1,0 +1,80 @@
+"""Connecting an account, and having its mail read again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from mailwright.ingest.intake import claim_address
+from mailwright_core import clock
+from mailwright_core.mailboxes.connect import open_mailbox, open_outbox
+from mailwright_core.mailboxes.interface import Connection
+from mailwright_core.store import accounts, folders, holdings, locations, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.vault import Vault
+
+
+@dataclass(frozen=True)
+class Terms:
+    connection: Connection
+    secret: str
+    history_days: int
+    aliases: Sequence[str] = ()
+
+
+async def connect(db: Database, vault: Vault, owner: str, terms: Terms) -> Account:
+    """Check both logins and note where each folder ends. An account that is connected already keeps its positions."""
+    connection, secret = terms.connection, terms.secret
+
+    async def renew(rotated: str) -> None:
+        nonlocal secret
+        secret = rotated
+
+    now = clock.now()
+    mailbox = open_mailbox(connection, secret, renew)
+    try:
+        await mailbox.check()
+        ends = {folder.name: await mailbox.position(folder) for folder in await mailbox.folders()}
+    finally:
+        await mailbox.close()
+    outbox = open_outbox(connection, secret, renew)
+    try:
+        await outbox.check()
+    finally:
+        await outbox.close()
+
+    def store(tx: Tx) -> Account:
+        owners.lock(tx, owner)
+        if account := accounts.at_address(tx, owner, connection.address):
+            accounts.reconnect(tx, account, connection, vault.seal(secret))
+            if account.connection.excluded_folders != connection.excluded_folders:
+                holdings.doubt(tx, account)
+                folders.read_again(tx, account)
+        else:
+            since = now - timedelta(days=terms.history_days)
+            account = accounts.add(tx, owner, connection, vault.seal(secret), at=now, since=since)
+        for name in ends.keys() - folders.progress(tx, account).keys():
+            # Under another provider the folders have other names, and what came meanwhile is still new.
+            switched = account.connection.provider != connection.provider
+            folders.begin(tx, account, name, ends[name], live_since=account.connected_at if switched else None)
+        for address in (connection.address, *terms.aliases):
+            claim_address(tx, owner, address)
+        return accounts.get(tx, owner, account.id)
+
+    return await db.write(store)
+
+
+def read_all_history(tx: Tx, account: Account) -> None:
+    owners.lock(tx, account.owner)
+    if account.history_since is not None:
+        accounts.want_all_history(tx, account)
+        folders.read_again(tx, account)
+        accounts.restart(tx, account)
+
+
+def read_unstored_again(tx: Tx, account: Account, *, as_new: bool) -> None:
+    """Look again at mail that was unreadable or excluded."""
+    owners.lock(tx, account.owner)
+    locations.drop_unstored(tx, account)
+    folders.read_again(tx, account, live_since=account.connected_at if as_new else None)
+    accounts.restart(tx, account)

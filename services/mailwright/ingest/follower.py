@@ -1,0 +1,181 @@
+"""Follows one mailbox: new mail first, then a little history, then a look at what has been deleted."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+
+from mailwright.ingest import intake, removal
+from mailwright_core.bus import emit
+from mailwright_core.contracts import HistoryImported
+from mailwright_core.errors import Gone
+from mailwright_core.mail.parse import Unreadable
+from mailwright_core.mailboxes.interface import CursorExpired, Fetched, Folder, Mailbox
+from mailwright_core.store import accounts, folders, holdings, locations, messages, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Database, Tx, in_batches
+from mailwright_core.store.folders import Progress
+from mailwright_core.store.holdings import Holding
+from mailwright_core.store.leases import Lease, LeaseLost
+
+_BATCH = 25
+# New mail waits for the batch of history under way, so a slow or rationed server gets smaller ones.
+_BACKLOG_SECONDS = 1
+_POLLS_A_SCAN = 10
+# How far the server's clock may be from ours. Mail that arrived earlier than this and shows up as new was only moved.
+_SKEW = timedelta(days=1)
+# A rebuilt mailbox may give all its mail today's arrival date; then only the mail's own date tells its age.
+_LONGEST_JOURNEY = timedelta(days=30)
+
+
+class Follower:
+    def __init__(self, db: Database, account: Account, mailbox: Mailbox, lease: Lease, poll_seconds: float) -> None:
+        self._db, self._account, self._mailbox, self._lease = db, account, mailbox, lease
+        self._poll_seconds = poll_seconds
+        self._backlog: dict[Folder, list[str]] = {}
+        """For each folder that is not caught up, the keys before its cursor that are left to read, newest first."""
+        self._backlog_batch = 4
+        self._missing: list[Holding] = []
+        self._next_scan = 0.0
+
+    async def follow(self) -> None:
+        while True:
+            if not await self.step():
+                await self._mailbox.wait(self._poll_seconds)
+
+    async def step(self) -> bool:
+        """One round, short enough that new mail never waits long. Says whether more is to be done at once."""
+        followed = await self._mailbox.folders()
+        self._backlog = {folder: keys for folder, keys in self._backlog.items() if folder in followed}
+        progress = await self._progress(followed)
+        folder = None
+        try:
+            for folder in followed:
+                await self._catch_up(folder, progress[folder.name])
+            await self._commit(lambda tx: accounts.note_synced(tx, self._account))
+            if folder := next(iter(self._backlog), None):
+                await self._read_backlog(folder, progress[folder.name])
+                return True
+            if not self._account.history_done:
+                await self._commit(self._finish_history)
+            if time.monotonic() >= self._next_scan:
+                for folder in followed:
+                    await self._scan(folder, progress[folder.name])
+                self._missing = await self._db.read(holdings.unlocated, self._account)
+                self._next_scan = time.monotonic() + _POLLS_A_SCAN * self._poll_seconds
+        except CursorExpired:
+            if folder is None:
+                raise
+            await self._start_over(folder)
+            return True
+        await self._look_for_missing()
+        return bool(self._missing)
+
+    async def _progress(self, followed: Sequence[Folder]) -> dict[str, Progress]:
+        known = await self._db.read(folders.progress, self._account)
+        names = {folder.name for folder in followed}
+        if names == known.keys():
+            return known
+        for folder in followed:
+            if folder.name not in known:
+                await self._start_over(folder)
+        await self._commit(lambda tx: folders.keep_only(tx, self._account, names))
+        return await self._db.read(folders.progress, self._account)
+
+    async def _start_over(self, folder: Folder) -> None:
+        """Read the folder again. What is stored already is recognised by its content."""
+        cursor = await self._mailbox.position(folder)
+        self._backlog.pop(folder, None)
+        self._missing = []
+
+        def begin(tx: Tx) -> None:
+            before = folders.progress(tx, self._account).get(folder.name)
+            # Where history is whole, anything unknown is new, and a doubt about the clocks can go its way.
+            since = self._account.connected_at - (_SKEW if before and before.caught_up else timedelta(seconds=1))
+            folders.begin(tx, self._account, folder.name, cursor, live_since=(before and before.live_since) or since)
+
+        await self._commit(begin)
+
+    async def _catch_up(self, folder: Folder, progress: Progress) -> None:
+        # The folder is listed first and its arrivals are stored second, so no arrival is taken for history.
+        listed = None
+        if not progress.caught_up and folder not in self._backlog:
+            listed = await self._mailbox.keys(folder, progress.cursor.epoch, self._account.history_since)
+
+        arrivals = await self._mailbox.arrivals(folder, progress.cursor)
+        for keys in in_batches(await self._unknown(folder, arrivals.keys), _BATCH):
+            await self._store(folder, progress, keys, self._arrived_since_connecting)
+        if arrivals.cursor != progress.cursor:
+            await self._commit(lambda tx: folders.advance(tx, self._account, folder.name, arrivals.cursor))
+
+        if listed is not None:
+            await self._keep_backlog(folder, await self._unknown(folder, listed))
+
+    async def _read_backlog(self, folder: Folder, progress: Progress) -> None:
+        def was_missed(arrived: datetime, date: datetime) -> bool:
+            since = progress.live_since
+            return since is not None and arrived >= since and date >= since - _LONGEST_JOURNEY
+
+        keys, size, started = self._backlog[folder], self._backlog_batch, time.monotonic()
+        await self._store(folder, progress, keys[:size][::-1], was_missed)
+        await self._keep_backlog(folder, keys[size:])
+        quick = time.monotonic() - started < _BACKLOG_SECONDS
+        self._backlog_batch = min(2 * size, _BATCH) if quick else max(size // 2, 1)
+
+    async def _keep_backlog(self, folder: Folder, keys: list[str]) -> None:
+        await self._commit(lambda tx: folders.note_backlog(tx, self._account, folder.name, len(keys)))
+        self._backlog[folder] = keys
+        if not keys:
+            del self._backlog[folder]
+
+    def _arrived_since_connecting(self, arrived: datetime, date: datetime) -> bool:
+        return arrived >= self._account.connected_at - _SKEW
+
+    async def _store(
+        self, folder: Folder, progress: Progress, keys: Sequence[str], is_live: Callable[[datetime, datetime], bool]
+    ) -> None:
+        batch: Sequence[Fetched] = await self._mailbox.fetch(folder, progress.cursor.epoch, keys)
+        read = await asyncio.to_thread(lambda: [intake.read(fetched) for fetched in batch])
+
+        def store(tx: Tx) -> None:
+            for fetched, incoming in zip(batch, read, strict=True):
+                live = is_live(fetched.arrived, fetched.arrived if isinstance(incoming, Unreadable) else incoming.date)
+                intake.store_fetched(tx, self._account, folder.name, fetched, incoming, live=live)
+
+        await self._commit(store)
+
+    def _finish_history(self, tx: Tx) -> None:
+        if accounts.finish_history(tx, self._account):
+            emit(tx, HistoryImported(owner=self._account.owner, account=self._account.id))
+
+    async def _scan(self, folder: Folder, progress: Progress) -> None:
+        present = await self._mailbox.keys(folder, progress.cursor.epoch, self._account.history_since)
+        if gone := list(await self._db.read(locations.keys, self._account, folder.name) - set(present)):
+            await self._commit(lambda tx: locations.drop(tx, self._account, folder.name, gone))
+
+    async def _look_for_missing(self) -> None:
+        batch, self._missing = self._missing[:_BATCH], self._missing[_BATCH:]
+        for holding in batch:
+            with suppress(Gone):
+                message = await self._db.read(messages.get, self._account.owner, holding.message)
+                look = partial(self._mailbox.holds, message.mail.message_id, holding.size)
+                # Twice, because mail that is moved during a search through the folders can slip past it.
+                if await look() or await look():
+                    await self._commit(partial(holdings.note_found, holding=holding))
+                else:
+                    await self._commit(partial(removal.let_go, owner=self._account.owner, holding=holding))
+
+    async def _unknown(self, folder: Folder, keys: Sequence[str]) -> list[str]:
+        return await self._db.read(locations.unknown, self._account, folder.name, keys) if keys else []
+
+    async def _commit(self, change: Callable[[Tx], object]) -> None:
+        def fenced(tx: Tx) -> None:
+            owners.lock(tx, self._account.owner)
+            self._lease.renew(tx)
+            if accounts.get(tx, self._account.owner, self._account.id).version != self._account.version:
+                raise LeaseLost
+            change(tx)
+
+        await self._db.write(fenced)

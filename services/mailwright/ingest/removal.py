@@ -1,0 +1,64 @@
+"""Takes mail out of the store, and with that out of the index and the chat."""
+
+from mailwright_core.bus import emit
+from mailwright_core.contracts import MailDeleted
+from mailwright_core.errors import PassingError
+from mailwright_core.store import accounts, drafts, exclusions, holdings, messages, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Tx
+from mailwright_core.store.holdings import Holding
+from mailwright_core.store.messages import Message
+
+_BUSY = "A reply is being sent just now. Try again in a minute."
+
+
+def let_go(tx: Tx, owner: str, holding: Holding) -> None:
+    """The account no longer holds the message."""
+    message = messages.get(tx, owner, holding.message)
+    if _is_being_answered(tx, message):
+        return  # People delete what they have just answered. The next scan comes back to it.
+    holdings.drop(tx, holding)
+    _remove_if_unheld(tx, message)
+
+
+def exclude(tx: Tx, owner: str, sender: str) -> list[str]:
+    """Returns the messages that this removed."""
+    owners.lock(tx, owner)
+    exclusions.add(tx, owner, sender)
+    excluded = exclusions.of_owner(tx, owner)
+    covered = [message for message in messages.every(tx, owner) if excluded.covers(message.mail, own=message.own)]
+    for message in covered:
+        if any(draft.state == "sending" for draft in drafts.line(tx, message)):
+            raise PassingError(_BUSY)
+        _remove(tx, message)
+    return [message.id for message in covered]
+
+
+def disconnect(tx: Tx, account: Account) -> list[str]:
+    """Returns the messages that this removed."""
+    owners.lock(tx, account.owner)
+    if drafts.in_states(tx, account.owner, ["sending"]):
+        raise PassingError(_BUSY)
+    held = [holding.message for holding in holdings.of_account(tx, account)]
+    accounts.remove(tx, account)
+    return [one for one in held if _remove_if_unheld(tx, messages.get(tx, account.owner, one))]
+
+
+def _remove_if_unheld(tx: Tx, message: Message) -> bool:
+    """Mail that another account holds, or that came from a file, stays."""
+    unheld = not message.imported and not holdings.of_message(tx, message.owner, message.id)
+    if unheld:
+        _remove(tx, message)
+    return unheld
+
+
+def _is_being_answered(tx: Tx, message: Message) -> bool:
+    return any(
+        draft.state in ("approved", "sending", "failed", "uncertain") or (draft.state == "sent" and draft.outgoing)
+        for draft in drafts.line(tx, message)
+    )
+
+
+def _remove(tx: Tx, message: Message) -> None:
+    messages.remove(tx, message)
+    emit(tx, MailDeleted(owner=message.owner, message=message.id))

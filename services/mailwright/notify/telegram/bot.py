@@ -1,0 +1,150 @@
+"""The Bot API calls that we make, and what each failure means."""
+
+import asyncio
+import warnings
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import TypeAlias, TypeVar
+
+import telegram
+from telegram import ForceReply, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
+from telegram.error import BadRequest, Conflict, Forbidden, InvalidToken, RetryAfter, TelegramError
+from telegram.request import HTTPXRequest
+from telegram.warnings import PTBDeprecationWarning
+
+from mailwright_core.bus import Later
+from mailwright_core.errors import PermanentError
+
+Buttons: TypeAlias = Sequence[Sequence[tuple[str, str]]]
+"""Rows of labels with their callback data."""
+
+T = TypeVar("T")
+
+# Telegram fetches a previewed link with no click, and a link can carry private text.
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "message can't be edited")
+_LONG_POLL_SECONDS = 25
+_LONGEST_WAIT = 60
+_TRIES = 4
+
+
+class Bot:
+    """A failure that passes, or that the owner can mend, is a `Later`: nothing that they should see is given up."""
+
+    def __init__(self, token: str, url: str) -> None:
+        token = token.strip()
+        self.id = token.partition(":")[0]
+        if not self.id.isdigit() or not token.isascii() or not token.isprintable():
+            raise PermanentError("The Telegram token must look like 123456:ABC…, as @BotFather gives it.")
+        self._requests = HTTPXRequest(connection_pool_size=16, read_timeout=20), HTTPXRequest()
+        self._api = telegram.Bot(
+            token, base_url=f"{url.rstrip('/')}/bot", request=self._requests[0], get_updates_request=self._requests[1]
+        )
+
+    async def username(self) -> str:
+        return (await self._call(self._api.get_me)).username or ""
+
+    async def take_over(self) -> None:
+        """Polling is refused while a webhook is set. Updates that wait are kept."""
+        await self._call(self._api.delete_webhook)
+
+    async def updates(self, offset: int | None) -> Sequence[telegram.Update]:
+        kinds = ["message", "callback_query"]
+        return await self._call(
+            lambda: self._api.get_updates(offset, timeout=_LONG_POLL_SECONDS, allowed_updates=kinds)
+        )
+
+    async def send(
+        self,
+        chat: int,
+        html: str,
+        buttons: Buttons = (),
+        *,
+        asking: str | None = None,
+        reply_to: int | None = None,
+        silent: bool = False,
+    ) -> int:
+        """`asking` opens the reply field, with that hint in it."""
+        markup = ForceReply(input_field_placeholder=asking) if asking else _keyboard(buttons)
+        parent = ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None
+        sent = await self._call(
+            lambda: self._api.send_message(
+                chat,
+                html,
+                parse_mode="HTML",
+                reply_markup=markup,
+                reply_parameters=parent,
+                disable_notification=silent,
+                link_preview_options=_NO_PREVIEW,
+            )
+        )
+        return sent.message_id
+
+    async def edit(self, chat: int, number: int, html: str | None, buttons: Buttons = ()) -> None:
+        """With no `html`, only the buttons change."""
+
+        async def change() -> None:
+            try:
+                if html is None:
+                    await self._api.edit_message_reply_markup(chat, number, reply_markup=_keyboard(buttons))
+                else:
+                    await self._api.edit_message_text(
+                        html,
+                        chat,
+                        number,
+                        parse_mode="HTML",
+                        reply_markup=_keyboard(buttons),
+                        link_preview_options=_NO_PREVIEW,
+                    )
+            except BadRequest as error:
+                if not any(phrase in error.message.lower() for phrase in _NOTHING_TO_EDIT):
+                    raise
+
+        await self._call(change)
+
+    async def acknowledge(self, press: str, text: str) -> None:
+        """A courtesy: what the press did is committed, and the next press must not wait long for this."""
+        with suppress(TelegramError, TimeoutError):
+            async with asyncio.timeout(2):
+                await self._api.answer_callback_query(press, text[:190] or None)
+
+    async def close(self) -> None:
+        for request in self._requests:
+            await request.shutdown()
+
+    async def _call(self, method: Callable[[], Awaitable[T]]) -> T:
+        seconds = 0.0
+        for _ in range(_TRIES):
+            await asyncio.sleep(seconds)
+            try:
+                return await method()
+            except RetryAfter as error:
+                if (seconds := _seconds(error)) > _LONGEST_WAIT:
+                    break
+            except TelegramError as error:
+                raise _meaning(error) from None  # The original may quote the token.
+        raise Later(seconds, "Telegram asks us to slow down.")
+
+
+def _meaning(error: TelegramError) -> Exception:
+    if isinstance(error, InvalidToken):
+        return Later(60, "Telegram refuses the bot's token. Get a new one from @BotFather and run `mailwright setup`.")
+    if isinstance(error, Conflict):
+        return Later(10, "Another program is using this bot's token. Stop it, or make a bot for Mailwright alone.")
+    if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
+        return Later(600, "The owner has blocked the bot, or has not started it.")
+    if isinstance(error, BadRequest):
+        return PermanentError(f"Telegram refused a message ({error.message.partition(':')[0][:60]}).")
+    return Later(5, "Cannot reach Telegram.")
+
+
+def _seconds(error: RetryAfter) -> float:
+    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
+        wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def _keyboard(buttons: Buttons) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(label, callback_data=data) for label, data in row] for row in buttons]
+    return InlineKeyboardMarkup(rows) if rows else None

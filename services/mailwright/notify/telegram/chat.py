@@ -1,0 +1,92 @@
+"""Brings an owner's chat into line with what it should show. Doing so twice changes nothing."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mailwright.notify.telegram.bot import Bot, Buttons
+from mailwright_core import clock
+from mailwright_core.store import posts
+from mailwright_core.store.database import Database
+from mailwright_core.store.posts import Post, Purpose
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """One Telegram message as it should be now."""
+
+    key: str
+    html: str
+    purpose: Purpose = "notice"
+    buttons: Buttons = ()
+    message: str | None = None
+    draft: str | None = None
+    asking: str | None = None
+    under: str | None = None
+    """The key of the post that this one replies to."""
+    silent: bool = False
+
+    @property
+    def shown(self) -> str:
+        return hashlib.blake2b(repr((self.html, self.buttons)).encode(), digest_size=16).hexdigest()
+
+
+def chat_key(bot: str, user: int) -> str:
+    return f"{bot}:{user}"
+
+
+@dataclass(frozen=True)
+class Chat:
+    db: Database
+    bot: Bot
+    owner: str
+    user: int
+
+    @property
+    def key(self) -> str:
+        return chat_key(self.bot.id, self.user)
+
+    async def posts_about(self, message: str) -> list[Post]:
+        return await self.db.read(posts.about, self.owner, self.key, message)
+
+    async def show(self, wanted: Wanted) -> None:
+        post = await self._post(wanted.key)
+        if post is None:
+            await self._send(wanted)
+        elif post.shown != wanted.shown and not wanted.asking:
+            await self.bot.edit(self.user, post.number, wanted.html, wanted.buttons)
+            await self.db.write(posts.put, replace(post, shown=wanted.shown, awaits=bool(wanted.buttons)))
+
+    async def close(self, done: Sequence[Post]) -> None:
+        """Take their buttons away."""
+        for post in done:
+            if post.awaits and post.purpose in ("card", "notice"):
+                await self.bot.edit(self.user, post.number, None)
+                await self.db.write(posts.put, replace(post, shown="", awaits=False))
+
+    async def _send(self, wanted: Wanted) -> None:
+        parent = await self._post(wanted.under) if wanted.under else None
+        number = await self.bot.send(
+            self.user,
+            wanted.html,
+            wanted.buttons,
+            asking=wanted.asking,
+            reply_to=parent.number if parent else None,
+            silent=wanted.silent,
+        )
+        post = Post(
+            owner=self.owner,
+            chat=self.key,
+            key=wanted.key,
+            number=number,
+            purpose=wanted.purpose,
+            message=wanted.message,
+            draft=wanted.draft,
+            shown=wanted.shown,
+            awaits=bool(wanted.buttons or wanted.asking),
+            posted_at=clock.now(),
+        )
+        await self.db.write(posts.put, post)
+
+    async def _post(self, key: str) -> Post | None:
+        return await self.db.read(posts.with_key, self.owner, self.key, key)

@@ -1,0 +1,27 @@
+"""Collects updates. python-telegram-bot's own polling confirms them before they are handled, so it is not used."""
+
+from collections.abc import Sequence
+
+from telegram import Update
+
+from mailwright.notify.telegram.bot import Bot
+from mailwright_core.store import leases, owners, updates
+from mailwright_core.store.database import Database, Tx
+
+
+async def poll(db: Database, bot: Bot) -> None:
+    async with leases.holding(db, f"bot {bot.id}") as lease:
+        await bot.take_over()
+        offset = None
+        while True:
+            batch = await bot.updates(offset)
+            await db.write(_store, lease, bot.id, batch)
+            # Asking from past an update confirms it. After a quiet week ids start anew, so no offset is kept longer.
+            offset = batch[-1].update_id + 1 if batch else None
+
+
+def _store(tx: Tx, lease: leases.Lease, bot: str, batch: Sequence[Update]) -> None:
+    lease.renew(tx)
+    for update in batch:
+        owner = update.effective_user and owners.of_chat(tx, update.effective_user.id)
+        updates.add(tx, f"{bot}:{update.update_id}", owner.id if owner else "", update.to_json())

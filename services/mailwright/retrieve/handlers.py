@@ -1,0 +1,26 @@
+"""Mail that needs a reply gets its context."""
+
+from functools import partial
+
+from mailwright.retrieve.context import gather
+from mailwright_core.bus import Handlers, Outcome, emit
+from mailwright_core.contracts import ContextRetrieved, MailTriaged
+from mailwright_core.index import Index
+from mailwright_core.store import contexts, messages
+from mailwright_core.store.database import Database, Tx
+
+
+def handlers(db: Database, index: Index) -> Handlers:
+    return {"retrieve.context": {MailTriaged: partial(retrieve_context, db=db, index=index)}}
+
+
+async def retrieve_context(event: MailTriaged, db: Database, index: Index) -> Outcome:
+    if not event.needs_reply:
+        return None
+    context = await gather(await db.read(messages.get, event.owner, event.message), db, index)
+
+    def record(tx: Tx) -> None:
+        contexts.put(tx, messages.get(tx, event.owner, event.message), context)
+        emit(tx, ContextRetrieved(owner=event.owner, message=event.message))
+
+    return record

@@ -1,0 +1,123 @@
+"""One attempt to send one approved reply. Its outcome is committed here, whatever becomes of the delivery."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from mailwright.send import mime
+from mailwright_core import clock
+from mailwright_core.conversation import revisions
+from mailwright_core.errors import MailwrightError, PermanentError
+from mailwright_core.mailboxes.interface import Outbox, OutcomeUnknown, Outgoing, Receipt, Refused, Unreachable
+from mailwright_core.store import drafts, holdings, messages, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.drafts import Draft
+from mailwright_core.store.messages import Message
+from mailwright_core.telemetry import describe, log
+
+SEND_SECONDS = 120
+"""After this long the sender gives up."""
+GRACE_SECONDS = 15
+"""And after this much more, another worker may take it for dead."""
+PATIENCE = timedelta(hours=1)
+"""How long after its approval a reply is still tried again."""
+
+
+@dataclass(frozen=True)
+class Job:
+    draft: Draft
+    message: Message
+    account: Account | None
+    outgoing: Outgoing
+
+    @classmethod
+    def load(cls, tx: Tx, owner: str, draft_id: str) -> "Job":
+        draft = drafts.get(tx, owner, draft_id)
+        message, envelope = messages.get(tx, owner, draft.message), draft.reply.envelope
+        account = holdings.account_for(tx, owner, message.id, envelope.sender.address)
+        held = (one for one in holdings.of_message(tx, owner, message.id) if account and one.account == account.id)
+        sender = mime.on_the_wire(envelope.sender.address)
+        # A revision keeps its id through every attempt, so a recipient's server can tell a repeat.
+        message_id = draft.outgoing_id or f"{draft.id}@{sender.rpartition('@')[2]}"
+        handed_over = draft.outgoing if draft.state != "approved" else None
+        outgoing = Outgoing(
+            sender=sender,
+            recipients=[mime.on_the_wire(person.address) for person in (*envelope.to, *envelope.cc)],
+            message_id=message_id,
+            raw=handed_over or mime.build(draft.reply, message.mail, message_id, clock.now().astimezone()),
+            thread=next((one.provider_thread for one in held), None),
+        )
+        return cls(draft, message, account, outgoing)
+
+
+async def send(job: Job, db: Database, outbox: Outbox) -> None:
+    draft = job.draft
+    if draft.doubted and (proof := await _find(job, outbox, draft.ticket)):
+        await db.write(drafts.confirm_sent, draft, proof.message_id)
+        return
+    try:
+        await outbox.discard(draft.ticket)
+        ticket = await outbox.prepare(job.outgoing)
+    except (Unreachable, PermanentError) as error:
+        await db.write(_not_accepted, draft, error, was="approved")
+        return
+
+    give_up_at = clock.after(SEND_SECONDS)
+    if not await db.write(_begin, job, ticket):
+        await outbox.discard(ticket)
+        return
+    try:
+        receipt = await outbox.send(job.outgoing, ticket, (give_up_at - clock.now()).total_seconds())
+    except (Unreachable, PermanentError) as error:
+        await db.write(_not_accepted, draft, error, was="sending")
+        with suppress(MailwrightError):  # At worst an unsent copy stays among the provider's drafts.
+            await outbox.discard(ticket)
+    except OutcomeUnknown as error:
+        log.warning("no answer to a send", draft=draft.id, error=describe(error))
+        await resolve(job, db, outbox, ticket)
+    else:
+        refused = "; ".join(f"{address} ({answer})" for address, answer in receipt.refused.items())
+        await db.write(drafts.confirm_sent, draft, receipt.message_id, refused)
+
+
+async def resolve(job: Job, db: Database, outbox: Outbox, ticket: str | None) -> None:
+    """Without proof that the reply went out, the owner decides. It is never sent again unasked."""
+    if proof := await _find(job, outbox, ticket):
+        await db.write(drafts.confirm_sent, job.draft, proof.message_id)
+    else:
+        await db.write(drafts.doubt, job.draft)
+
+
+def pause(draft: Draft) -> float:
+    """The seconds until the next attempt: about as long as the reply has waited so far."""
+    return min(2 + _waited(draft).total_seconds(), 300)
+
+
+def _waited(draft: Draft) -> timedelta:
+    return clock.now() - (draft.send_at or clock.now())
+
+
+async def _find(job: Job, outbox: Outbox, ticket: str | None) -> Receipt | None:
+    try:
+        async with asyncio.timeout(30):
+            return await outbox.find(job.outgoing, ticket)
+    except (MailwrightError, TimeoutError) as error:
+        log.warning("cannot look for a reply in the mailbox", draft=job.draft.id, error=describe(error))
+        return None
+
+
+def _begin(tx: Tx, job: Job, ticket: str | None) -> bool:
+    owners.lock(tx, job.draft.owner)
+    current = drafts.get(tx, job.draft.owner, job.draft.id)
+    if current.state != "approved" or not revisions.reconsider(tx, current):
+        return False
+    return drafts.begin_sending(tx, job.draft, job.outgoing, ticket, SEND_SECONDS + GRACE_SECONDS)
+
+
+def _not_accepted(tx: Tx, draft: Draft, error: MailwrightError, *, was: drafts.State) -> None:
+    if isinstance(error, Unreachable) and _waited(draft) < PATIENCE:
+        drafts.retry_sending(tx, draft, was, pause(draft), str(error))
+    else:
+        drafts.fail(tx, draft, was, f"{error} {error.answer if isinstance(error, Refused) else ''}".strip())

@@ -1,0 +1,61 @@
+"""An approval leads to one send; a send that stays silent, to a question; a sent reply, to one copy in Sent."""
+
+from functools import partial
+
+from mailwright.send import attempt
+from mailwright.send.attempt import Job
+from mailwright.send.last_look import thread_has_unread_mail
+from mailwright_core import clock
+from mailwright_core.access import Access
+from mailwright_core.bus import Handlers, Later, Outcome
+from mailwright_core.contracts import DraftApproved, ReplySent, SendingExpired
+from mailwright_core.mailboxes.interface import LoginRefused, Unreachable
+from mailwright_core.store import drafts
+
+
+def handlers(access: Access) -> Handlers:
+    return {
+        "send.replies": {
+            DraftApproved: partial(send_reply, access=access),
+            SendingExpired: partial(resolve_silence, access=access),
+        },
+        "send.filing": {ReplySent: partial(file_reply, access=access)},
+    }
+
+
+async def send_reply(event: DraftApproved, access: Access) -> Outcome:
+    job = await access.db.read(Job.load, event.owner, event.draft)
+    if job.draft.state != "approved" or job.draft.approval != event.approval:
+        return None
+    if job.account is None:
+        return lambda tx: drafts.fail(tx, job.draft, "approved", "Its mailbox is no longer connected.")
+    if await thread_has_unread_mail(access, job.account, job.message):
+        wait = "The mailbox holds newer mail, which is read first."
+        return lambda tx: drafts.retry_sending(tx, job.draft, "approved", attempt.pause(job.draft), wait)
+    async with access.outbox(job.account) as outbox:
+        await attempt.send(job, access.db, outbox)
+    return None
+
+
+async def resolve_silence(event: SendingExpired, access: Access) -> Outcome:
+    job = await access.db.read(Job.load, event.owner, event.draft)
+    if job.draft.state != "sending" or job.draft.deadline is None:
+        return None
+    if (left := (job.draft.deadline - clock.now()).total_seconds()) > 0:
+        raise Later(left, "The sender may still be at work.")
+    if job.account is None:
+        return lambda tx: drafts.doubt(tx, job.draft)
+    async with access.outbox(job.account) as outbox:
+        await attempt.resolve(job, access.db, outbox, job.draft.ticket)
+    return None
+
+
+async def file_reply(event: ReplySent, access: Access) -> Outcome:
+    job = await access.db.read(Job.load, event.owner, event.draft)
+    if job.account and job.draft.outgoing:
+        try:
+            async with access.outbox(job.account) as outbox:
+                await outbox.file(job.outgoing)
+        except (Unreachable, LoginRefused) as error:
+            raise Later(30 if isinstance(error, Unreachable) else 900, str(error)) from None
+    return lambda tx: drafts.note_filed(tx, job.draft)
