@@ -3,18 +3,17 @@
 import io
 import sys
 
+from mailwright.cli.app import dispatch
 from mailwright.cli.output import warn
 from mailwright_core.errors import MailwrightError
 
 
 def main() -> None:
-    from mailwright.cli.app import app
-
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="mailwright")
+        dispatch(sys.argv[1:])
     except MailwrightError as error:
         warn(f"mailwright: {error}")
         sys.exit(1)

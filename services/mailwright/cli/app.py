@@ -1,13 +1,49 @@
-"""The table of commands. Each imports what is heavy only when it runs, so that `--help` is quick."""
+"""The table of commands. Only the one that is called is imported, so that `--help` is quick."""
+
+from collections.abc import Sequence
+from importlib import import_module
 
 import typer
 
-from mailwright.cli.inspect import inspect
+# For each command: its module, the function or group there, and its line in the help.
+_COMMANDS = {
+    "demo": ("demo", "demo", "Try it on an invented mailbox, with no account and no key."),
+    "setup": ("setup", "setup", "Connect your mailbox and your bot, step by step."),
+    "doctor": ("doctor", "doctor", "Check each configured part, and say how to mend it."),
+    "run": ("run", "run", "Run all services, or those named."),
+    "review": ("review", "review", "Go through the waiting drafts in the terminal."),
+    "status": ("status", "status", "Show accounts, indexing, drafts and parked work."),
+    "account": ("account", "group", "Connect, list and remove mailboxes."),
+    "exclude": ("exclude", "group", "Keep a sender's mail away from Mailwright."),
+    "pair": ("pair", "pair", "Print a one-time code that ties your Telegram account to your mail."),
+    "import": ("importing", "import_history", "Index history from .eml files, mboxes and Maildirs."),
+    "search": ("search", "search", "Search your mail by keywords and by meaning."),
+    "draft": ("draft", "draft", "Show the reply that a saved mail would get."),
+    "inspect": ("inspect", "inspect", "Show how a saved mail is read."),
+    "replay": ("repair", "replay", "Try parked work again."),
+    "reindex": ("repair", "reindex", "Rebuild the search index from the database."),
+}
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(inspect)
+
+def dispatch(arguments: Sequence[str]) -> None:
+    arguments = _command_first(list(arguments))
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="Mailwright drafts replies to your mail, and sends one when you tap.")(_nothing)
+    for name, (module, attribute, summary) in _COMMANDS.items():
+        called = name in arguments[:1]
+        command = getattr(import_module(f"mailwright.cli.{module}"), attribute) if called else _nothing
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary, no_args_is_help=True)
+        else:
+            app.command(name, short_help=summary)(command)
+    app(arguments, prog_name="mailwright")
 
 
-@app.callback()
-def mailwright() -> None:
-    """Drafts replies to your mail, and sends one when you tap."""
+def _command_first(arguments: list[str]) -> list[str]:
+    """`--owner` belongs to each command, but people also put it in front."""
+    length = 2 if arguments[:1] == ["--owner"] else int("".join(arguments[:1]).startswith("--owner="))
+    return arguments[length:] + arguments[:length]
+
+
+def _nothing() -> None:
+    pass

@@ -22,7 +22,7 @@ def warn(text: str) -> None:
 
 
 def emit(record: Mapping[str, object]) -> None:
-    line = json.dumps(record, ensure_ascii=False, default=str)
+    line = json.dumps(record, ensure_ascii=False, default=lambda moment: moment.isoformat())
     # JSON allows these raw, but terminals obey some, and readers of lines split at others.
     print(re.sub("[\x7f-\x9f\u2028-\u202e\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", line), flush=True)
 

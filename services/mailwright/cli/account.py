@@ -1,0 +1,117 @@
+"""`mailwright account`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mailwright.cli import login, options
+from mailwright.cli.home import Home, opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import emit, say
+from mailwright.ingest import connecting, removal
+from mailwright_core.errors import PermanentError
+from mailwright_core.store import accounts, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Tx
+from mailwright_core.store.owners import Owner
+
+group = typer.Typer()
+
+Address = Annotated[str, typer.Argument(metavar="ADDRESS", help="The mailbox's address.")]
+
+
+@group.command()
+def add(
+    address: Address,
+    imap: Annotated[str | None, typer.Option(metavar="URL", help="Such as imaps://user@host:993.")] = None,
+    smtp: Annotated[str | None, typer.Option(metavar="URL", help="Such as smtps://user@host:465.")] = None,
+    password_stdin: Annotated[bool, typer.Option("--password-stdin", help="Read the password from input.")] = False,
+    folder: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Follow this folder too.")] = None,
+    exclude_folder: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Never read this folder.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(metavar="ADDRESS", help="Another address of yours.")] = None,
+    google_client: Annotated[Path | None, typer.Option(metavar="FILE", help="Use the Gmail API.")] = None,
+    microsoft_client: Annotated[str | None, typer.Option(metavar="ID", help="Sign in with Microsoft.")] = None,
+    tenant: Annotated[str | None, typer.Option(metavar="ID", help="For an app of one organisation.")] = None,
+    owner: OwnerName = owners.DEFAULT,
+    as_json: AsJson = False,
+) -> None:
+    """Connect a mailbox. Run it again to renew the login: its place and what you leave out are kept."""
+    wish = login.Wish(
+        address=options.address(address),
+        imap=imap,
+        smtp=smtp,
+        password_stdin=password_stdin,
+        folders=folder,
+        excluded_folders=exclude_folder,
+        google_client=google_client,
+        microsoft_client=microsoft_client,
+        tenant=tenant,
+    )
+    aliases = [options.address(one) for one in alias or ()]
+    with opened() as home:
+        account = connect(home, home.owner(owner, create=True), wish, aliases)
+    if as_json:
+        emit(_record(account))
+    elif account.version:
+        say(f"Renewed {account.address}. Mail that came meanwhile will get its cards.")
+    else:
+        days = home.settings.history_days
+        say(f"Connected {account.address}. `mailwright run` follows it, and indexes the last {days} days.")
+
+
+def connect(home: Home, owner: Owner, wish: login.Wish, aliases: list[str]) -> Account:
+    with home.db.reading() as tx:
+        before = accounts.at_address(tx, owner.id, wish.address)
+    connection, secret = login.obtain(wish, before, home)
+    terms = connecting.Terms(connection, secret, home.settings.history_days, aliases)
+    return asyncio.run(connecting.connect(home.db, home.vault, owner.id, terms))
+
+
+@group.command("list")
+def list_accounts(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
+    """Show the connected mailboxes."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.reading() as tx:
+            found = accounts.of_owner(tx, whose.id)
+    for account in found:
+        if as_json:
+            emit(_record(account))
+        else:
+            say(f"{account.address}  {account.connection.imap or account.connection.provider}")
+    if not found and not as_json:
+        say("No mailbox is connected. Run `mailwright setup`.")
+
+
+@group.command()
+def history(address: Address, owner: OwnerName = owners.DEFAULT) -> None:
+    """Index all of a mailbox's history, not only its last days."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.writing() as tx:
+            connecting.read_all_history(tx, _named(tx, whose, address))
+    say("`mailwright run` reads all its history, and `mailwright status` shows how far it is.")
+
+
+@group.command()
+def remove(address: Address, owner: OwnerName = owners.DEFAULT) -> None:
+    """Disconnect a mailbox, and forget its password, its mail and their drafts. The mailbox itself is untouched."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.writing() as tx:
+            removed = removal.disconnect(tx, _named(tx, whose, address))
+        home.index.remove(whose.id, removed)
+    say(f"Removed {address}.")
+
+
+def _named(tx: Tx, owner: Owner, address: str) -> Account:
+    if account := accounts.at_address(tx, owner.id, options.address(address)):
+        return account
+    raise PermanentError(f"{address} is not connected. `mailwright account list` shows what is.")
+
+
+def _record(account: Account) -> dict[str, object]:
+    fields = {"address", "provider", "imap", "smtp", "folders", "excluded_folders"}
+    return account.connection.model_dump(mode="json", include=fields)

@@ -1,0 +1,102 @@
+"""`mailwright demo`: the real services, on a mailbox that is a folder."""
+
+import asyncio
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from mailwright.cli import demo_mailbox, indexing, screen
+from mailwright.cli.demo_mailbox import Demo
+from mailwright.cli.home import Home, opened
+from mailwright.cli.output import counted, say, warn
+from mailwright.cli.review import Review
+from mailwright.cli.services import serving_in_thread
+from mailwright.ingest import connecting
+from mailwright.notify import card
+from mailwright_core import clock, settings
+from mailwright_core.bus import deliveries
+from mailwright_core.errors import PermanentError
+from mailwright_core.mailboxes.interface import Connection
+from mailwright_core.store import accounts, messages, owners, verdicts
+from mailwright_core.store.database import Tx
+
+_PATIENCE_SECONDS = 600
+_PIPELINE = ("triage.mail", "retrieve.context", "compose.drafts")
+# The demo must never reach the owner's real database, broker, index or bot.
+_OWN_SETTINGS = {
+    **dict.fromkeys(("secret_key", "database_url", "broker_url", "qdrant_url", "telegram_token")),
+    "undo_seconds": 5,
+    "poll_seconds": 0.2,
+}
+
+
+def demo() -> None:
+    """Run the whole pipeline on an invented mailbox. Nothing is sent: replies are filed in a folder."""
+    real_home = settings.home_folder()
+    folder, mailbox = real_home / "demo", real_home / "demo" / "mailbox"
+    chosen = settings.load(real_home).model_copy(update=_OWN_SETTINGS)
+    shutil.rmtree(folder, ignore_errors=True)
+    with opened(folder, chosen) as home:
+        cast = demo_mailbox.build(mailbox, clock.now().astimezone())
+        owner = _connect(home, cast, mailbox)
+        say(f"You are {cast.name} <{cast.address}>, an invented person. Reading your earlier mail…")
+        with serving_in_thread(home, ["ingest", "triage", "retrieve", "compose", "send"]):
+            _wait(home, lambda tx: all(account.history_done for account in accounts.every(tx)))
+            if trouble := indexing.catch_up(home, vectors=True):
+                warn(f"Search works by keywords only. {trouble}")
+            _let_mail_arrive(home, owner, cast, mailbox)
+            _show(home, owner, mailbox)
+
+
+def _connect(home: Home, cast: Demo, mailbox: Path) -> str:
+    owner = home.owner(owners.DEFAULT).id
+    with home.db.writing() as tx:
+        owners.describe(tx, owner, full_name=cast.name)
+    connection = Connection(provider="folder", address=cast.address, path=str(mailbox))
+    asyncio.run(connecting.connect(home.db, home.vault, owner, connecting.Terms(connection, "", history_days=365)))
+    return owner
+
+
+def _let_mail_arrive(home: Home, owner: str, cast: Demo, mailbox: Path) -> None:
+    with home.db.reading() as tx:
+        expected = messages.count(tx, owner) + len(cast.arriving)
+    say(f"{counted(len(cast.arriving), 'new mail')} come in…")
+    for number, raw in enumerate(cast.arriving, 1):
+        (mailbox / "arriving").write_bytes(raw)
+        (mailbox / "arriving").rename(mailbox / "Inbox" / f"new-{number:02}.eml")
+    _wait(home, lambda tx: messages.count(tx, owner) >= expected and not deliveries.unfinished(tx, _PIPELINE))
+    with home.db.reading() as tx:
+        if parked := deliveries.parked(tx, owner):
+            raise PermanentError(f"The demo failed in {parked[0].subscription}: {parked[0].error}")
+        for message in messages.every(tx, owner):
+            if (verdict := verdicts.find(tx, message)) and not verdict.needs_reply:
+                say(f"No reply needed ({verdict.reason}): {card.subject(message.mail)}")
+
+
+def _show(home: Home, owner: str, mailbox: Path) -> None:
+    if not home.has("anthropic_api_key"):
+        say("With no model, each draft is an outline. Set ANTHROPIC_API_KEY to have Claude write them.")
+    say()
+    review, before = Review(home, owner), set((mailbox / "Sent").iterdir())
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        review.run()
+        sent = set((mailbox / "Sent").iterdir()) - before
+        say(f"\nYou sent {len(sent)}. What is sent in the demo goes no further than {mailbox / 'Sent'}")
+    else:
+        with home.db.reading() as tx:
+            for draft in review.waiting():
+                screen.show([*card.of_draft(tx, draft), card.Block(card.status(draft, 0))])
+        say("In a terminal you can edit and send these.")
+    say("To connect your own mailbox, run `mailwright setup`.")
+
+
+def _wait(home: Home, done: Callable[[Tx], bool]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with home.db.reading() as tx:
+            if done(tx):
+                return
+        time.sleep(0.1)
+    raise PermanentError("The demo is stuck. MAILWRIGHT_LOG_LEVEL=debug shows where.")

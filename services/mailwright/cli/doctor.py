@@ -1,0 +1,148 @@
+"""`mailwright doctor`: each check uses the part as the services do, and its error names the cure."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+
+import typer
+
+from mailwright.cli.home import Home, opened, reveal
+from mailwright.cli.options import AsJson
+from mailwright.cli.output import counted, emit, say
+from mailwright.cli.pair import bot_name
+from mailwright.cli.services import require_broker
+from mailwright_core.access import Access
+from mailwright_core.bus import deliveries
+from mailwright_core.errors import MailwrightError, PermanentError
+from mailwright_core.models import ModelFailed
+from mailwright_core.store import accounts, indexing, locations, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.owners import Owner
+
+Check = Callable[[], Awaitable[str]]
+
+
+class Absent(Exception):
+    """An optional part is not set up, which is no fault."""
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """Check each configured part, for all owners, and say how to mend it. Exits with 1 if any is broken."""
+    with opened() as home:
+        healthy = asyncio.run(_examine(home, as_json=as_json))
+    if not healthy:
+        raise typer.Exit(1)
+
+
+async def _examine(home: Home, *, as_json: bool) -> bool:
+    healthy = True
+    for part, check in _checks(home):
+        try:
+            state, text = "ok", await check()
+        except Absent as absent:
+            state, text = "off", str(absent)
+        except MailwrightError as error:
+            state, text, healthy = "FAIL", str(error), False
+        if as_json:
+            emit({"part": part, "state": state.lower(), "detail": text})
+        else:
+            say(f"{state:<5} {part}: {text}")
+    return healthy
+
+
+def _checks(home: Home) -> Iterator[tuple[str, Check]]:
+    with home.db.reading() as tx:
+        everyone, connected = owners.everyone(tx), accounts.every(tx)
+    yield "Data", partial(_data, home)
+    if url := reveal(home.settings.broker_url):
+        yield "RabbitMQ", partial(_broker, url)
+    for account in connected:
+        yield f"Reading {account.address}", partial(_mailbox, home, account)
+        yield f"Sending as {account.address}", partial(_outbox, home, account)
+    if not connected:
+        yield "Mailbox", _no_mailbox
+    yield "Telegram", partial(_telegram, home)
+    for owner in everyone:
+        if any(account.owner == owner.id for account in connected):
+            whose = f" of {owner.name}" if len(everyone) > 1 else ""
+            if home.has("telegram_token"):
+                yield f"Pairing{whose}", partial(_pairing, owner)
+            yield f"Parked work{whose}", partial(_parked, home, owner)
+    yield "Index", partial(_index, home)
+    yield "Search model", partial(_encoder, home)
+    yield "Writer", partial(check_model, home)
+
+
+async def _data(home: Home) -> str:
+    """That the home opened at all shows that the database answers and the secret key fits."""
+    return f"{'SQLite' if home.db.is_sqlite else 'PostgreSQL'}; the home is {home.folder}"
+
+
+async def _broker(url: str) -> str:
+    require_broker(url)
+    from mailwright_core.bus import rabbitmq
+
+    await rabbitmq.check(url)
+    return "logged in"
+
+
+async def _no_mailbox() -> str:
+    raise Absent("none is connected. Run `mailwright setup`.")
+
+
+async def _mailbox(home: Home, account: Account) -> str:
+    async with Access(home.db, home.vault).mailbox(account) as mailbox:
+        await mailbox.check()
+        return f"follows {', '.join(folder.name for folder in await mailbox.folders())}"
+
+
+async def _outbox(home: Home, account: Account) -> str:
+    async with Access(home.db, home.vault).outbox(account) as outbox:
+        await outbox.check()
+    return "logged in"
+
+
+async def _telegram(home: Home) -> str:
+    if not home.has("telegram_token"):
+        raise Absent("no bot is set up, so drafts wait for `mailwright review`. `mailwright setup` adds one.")
+    return f"@{await bot_name(home)}"
+
+
+async def _pairing(owner: Owner) -> str:
+    if owner.chat is None:
+        whose = "" if owner.name == owners.DEFAULT else f" --owner {owner.name}"
+        raise PermanentError(f"no chat is paired, so no card can come. Run `mailwright pair{whose}`.")
+    return "a chat is paired"
+
+
+async def _parked(home: Home, owner: Owner) -> str:
+    if parked := await home.db.read(deliveries.parked, owner.id):
+        raise PermanentError(f"{counted(len(parked), 'event')}. See `mailwright status`, then `mailwright replay`.")
+    if unreadable := await home.db.read(locations.unreadable, owner.id):
+        return f"only {counted(len(unreadable), 'unreadable mail')}; see `mailwright status`"
+    return "none"
+
+
+async def _index(home: Home) -> str:
+    await asyncio.to_thread(home.index.check)
+    return "a Qdrant server" if home.settings.qdrant_url else "Qdrant Edge"
+
+
+async def _encoder(home: Home) -> str:
+    if home.index.encoder_ready():
+        return "ready"
+    if trouble := await home.db.read(indexing.trouble):
+        raise PermanentError(f"search works by keywords only. {trouble}")
+    raise Absent("not fetched yet. `mailwright run` does that, and searches by keywords until then.")
+
+
+async def check_model(home: Home, key: str | None = None) -> str:
+    if (model := home.model(key)) is None:
+        raise Absent("none, so drafts are outlines. Set ANTHROPIC_API_KEY, or run `mailwright setup`.")
+    try:
+        await model.check()
+    except ModelFailed as error:
+        raise PermanentError(f"{error}.") from None
+    finally:
+        await model.close()
+    return "Claude accepts the key"

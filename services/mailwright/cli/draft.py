@@ -1,0 +1,92 @@
+"""`mailwright draft`: the services' own steps, with nothing stored."""
+
+import asyncio
+from collections.abc import Iterable
+from pathlib import Path
+
+from mailwright.cli import indexing, screen
+from mailwright.cli.home import Home, opened
+from mailwright.cli.options import AsJson, OwnerName, Paths
+from mailwright.cli.output import counted, emit, inputs, say, warn
+from mailwright.compose.proposal import propose
+from mailwright.ingest import importing, intake
+from mailwright.notify import card
+from mailwright.retrieve.context import gather
+from mailwright.triage.handlers import assess
+from mailwright_core.mail.files import Saved, Skipped, read_paths
+from mailwright_core.mail.parse import Unreadable
+from mailwright_core.models import Model
+from mailwright_core.reply import Reply
+from mailwright_core.store import exclusions, messages, owners
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
+from mailwright_core.verdict import Verdict
+
+
+def draft(paths: Paths, owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
+    """Show the reply that each saved mail would get, even one that needs none. Nothing is stored or sent."""
+    found = read_paths([Path(path) for path in inputs(paths) if path])
+    with opened() as home:
+        whose = home.owner(owner)
+        indexing.warn_if_behind(home, whose.id)
+        asyncio.run(_draft_all(home, whose, found, as_json=as_json))
+
+
+async def _draft_all(home: Home, owner: Owner, found: Iterable[Saved | Skipped], *, as_json: bool) -> None:
+    model, skipped = home.model(), 0
+    try:
+        for saved in found:
+            if isinstance(saved, Skipped):
+                skipped += 1
+            else:
+                await _draft(home, owner, saved, model, as_json=as_json)
+    finally:
+        if model:
+            await model.close()
+    if skipped:
+        warn(f"Skipped {counted(skipped, 'file')} that held no mail.")
+
+
+async def _draft(home: Home, owner: Owner, saved: Saved, model: Model | None, *, as_json: bool) -> None:
+    incoming, db = importing.read(saved), home.db
+    excluded = await db.read(exclusions.of_owner, owner.id)
+    if isinstance(incoming, Unreadable) or excluded.covers(incoming.mail, own=incoming.is_from(owner)):
+        error = str(incoming) if isinstance(incoming, Unreadable) else "its sender is excluded"
+        if as_json:
+            emit({"origin": saved.origin, "message_id": None, "context": [], "error": error})
+        else:
+            say(f"{saved.origin} gets no draft: {error}\n")
+        return
+
+    message = await db.read(intake.as_if_stored, owner, incoming)
+    verdict = await db.read(assess, message)
+    reply = await propose(message, await gather(message, db, home.index), verdict.gist, db, model)
+    if as_json:
+        emit({"origin": saved.origin} | await db.read(_record, message, verdict, reply))
+    else:
+        need = "needs a reply" if verdict.needs_reply else f"needs no reply ({verdict.reason})"
+        screen.show(await db.read(card.whole, message, verdict, reply), f"{verdict.priority}, {need}")
+
+
+def _record(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> dict[str, object]:
+    stored = messages.get_many(tx, message.owner, [source.message for source in reply.sources])
+    sources = [(stored[source.message], source.via) for source in reply.sources if source.message in stored]
+    return {
+        "message_id": message.mail.message_id,
+        "priority": verdict.priority,
+        "needs_reply": verdict.needs_reply,
+        "deadline": verdict.deadline,
+        "gist": reply.wording.gist,
+        "language": reply.wording.language,
+        "tone": reply.wording.tone,
+        "from": reply.envelope.sender.address,
+        "to": [person.address for person in reply.envelope.to],
+        "cc": [person.address for person in reply.envelope.cc],
+        "subject": reply.envelope.subject,
+        "body": reply.wording.body,
+        "gaps": reply.gaps,
+        "warnings": [card.caution(one) for one in reply.cautions],
+        "context": [{"message_id": source.mail.message_id, "via": via} for source, via in sources],
+        "error": None,
+    }

@@ -1,0 +1,69 @@
+"""`mailwright exclude`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from mailwright.cli import options
+from mailwright.cli.home import opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import counted, emit, say
+from mailwright.ingest import connecting, removal
+from mailwright_core.errors import PermanentError
+from mailwright_core.store import accounts, exclusions, owners
+
+group = typer.Typer()
+
+Sender = Annotated[str, typer.Argument(metavar="SENDER", help="An address, or a domain with its subdomains.")]
+
+
+@group.command()
+def add(sender: Sender, owner: OwnerName = owners.DEFAULT) -> None:
+    """Store no mail from or to this sender, and forget what is stored. The mailbox itself is untouched."""
+    sender = _sender(sender)
+    with opened() as home:
+        whose = home.owner(owner, create=True)
+        with home.db.writing() as tx:
+            removed = removal.exclude(tx, whose.id, sender)
+        home.index.remove(whose.id, removed)
+    say(f"Excluded {sender}, and forgot {counted(len(removed), 'message')}.")
+
+
+@group.command()
+def remove(sender: Sender, owner: OwnerName = owners.DEFAULT) -> None:
+    """Read this sender's mail again. What came meanwhile becomes history, and gets no cards."""
+    sender = _sender(sender)
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.writing() as tx:
+            if not exclusions.remove(tx, whose.id, sender):
+                raise PermanentError(f"{sender} is not excluded. `mailwright exclude list` shows who is.")
+            for account in accounts.of_owner(tx, whose.id):
+                connecting.read_unstored_again(tx, account, as_new=False)
+    say(f"{sender} is no longer excluded.")
+
+
+@group.command("list")
+def list_senders(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
+    """Show who is excluded."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.reading() as tx:
+            senders = sorted(exclusions.of_owner(tx, whose.id).senders)
+    for sender in senders:
+        if as_json:
+            emit({"sender": sender})
+        else:
+            say(sender)
+    if not senders and not as_json:
+        say("Nobody is excluded.")
+
+
+def _sender(text: str) -> str:
+    cleaned = text.strip().lower().removeprefix("*").lstrip("@.")
+    if "@" in cleaned:
+        return options.address(cleaned)
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", cleaned):
+        raise PermanentError(f"{text!r} is neither an address nor a domain such as example.org.")
+    return cleaned

@@ -1,0 +1,100 @@
+"""One installation, opened: its settings, and the parts that those choose."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import SecretStr
+
+from mailwright_core import settings as configuration
+from mailwright_core.errors import PermanentError
+from mailwright_core.index import DEFAULT_MODEL, Index, open_index
+from mailwright_core.models.claude import DEFAULT_WRITER, Claude
+from mailwright_core.settings import Settings
+from mailwright_core.store import database, owners
+from mailwright_core.store.database import Database
+from mailwright_core.store.migrations import migrate
+from mailwright_core.store.owners import Owner
+from mailwright_core.store.vault import open_vault
+from mailwright_core.telemetry import start_logging
+
+if TYPE_CHECKING:
+    from mailwright.notify.telegram.bot import Bot
+
+Secret = Literal["telegram_token", "anthropic_api_key"]
+
+_MODEL_SECONDS = 90
+
+
+class Home:
+    def __init__(self, folder: Path, settings: Settings, db: Database) -> None:
+        self.folder, self.settings, self.db = folder, settings, db
+        migrate(db)
+        self.vault = open_vault(db, reveal(settings.secret_key), folder / "secret.key")
+
+    @cached_property
+    def index(self) -> Index:
+        return open_index(
+            self.folder / "index",
+            configuration.model_folder(),
+            qdrant_url=self.settings.qdrant_url,
+            qdrant_key=reveal(self.settings.qdrant_api_key),
+            model=self.settings.embedding_model or DEFAULT_MODEL,
+        )
+
+    def model(self, key: str | None = None) -> Claude | None:
+        """The caller closes it."""
+        key = key or self._secret("anthropic_api_key")
+        name = self.settings.writer_model or DEFAULT_WRITER
+        return Claude(key, name, self.settings.anthropic_base_url, _MODEL_SECONDS) if key else None
+
+    def bot(self, token: str | None = None) -> "Bot | None":
+        """The caller closes it."""
+        if token := token or self._secret("telegram_token"):
+            from mailwright.notify.telegram.bot import Bot
+
+            return Bot(token, self.settings.telegram_url)
+        return None
+
+    def owner(self, name: str, *, create: bool = False) -> Owner:
+        """Only commands that store something create an owner, so that a mistyped name is noticed."""
+        if not name.strip() or not name.isprintable():
+            raise PermanentError("--owner needs a name.")
+        with self.db.writing() as tx:
+            return owners.ensure(tx, name) if create or name == owners.DEFAULT else owners.named(tx, name)
+
+    def has(self, secret: Secret) -> bool:
+        return self._secret(secret) is not None
+
+    def _secret(self, name: Secret) -> str | None:
+        """The setting, or else what `setup` has stored."""
+        with self.db.reading() as tx:
+            return reveal(getattr(self.settings, name)) or self.vault.kept(tx, name)
+
+
+@contextmanager
+def opened(folder: Path | None = None, settings: Settings | None = None, *, logs: bool = False) -> Iterator[Home]:
+    """A command speaks for itself, so it logs only when asked to, or at the level "debug"."""
+    folder = folder or configuration.home_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.stat().st_mode & 0o077 and not (folder / "mailwright.db").exists():
+            folder.chmod(0o700)
+    except OSError as error:
+        raise PermanentError(f"Cannot use {folder} for the data: {error.strerror}. Set MAILWRIGHT_HOME.") from None
+    settings = settings or configuration.load(folder)
+    start_logging(settings.log_level if logs or settings.log_level == "debug" else "critical")
+    db = Database(database.address(reveal(settings.database_url), folder))
+    home = None
+    try:
+        yield (home := Home(folder, settings, db))
+    finally:
+        if home and "index" in vars(home):
+            home.index.close()
+        db.close()
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None

@@ -1,0 +1,73 @@
+"""`mailwright import`."""
+
+from collections import Counter
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mailwright.cli import indexing, options
+from mailwright.cli.home import opened
+from mailwright.cli.options import AsJson, OwnerName, Paths
+from mailwright.cli.output import counted, emit, inputs, say, warn
+from mailwright.cli.progress import progress
+from mailwright.ingest import intake
+from mailwright.ingest.importing import Fate, import_files
+from mailwright_core import clock
+from mailwright_core.errors import PermanentError
+from mailwright_core.mail.files import read_paths
+from mailwright_core.store import owners
+
+_LEFT_OUT: dict[Fate, str] = {
+    "known": "already stored",
+    "too_old": "older than {days} days; --all takes them too",
+    "discarded": "in Trash, Spam or Drafts",
+    "excluded": "of excluded senders or folders",
+    "unreadable": "unreadable",
+    "not_mail": "skipped, as files that hold no mail",
+}
+
+
+def import_history(
+    paths: Paths,
+    me: Annotated[list[str] | None, typer.Option(metavar="ADDRESS", help="Your address; give each one.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="All mail, however old.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Wait only until keyword search works.")] = False,
+    owner: OwnerName = owners.DEFAULT,
+    as_json: AsJson = False,
+) -> None:
+    """Index saved mail as history. It brings no cards and no model calls, and importing twice adds nothing."""
+    addresses = [options.address(one) for one in me or ()]
+    found = read_paths([Path(path) for path in inputs(paths) if path])
+    with opened() as home:
+        whose, days = home.owner(owner, create=True), home.settings.history_days
+        if not addresses and not whose.addresses:
+            raise PermanentError("Say which mail is your own: --me you@example.org")
+        with home.db.writing() as tx:
+            for address in addresses:
+                intake.claim_address(tx, whose.id, address)
+
+        fates: Counter[Fate] = Counter()
+        with progress("Reading mail") as done:
+            for report in import_files(home.db, whose.id, found, None if everything else clock.now() - timedelta(days)):
+                fates += report.fates
+                done(fates.total())
+                for origin, error in report.faults:
+                    if as_json:
+                        emit({"origin": origin, "error": error})
+                    else:
+                        warn(f"{origin} cannot be read: {error}")
+        trouble = indexing.catch_up(home, vectors=not quick)
+
+    if trouble:
+        warn(f"Search works by keywords only. {trouble}")
+    if as_json:
+        emit({"added": fates["added"]} | {fate: fates[fate] for fate in _LEFT_OUT})
+        return
+    say(f"Imported {counted(fates['added'], 'message')}.")
+    for fate, why in _LEFT_OUT.items():
+        if fates[fate]:
+            say(f"  {fates[fate]:,} {why.format(days=days)}")
+    if quick:
+        say("Keyword search works now. `mailwright run` adds search by meaning.")

@@ -1,0 +1,22 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from mailwright_core.conversation.envelope import is_address
+from mailwright_core.errors import PermanentError
+
+OwnerName = Annotated[str, typer.Option("--owner", metavar="NAME", help="Whose mail, where several people share this.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Paths = Annotated[
+    list[str],
+    typer.Argument(metavar="PATH...", help="An .eml file, an mbox, a Maildir or a folder; - reads paths from input."),
+]
+
+
+def address(text: str) -> str:
+    cleaned = text.strip().lower()
+    if not is_address(cleaned):
+        raise PermanentError(f"{text!r} is not a mail address such as you@example.org.")
+    return cleaned

@@ -1,0 +1,24 @@
+"""A card in the terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from mailwright.cli.output import plain
+from mailwright.notify.card import Block
+
+_WIDTH = 100
+# The bar keeps a sender's lines from passing for ours.
+_LOOK = {"plain": ("", ""), "bold": ("", "bold"), "quote": ("┃ ", ""), "folded": ("│ ", "dim")}
+
+
+def show(blocks: Sequence[Block], title: str = "") -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    width = min(console.width, _WIDTH)
+    console.print(Text(f"── {title} ".ljust(width, "─") if title else "─" * width, "dim"))
+    for block in blocks:
+        bar, style = _LOOK[block.style]
+        for line in Text(plain(block.text)).wrap(console, width - len(bar), overflow="fold"):
+            console.print(Text(f"{bar}{line.plain}".rstrip(), style), soft_wrap=True)
+    console.print()

@@ -1,0 +1,59 @@
+"""`mailwright search`."""
+
+from typing import Annotated
+
+import typer
+
+from mailwright.cli import indexing
+from mailwright.cli.home import opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import emit, inputs, say, warn
+from mailwright.notify import card
+from mailwright_core.index import Hit
+from mailwright_core.store import messages, owners
+from mailwright_core.store.indexing import searchable_text
+from mailwright_core.store.messages import Message
+
+
+def search(
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="In any language; - reads one query a line.")],
+    limit: Annotated[int, typer.Option("-k", min=1, max=1000, metavar="N", help="How many hits.")] = 10,
+    owner: OwnerName = owners.DEFAULT,
+    as_json: AsJson = False,
+) -> None:
+    """Search your mail by keywords and by meaning. Each message is one hit at most."""
+    with opened() as home:
+        whose, warned = home.owner(owner), False
+        indexing.warn_if_behind(home, whose.id)
+        for text in inputs([" ".join(query)]):
+            found = home.index.search(whose.id, text, limit)
+            if found.keywords_only and not warned:
+                warn(f"Searching by keywords only. {found.keywords_only}")
+                warned = True
+            with home.db.reading() as tx:
+                stored = messages.get_many(tx, whose.id, [hit.message for hit in found.hits])
+            hits = [(hit, stored[hit.message]) for hit in found.hits if hit.message in stored]
+            if as_json:
+                emit({"query": text, "hits": [_record(*one) for one in hits]})
+            else:
+                say("\n".join(_entry(*one) for one in hits) or "Nothing found.")
+
+
+def _record(hit: Hit, message: Message) -> dict[str, object]:
+    return {
+        "message_id": message.mail.message_id,
+        "subject": message.mail.subject,
+        "snippet": _snippet(hit, message),
+        "score": round(hit.score, 4),
+        "from": message.mail.sender.model_dump(),
+        "date": message.date.isoformat(),
+    }
+
+
+def _entry(hit: Hit, message: Message) -> str:
+    title = f"{message.date.astimezone():%Y-%m-%d}  {card.name(message.mail.sender)}: {card.subject(message.mail)}"
+    return f"{title}\n            {_snippet(hit, message)}\n"
+
+
+def _snippet(hit: Hit, message: Message) -> str:
+    return card.shorten(searchable_text(message)[hit.start : hit.end], 240)

@@ -1,0 +1,111 @@
+"""The wiring: which handlers and loops make up each service, and which bus carries their events."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Collection, Iterator
+from concurrent.futures import Future
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from functools import partial
+from importlib.util import find_spec
+
+from mailwright.cli.home import Home, reveal
+from mailwright.compose import handlers as compose
+from mailwright.embed import backlog
+from mailwright.embed import handlers as embed
+from mailwright.ingest import followers
+from mailwright.ingest import handlers as ingest
+from mailwright.retrieve import handlers as retrieve
+from mailwright.send import handlers as send
+from mailwright.triage import handlers as triage
+from mailwright_core.access import Access
+from mailwright_core.bus import Handlers, local
+from mailwright_core.bus.worker import ByEvent
+from mailwright_core.errors import PermanentError
+from mailwright_core.supervision import Loop, in_background
+
+SERVICES = ("ingest", "embed", "triage", "retrieve", "compose", "notify", "send")
+
+
+@asynccontextmanager
+async def serving(home: Home, wanted: Collection[str], *, broker: bool = True) -> AsyncIterator[None]:
+    """Run services during the block. `wanted` may also name single subscriptions, such as "compose.rewrites"."""
+    async with AsyncExitStack() as stack:
+        handlers: dict[str, ByEvent] = {}
+        loops: dict[str, Loop] = {}
+        for name in wanted:
+            its_handlers, its_loops = _wire(home, name.partition(".")[0], stack)
+            handlers |= {key: value for key, value in its_handlers.items() if f"{key}.".startswith(f"{name}.")}
+            loops |= its_loops
+        loops["bus"] = _bus(home, handlers, reveal(home.settings.broker_url) if broker else None)
+        async with in_background(loops):
+            yield
+
+
+@contextmanager
+def serving_in_thread(home: Home, wanted: Collection[str]) -> Iterator[None]:
+    """For commands that talk with a person meanwhile. They take their work from the event table, broker or not."""
+    started: Future[None] = Future()
+    stop: Future[None] = Future()
+
+    async def serve() -> None:
+        try:
+            async with serving(home, wanted, broker=False):
+                started.set_result(None)
+                await asyncio.wrap_future(stop)
+        except Exception as error:
+            if started.done():
+                raise
+            started.set_exception(error)
+
+    thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
+    thread.start()
+    try:
+        started.result()
+        yield
+    finally:
+        stop.set_result(None)
+        thread.join()
+
+
+def _wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dict[str, Loop]]:
+    db, settings, access = home.db, home.settings, Access(home.db, home.vault)
+    match service:
+        case "ingest":
+            return ingest.handlers(), {"mailboxes": partial(followers.follow_all, access, settings.poll_seconds)}
+        case "embed":
+            return embed.handlers(db, home.index), {"index": partial(backlog.keep_up, db, home.index)}
+        case "triage":
+            return triage.handlers(db), {}
+        case "retrieve":
+            return retrieve.handlers(db, home.index), {}
+        case "compose":
+            if model := home.model():
+                stack.push_async_callback(model.close)
+            return compose.handlers(db, model), {}
+        case "notify":
+            from mailwright.notify import handlers as notify
+            from mailwright.notify.telegram.poller import poll
+
+            if bot := home.bot():
+                stack.push_async_callback(bot.close)
+            return notify.handlers(db, bot, settings.undo_seconds), {"telegram": partial(poll, db, bot)} if bot else {}
+        case "send":
+            return send.handlers(access), {}
+        case _:
+            raise ValueError(service)
+
+
+def _bus(home: Home, handlers: Handlers, broker_url: str | None) -> Loop:
+    if broker_url is None:
+        return partial(local.serve, home.db, handlers)
+    require_broker(broker_url)
+    from mailwright_core.bus import rabbitmq
+
+    return partial(rabbitmq.serve, home.db, handlers, broker_url)
+
+
+def require_broker(url: str) -> None:
+    if not url.startswith(("amqp://", "amqps://")):
+        raise PermanentError("MAILWRIGHT_BROKER_URL must look like amqp://user:password@host/.")
+    if find_spec("faststream") is None:
+        raise PermanentError("RabbitMQ needs an extra: install Mailwright with [rabbitmq].")

@@ -1,0 +1,122 @@
+"""`mailwright status`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from babel.dates import format_timedelta
+
+from mailwright.cli.home import opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import counted, emit, say
+from mailwright_core import clock
+from mailwright_core.bus import deliveries
+from mailwright_core.bus.deliveries import Parked
+from mailwright_core.store import accounts, drafts, folders, holdings, indexing, locations, messages, owners
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.database import Tx
+from mailwright_core.store.indexing import Level
+from mailwright_core.store.locations import Unreadable
+from mailwright_core.store.owners import Owner
+
+
+@dataclass(frozen=True)
+class Mailbox:
+    address: str
+    synced_at: datetime | None
+    problem: str | None
+    history_done: bool
+    messages: int
+    left: int | None
+    """How much history is still to be read, once that is known."""
+
+
+@dataclass(frozen=True)
+class Status:
+    owner: str
+    paired: bool
+    accounts: list[Mailbox]
+    messages: int
+    by_keywords: int
+    by_meaning: int
+    keywords_only: str | None
+    drafts: dict[str, int]
+    waiting: list[str]
+    """Why work is being put off."""
+    parked: list[Parked]
+    unreadable: list[Unreadable]
+
+
+def status(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
+    """Show accounts, indexing, drafts and parked work."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.reading() as tx:
+            found = _gather(tx, whose)
+            others = [one.name for one in owners.everyone(tx) if one.id != whose.id]
+    if as_json:
+        emit(asdict(found))
+        return
+    for label, text in (*_rows(found), *([("Owners", f"also {', '.join(others)}; see --owner")] if others else [])):
+        say(f"{label:<11}{text}")
+
+
+def _gather(tx: Tx, owner: Owner) -> Status:
+    stored = messages.count(tx, owner.id)
+    return Status(
+        owner=owner.name,
+        paired=owner.chat is not None,
+        accounts=[_mailbox(tx, account) for account in accounts.of_owner(tx, owner.id)],
+        messages=stored,
+        by_keywords=stored - indexing.below(tx, Level.KEYWORDS, owner.id),
+        by_meaning=stored - indexing.below(tx, Level.VECTORS, owner.id),
+        keywords_only=indexing.trouble(tx) or None,
+        drafts=dict(Counter(draft.state for draft in drafts.in_states(tx, owner.id, (*drafts.OPEN, "sending")))),
+        waiting=deliveries.obstacles(tx, owner.id),
+        parked=deliveries.parked(tx, owner.id),
+        unreadable=locations.unreadable(tx, owner.id),
+    )
+
+
+def _mailbox(tx: Tx, account: Account) -> Mailbox:
+    read, left = holdings.count(tx, account), folders.backlog(tx, account)
+    return Mailbox(account.address, account.synced_at, account.problem, account.history_done, read, left)
+
+
+def _rows(found: Status) -> Iterator[tuple[str, str]]:
+    for account in found.accounts:
+        yield "Mailbox", f"{account.address}: {_checked(account)}; {_history(account)}"
+        if account.problem:
+            yield "", account.problem
+    if not found.accounts:
+        yield "Mailbox", "none is connected; run `mailwright setup`"
+    yield "Telegram", "paired" if found.paired else "not paired; run `mailwright pair`"
+    stored = counted(found.messages, "message")
+    yield "Search", f"{stored}: {found.by_keywords:,} indexed by keywords, {found.by_meaning:,} by meaning"
+    if found.keywords_only:
+        yield "", f"Keywords only. {found.keywords_only}"
+    yield "Drafts", ", ".join(f"{number} {state}" for state, number in found.drafts.items()) or "none is open"
+    yield from (("Waiting", reason) for reason in found.waiting)
+    yield from (("Parked", f"{one.topic} in {one.subscription}: {one.error}") for one in found.parked)
+    for one in found.unreadable:
+        yield (
+            "Parked",
+            f"mail of {one.arrived.astimezone():%Y-%m-%d %H:%M} in {one.folder} ({one.address}): {one.problem}",
+        )
+    parked = found.parked or found.unreadable
+    yield ("", "`mailwright replay` tries these again") if parked else ("Parked", "nothing")
+
+
+def _checked(account: Mailbox) -> str:
+    if account.synced_at is None:
+        return "not checked yet (is `mailwright run` going?)"
+    return f"checked {format_timedelta(clock.now() - account.synced_at, locale='en')} ago"
+
+
+def _history(account: Mailbox) -> str:
+    if account.history_done:
+        return "history is read"
+    if account.left is None:
+        return "history is still to be read"
+    return f"reading history, {account.messages:,} of {account.messages + account.left:,}"
