@@ -184,6 +184,12 @@ class ReplyBounced(DraftEvent):
     bounce: str
 
 
+class BudgetReached(Event):
+    """The owner's models have cost all that they may today."""
+
+    topic = "budget.reached"
+
+
 class UpdateReceived(Event):
     """A message or button press from Telegram is stored. `owner` is empty when its sender is not paired."""
 

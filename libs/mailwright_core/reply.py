@@ -21,7 +21,31 @@ CautionKind = Literal[
     "others_wrote",
     "already_answered",
     "maybe_sent",
+    "wrong_language",
+    "russian_words",
+    "leftover",
+    "cut_off",
+    "too_long",
+    "unsupported",
+    "unseen_details",
+    "unanswered",
+    "nothing_attached",
+    "no_reply_address",
+    "not_by_mail",
 ]
+_ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
+    "model_failed",
+    "no_phrases",
+    "wrong_language",
+    "russian_words",
+    "leftover",
+    "cut_off",
+    "too_long",
+    "unsupported",
+    "unseen_details",
+    "unanswered",
+    "nothing_attached",
+)
 
 
 class Caution(BaseModel):
@@ -87,7 +111,7 @@ class Reply(BaseModel):
 
     def with_body(self, body: str, author: Author) -> "Reply":
         """The same reply in other words, less the cautions about the old ones."""
-        kept = tuple(caution for caution in self.cautions if caution.kind not in ("model_failed", "no_phrases"))
+        kept = tuple(caution for caution in self.cautions if caution.kind not in _ABOUT_THE_WORDS)
         wording = self.wording.model_copy(update={"body": body, "author": author})
         return self.model_copy(update={"wording": wording, "cautions": kept, "typed": True})
 

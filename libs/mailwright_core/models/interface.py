@@ -1,12 +1,14 @@
 """What the services need from a language model."""
 
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from mailwright_core.errors import MailwrightError
 
 Shape = TypeVar("Shape", bound=BaseModel)
+Role = Literal["small", "middle", "large"]
+"""To classify, to write, and to write what is hard."""
 
 
 class ModelFailed(MailwrightError):
@@ -16,3 +18,12 @@ class ModelFailed(MailwrightError):
 class Model(Protocol):
     async def answer(self, system: str, user: str, shape: type[Shape]) -> Shape:
         """Return the model's answer as a `shape`, or raise `ModelFailed`, within a bounded time."""
+
+
+class Models(Protocol):
+    """All the models of an installation."""
+
+    def of(self, owner: str, role: Role) -> Model | None:
+        """The model that works for this owner in a role; None if the role has none."""
+
+    async def close(self) -> None: ...

@@ -18,6 +18,10 @@ class Owner:
     name: str
     full_name: str
     language: str | None
+    signature: str
+    """Stands under the closing, in the place of the name."""
+    postal_address: str
+    """Kept only so that it can be masked."""
     chat: int | None
     """The paired Telegram user, whose id is also that of their private chat."""
     addresses: frozenset[str]
@@ -58,8 +62,8 @@ def lock(tx: Tx, owner: str) -> None:
         tx.execute(select(owners.c.id).where(owners.c.id == owner).with_for_update(key_share=True))
 
 
-def describe(tx: Tx, owner: str, *, full_name: str | None = None, language: str | None = None) -> None:
-    given = {"full_name": full_name, "language": language}
+def describe(tx: Tx, owner: str, **given: str | None) -> None:
+    """Set any of `full_name`, `language`, `signature` and `postal_address`. None leaves one as it is."""
     if values := {column: value for column, value in given.items() if value is not None}:
         tx.execute(update(owners).where(owners.c.id == owner).values(values))
 

@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     ForeignKey,
@@ -66,6 +67,8 @@ owners = Table(
     Column("name", Text, nullable=False, unique=True),
     Column("full_name", Text, nullable=False, default=""),
     Column("language", Text),
+    Column("signature", Text, nullable=False, default=""),
+    Column("postal_address", Text, nullable=False, default=""),
     Column("chat", BigInteger, unique=True),
 )
 
@@ -240,6 +243,41 @@ instructions = Table(
     Column("text", Text, nullable=False),
     Column("problem", Text),
 )
+
+tones = Table(
+    "tones",
+    metadata,
+    _part_of("owner", key=True),
+    Column("contact", Text, primary_key=True),
+    Column("tone", Text, nullable=False),
+)
+
+lessons = Table(
+    "lessons",
+    metadata,
+    _id(),
+    _part_of("owner", index=True),
+    Column("message", Text, ForeignKey("messages.id", ondelete="SET NULL"), index=True),
+    Column("contact", Text),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("learned_at", Moment, nullable=False),
+)
+
+spending = Table(
+    "spending",
+    metadata,
+    _part_of("owner", key=True),
+    Column("day", Date, primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("calls", Integer, nullable=False),
+    Column("input_tokens", BigInteger, nullable=False),
+    Column("output_tokens", BigInteger, nullable=False),
+    Column("microdollars", BigInteger, nullable=False),
+)
+
+spent_days = Table("spent_days", metadata, _part_of("owner", key=True), Column("day", Date, primary_key=True))
 
 # A post outlives its message, so that the card of a deleted mail can still be withdrawn.
 posts = Table(

@@ -38,6 +38,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("full_name", sa.Text(), nullable=False),
         sa.Column("language", sa.Text()),
+        sa.Column("signature", sa.Text(), nullable=False),
+        sa.Column("postal_address", sa.Text(), nullable=False),
         sa.Column("chat", sa.BigInteger()),
         sa.PrimaryKeyConstraint("id", name="owners_pk"),
         sa.UniqueConstraint("chat", name="owners_chat_uq"),
@@ -160,6 +162,25 @@ def upgrade() -> None:
     op.create_index("posts_message_ix", "posts", ["message"])
     op.create_index("posts_owner_chat_number_ix", "posts", ["owner", "chat", "number"])
     op.create_table(
+        "spending",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("microdollars", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="spending_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "day", "model", name="spending_pk"),
+    )
+    op.create_table(
+        "spent_days",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="spent_days_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "day", name="spent_days_pk"),
+    )
+    op.create_table(
         "thread_keys",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -168,6 +189,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "key", name="thread_keys_pk"),
     )
     op.create_index("thread_keys_thread_ix", "thread_keys", ["thread"])
+    op.create_table(
+        "tones",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("contact", sa.Text(), nullable=False),
+        sa.Column("tone", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="tones_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "contact", name="tones_pk"),
+    )
     op.create_table(
         "addressees",
         sa.Column("message", sa.Text(), nullable=False),
@@ -241,6 +270,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account", "message", name="holdings_pk"),
     )
     op.create_index("holdings_message_ix", "holdings", ["message"])
+    op.create_table(
+        "lessons",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text()),
+        sa.Column("contact", sa.Text()),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("learned_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="lessons_message_fk", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="lessons_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="lessons_pk"),
+    )
+    op.create_index("lessons_message_ix", "lessons", ["message"])
+    op.create_index("lessons_owner_ix", "lessons", ["owner"])
     op.create_table(
         "locations",
         sa.Column("id", sa.Text(), nullable=False),
