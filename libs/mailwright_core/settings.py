@@ -40,6 +40,12 @@ class Settings(BaseSettings):
     microsoft_url: str = Field("https://login.microsoftonline.com", pattern="^https?://")
     writer_model: str | None = None
     embedding_model: str | None = None
+    thread_messages: int = Field(5, ge=0, le=100)
+    related_for_short_thread: int = Field(7, ge=0, le=100)
+    related_for_long_thread: int = Field(3, ge=0, le=100)
+    short_thread_below: int = Field(3, ge=0)
+    no_related_above: int = Field(5, ge=0)
+    context_tokens: int = Field(6500, ge=0, le=200_000)
     undo_seconds: float = Field(10, ge=0, le=3600)
     poll_seconds: float = Field(30, gt=0, le=1500)
     history_days: int = Field(90, ge=0, le=36500)

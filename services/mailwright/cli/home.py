@@ -11,7 +11,9 @@ from pydantic import SecretStr
 from mailwright_core import settings as configuration
 from mailwright_core.errors import PermanentError
 from mailwright_core.index import DEFAULT_MODEL, Index, open_index
+from mailwright_core.models import Models
 from mailwright_core.models.claude import DEFAULT_WRITER, Claude
+from mailwright_core.models.staff import Staff
 from mailwright_core.settings import Settings
 from mailwright_core.store import database, owners
 from mailwright_core.store.database import Database
@@ -43,6 +45,13 @@ class Home:
             qdrant_key=reveal(self.settings.qdrant_api_key),
             model=self.settings.embedding_model or DEFAULT_MODEL,
         )
+
+    def models(self) -> Models:
+        """The caller closes them."""
+        return Staff(self.model())
+
+    def has_writer(self) -> bool:
+        return self.has("anthropic_api_key")
 
     def model(self, key: str | None = None) -> Claude | None:
         """The caller closes it."""
