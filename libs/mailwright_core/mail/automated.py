@@ -9,6 +9,7 @@ from mailwright_core.mail.subjects import is_forward, is_reply
 from mailwright_core.mail.words import any_of
 
 _DAEMON = re.compile(r"mail(?:er)?[-_. ]?daemon|^post[-_]?master\b|mail delivery (?:sub)?system", re.IGNORECASE)
+_LIST_SERVER = re.compile(r"\bowner-|-(?:owner|admin|bounces|request)@")
 _NO_REPLY = re.compile(rf"(?:^|[-_.+]){any_of('automated.senders')}(?:[-_.+\d][^@]*+)?@")
 _NEWS_SENDER = re.compile(rf"(?:^|[-_.+]){any_of('automated.newsletter_senders')}[-_.+@]")
 _BOUNCE_SUBJECT = re.compile(rf"\W*+{any_of('automated.bounce_subject')}")
@@ -50,7 +51,7 @@ def kind_of(message: Part, headers: Headers, written: str) -> Automated | None:
     if declared or _answers_an_invitation(message):
         return "notification"
     if _through_discussion_list(headers) and not unanswerable:
-        return None
+        return "notification" if _LIST_SERVER.search(address) else None
 
     conversation = is_reply(subject) or is_forward(subject) or "In-Reply-To" in headers
     ends = f"{opening} {_flat(written[-_EXCERPT:])}"
@@ -99,7 +100,7 @@ def _through_discussion_list(headers: Headers) -> bool:
     """Members can post to a discussion list; a list for announcements says "List-Post: NO" (RFC 2369 §3.4)."""
     if "List-Post" in headers:
         return not headers.text("List-Post").upper().startswith("NO")
-    by_list_server = re.search(r"\bowner-|-(?:owner|admin|bounces|request)@", headers.text("Sender"))
+    by_list_server = _LIST_SERVER.search(headers.text("Sender"))
     return bool(by_list_server) or any(field in headers for field in _DISCUSSION_FIELDS)
 
 

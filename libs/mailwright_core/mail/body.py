@@ -83,8 +83,8 @@ def _read_alternatives(alternatives: list[Part], body: Body, charset: str | None
 
 
 def _says_something_else(twin: str, shown: str) -> bool:
-    words = set(_WORD.findall(_LINK_OR_PICTURE.sub("", twin)))
-    return len(words - set(_WORD.findall(shown))) > len(words) / 10
+    words = set(_WORD.findall(_LINK_OR_PICTURE.sub("", twin[:2000])))
+    return sum(word not in shown for word in words) > len(words) / 10
 
 
 def _read_leaf(part: Part, kind: str, name: str, body: Body) -> None:

@@ -9,16 +9,16 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from mailwright_core.mail.limits import MAX_HTML_DEPTH, Unreadable
 from mailwright_core.mail.visibility import Look, Style, Styles, hides_everything
 
-_NEVER_SHOWN = re.compile(r"head|title|style|script|template|iframe|noembed|noframes|datalist|xml|desc|metadata|-.*")
-_PARAGRAPH = re.compile(r"p|h[1-6]|blockquote|pre|ul|ol|dl")
-_BLOCK = re.compile(
-    r"div|table|tr|li|dt|dd|hr|center|address|form|section|article|header|footer|aside|nav|main|caption"
-)
+_NEVER_SHOWN = {"-comment", "head", "title", "style", "script", "template", "iframe", "noembed", "noframes", "datalist"}
+_NEVER_SHOWN |= {"xml", "desc", "metadata"}  # Word's settings, and what describes an SVG
+_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "dl"}
+_BLOCKS = {"div", "table", "tr", "li", "dt", "dd", "hr", "center", "address", "form", "caption"}
+_BLOCKS |= {"section", "article", "header", "footer", "aside", "nav", "main"}
+_MARKS = {"li": "- ", "td": " ", "th": " ", "hr": "_" * 32}  # the last as Outlook writes a rule in plain text
 _NEEDS_NO_END = re.compile(r"br|hr|img|meta|link|input|col|area|base|wbr|p|li|d[td]|t[dhr]|tbody|option")
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]{0,30})")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _DEEPEST_QUOTE_MARK = 10
-_RULE = "_" * 32  # as Outlook writes <hr> in plain text
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,13 @@ class _Page:
             self._quote_depth = quote_depth
 
     def end_line(self, *, even_if_empty: bool = False) -> None:
+        if not self._pieces and not even_if_empty:
+            return
         line = "".join(self._pieces).replace("\xa0", " ").rstrip(" \u200c")
         if line:
             self._lines.append("> " * min(self._quote_depth, _DEEPEST_QUOTE_MARK) + line)
             self._blank = False
-        elif (self._pieces or even_if_empty) and not self._blank:
+        elif not self._blank:
             self._lines.append("")
             self._blank = True
         self._pieces = []
@@ -82,19 +84,23 @@ def render(html: str) -> Rendered:
             page.separate(step)
             continue
         node, context = step
-        if node.tag == "-text":
+        tag = node.tag or ""
+        if tag == "-text":
             _write_text(page, node.text_content or "", context)
-        elif _NEVER_SHOWN.fullmatch(node.tag or "-"):
+        elif tag in _NEVER_SHOWN:
             continue
         elif hides_everything(style := styles.of(node)):
             page.hides_text = True
+        elif tag == "br":
+            page.end_line(even_if_empty=True)
         else:
-            newlines = _newlines_around(node)
-            page.separate(newlines)
-            _write_mark(page, node, context)
-            inner = _inside(node, style, context)
-            stack.append(newlines)
-            stack.extend((child, inner) for child in reversed(list(node.iter(include_text=True))))
+            if newlines := _newlines_around(node) if tag in _PARAGRAPHS else int(tag in _BLOCKS):
+                page.separate(newlines)
+                stack.append(newlines)
+            if tag in _MARKS:
+                page.write(_MARKS[tag], context.quote_depth)
+            inner = _inside(node, style, context) if style or tag in ("blockquote", "pre") else context
+            stack += [(child, inner) for child in node.iter(include_text=True)][::-1]
     return Rendered(page.text(), page.hides_text)
 
 
@@ -111,23 +117,12 @@ def _write_text(page: _Page, text: str, context: _Context) -> None:
         page.write(_SPACES.sub(" ", text), context.quote_depth)
 
 
-def _write_mark(page: _Page, node: LexborNode, context: _Context) -> None:
-    if node.tag == "br":
-        page.end_line(even_if_empty=True)
-    elif mark := {"hr": _RULE, "li": "- ", "td": " ", "th": " "}.get(node.tag or ""):
-        page.write(mark, context.quote_depth)
-
-
-def _newlines_around(node: LexborNode) -> int:
-    if not _PARAGRAPH.fullmatch(node.tag or ""):
-        return int(bool(_BLOCK.fullmatch(node.tag or "")))
-    # Outlook makes each line a paragraph with no margin.
-    return 1 if "mso" in (node.attributes.get("class") or "").lower() else 2
+def _newlines_around(paragraph: LexborNode) -> int:
+    """Outlook makes each line a paragraph with no margin."""
+    return 1 if "mso" in (paragraph.attributes.get("class") or "").lower() else 2
 
 
 def _inside(node: LexborNode, style: Style, outer: _Context) -> _Context:
-    if not style and node.tag not in ("blockquote", "pre"):
-        return outer
     # Gmail and Apple Mail also indent with a blockquote, and then take its border away.
     quotes = node.tag == "blockquote" and (
         node.attributes.get("type") == "cite"

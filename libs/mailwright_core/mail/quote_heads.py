@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from mailwright_core.mail.words import any_of
 
 _LONGEST = 300
-_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F])
 
 _BANNER = re.compile(
     rf"[-_=*\[< ]*+(?:(?P<forward>{any_of('history.forwarded')})|{any_of('history.original')})"
@@ -140,4 +139,4 @@ def _marks_follow(lines: list[str], quoted: list[bool], at: int) -> bool:
 
 def _plain(line: str) -> str:
     """A line as the patterns expect it; of a long one, only the start can matter."""
-    return " ".join(line[:_LONGEST].translate(_DIRECTION_MARKS).lower().split())
+    return " ".join(line[:_LONGEST].replace("\u200e", "").replace("\u200f", "").lower().split())

@@ -22,6 +22,7 @@ _RELEVANT = re.compile(
     r"display|visibility|opacity|font(?:-size)?|color|background(?:-color|-image)?|(?:max-)?(?:height|width)"
     r"|overflow(?:-[xy])?|text-indent|(?:margin-)?(?:left|top)|right|clip(?:-path)?|transform|white-space"
 )
+_ONLY_OF_LOOK = {"color", "font-size", "background-color", "white-space"}
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|circle\(0[a-z%]*\)|scale[xy]?\(0[,)]")
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,9})([a-z%]*)")
 _LEGIBLE_PIXELS = 3
@@ -48,21 +49,25 @@ class Look:
         return any(abs(self.colour[channel] - self.background[channel]) > _LEGIBLE_CONTRAST for channel in range(3))
 
     def under(self, style: Style) -> "Look":
-        if not style:
-            return self
-        font = re.search(r"(?:^| )(0|[\d.]{1,9}[a-z%]+)", style.get("font", ""))
-        size = _pixels(style.get("font-size") or (font[1] if font else ""), self.font_pixels)
-        if style.get("font-size", "").endswith(("small", "medium", "large", "initial")):
-            size = 16
-        backgrounds = " ".join(style.get(name, "") for name in ("background-color", "background", "background-image"))
-        paper = _colour(backgrounds)
-        background = paper if paper and paper[3] > 0.5 else self.background
-        return Look(
-            visible=style["visibility"] not in ("hidden", "collapse") if "visibility" in style else self.visible,
-            font_pixels=self.font_pixels if size is None else size,
-            colour=_colour(style.get("color", "")) or self.colour,
-            background=None if "url(" in backgrounds or "gradient(" in backgrounds else background,
-        )
+        return _look_under(self, tuple(style.items()))
+
+
+@lru_cache(maxsize=1024)
+def _look_under(outer: Look, declarations: tuple[tuple[str, str], ...]) -> Look:
+    style = dict(declarations)
+    font = re.search(r"(?:^| )(0|[\d.]{1,9}[a-z%]+)", style.get("font", ""))
+    size = _pixels(style.get("font-size") or (font[1] if font else ""), outer.font_pixels)
+    if style.get("font-size", "").endswith(("small", "medium", "large", "initial")):
+        size = 16
+    backgrounds = " ".join(style.get(name, "") for name in ("background-color", "background", "background-image"))
+    paper = _colour(backgrounds)
+    background = paper if paper and paper[3] > 0.5 else outer.background
+    return Look(
+        visible=style["visibility"] not in ("hidden", "collapse") if "visibility" in style else outer.visible,
+        font_pixels=outer.font_pixels if size is None else size,
+        colour=_colour(style.get("color", "")) or outer.colour,
+        background=None if "url(" in backgrounds or "gradient(" in backgrounds else background,
+    )
 
 
 class Styles:
@@ -104,7 +109,7 @@ class Styles:
 
 def hides_everything(style: Style) -> bool:
     """Whether the element is out of sight with all that it holds."""
-    if not style:
+    if style.keys() <= _ONLY_OF_LOOK:
         return False
 
     def below(limit: float, *names: str) -> bool:

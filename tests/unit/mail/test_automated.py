@@ -15,6 +15,7 @@ from tests.unit.mail.letters import multipart, read
         ({"Precedence": "bulk"}, "newsletter"),
         ({"From": "no-reply@example.org"}, "notification"),
         ({"Auto_Submitted": "auto-generated"}, "notification"),
+        ({"From": "choir-request@example.org", "List_Post": "<mailto:choir@example.org>"}, "notification"),
         ({"Auto_Submitted": "no"}, None),
         ({"Subject": "Delivery problem with my order"}, None),
         ({"Subject": "Re: Automatic reply: Plans"}, None),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mailwright_core.mail.limits import MAX_BYTES, MAX_DEPTH, MAX_FIELDS, MAX_HTML_DEPTH, MAX_PARTS
+from mailwright_core.mail.limits import MAX_BYTES, MAX_CSS_CHARACTERS, MAX_DEPTH, MAX_FIELDS, MAX_HTML_DEPTH, MAX_PARTS
 from mailwright_core.mail.parse import Unreadable, parse
 from mailwright_core.mail.sentences import sentences
 from mailwright_core.mail.subjects import reply_subject
@@ -30,6 +30,7 @@ def nested(levels):
         (lambda: multipart(b"mixed", *[b"\nprivate"] * (MAX_PARTS + 1)), "more parts"),
         (lambda: HEAD + b"X: private\n" * MAX_FIELDS, "more header fields"),
         (lambda: HEAD + b"Content-Type: text/html\n\n" + b"<div>" * (MAX_HTML_DEPTH + 1), "nests its HTML"),
+        (lambda: HEAD + b"Content-Type: text/html\n\n<style>" + b" " * (MAX_CSS_CHARACTERS + 1), "style rules"),
     ],
 )
 def test_a_refusal_names_its_cause_and_quotes_nothing(make, reason):
