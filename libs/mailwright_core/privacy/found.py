@@ -1,0 +1,14 @@
+"""A personal value and its place in a text."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["CARD", "IBAN", "ID", "PHONE", "ADDRESS", "TEXT"]
+"""TEXT is mail text that looks like a placeholder."""
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+    value: str
+    """The same for every spelling."""

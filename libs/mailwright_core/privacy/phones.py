@@ -1,0 +1,68 @@
+"""Phone numbers: whatever a label calls one, and what fits a country's numbering plan."""
+
+import re
+from collections.abc import Iterator
+
+from mailwright_core.privacy import readable
+from mailwright_core.privacy.found import Found
+from mailwright_core.privacy.numbers import AFTER, BEFORE, BETWEEN, compact
+from mailwright_core.privacy.words import word
+
+_NUMBER = rf"\(?\+? ?\(?\d(?:[ \u00a0\u202f./()‑–-]{{0,3}}\d){{5,19}}{AFTER}"
+_LABELLED = re.compile(rf"{word('labels.phone')}{BETWEEN}(?P<number>{_NUMBER})")
+_CANDIDATE = re.compile(rf"{BEFORE}(?=[(+\d]){_NUMBER}")
+_GROUP_END = re.compile(r"\d(?=\s|$)")
+_DIGITS = range(6, 16)
+# Almost any run of digits is a valid number somewhere, so it must also be written as that country writes one.
+_HABITS = (
+    (re.compile(r"\(?(?:\+|00[1-9])"), ("DE",)),
+    (re.compile(r"\(?0[1-9](?!\.)(?:\D*\d){6}"), ("IL", "UA", "GB", "DE", "AT", "CH")),
+    (re.compile(r"[78](?:[ (-]{1,2}\d{3}\D|9\d{9}$)"), ("RU",)),
+    (re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\)[ -]?|\d{3}[ ./-])\d{3}[ .-]{1,3}\d{4}$"), ("US",)),
+    (re.compile(r"380\d{9}$"), ("UA",)),
+    (re.compile(r"972[\d -]{8,12}$"), ("IL",)),
+)
+
+
+def labelled(text: str) -> Iterator[Found]:
+    for match in _LABELLED.finditer(text):
+        start, end = match.span("number")
+        # "Call me 03.04.2025" names a day, and "Tel. 123456 10:00" an hour after the number.
+        end = next((start + first for first, _ in readable.spans(text[start : end + 8]) if start + first < end), end)
+        if found := _longest_valid(text, start, end):
+            yield found
+        elif len(compact(number := text[start:end].rstrip(" ./(–-"))) in _DIGITS:
+            yield Found(start, start + len(number), "PHONE", compact(number))
+
+
+def by_shape(text: str) -> Iterator[Found]:
+    position = 0
+    while match := _CANDIDATE.search(text, position):
+        if found := _longest_valid(text, *match.span()):
+            yield found
+        # A postal code or a house number may stand right before the number.
+        position = found.end if found else match.start() + len(match[0].split()[0])
+
+
+def _longest_valid(text: str, start: int, end: int) -> Found | None:
+    if text.startswith("(", start) and ")" not in text[start:end]:
+        start += 1
+    for group in reversed(list(_GROUP_END.finditer(text, start, end))):
+        if value := _international(text[start : group.end()]):
+            return Found(start, group.end(), "PHONE", value)
+    return None
+
+
+def _international(number: str) -> str | None:
+    import phonenumbers
+
+    for region in next((regions for habit, regions in _HABITS if habit.match(number)), ()):
+        try:
+            parsed = phonenumbers.parse(number, region)
+        except phonenumbers.NumberParseException:
+            continue
+        # A plus or the American grouping is proof enough, even of a range that is newer than the library.
+        is_plain = region == "US" or ("+" in number and len(compact(number)) > 8)
+        if (phonenumbers.is_possible_number if is_plain else phonenumbers.is_valid_number)(parsed):
+            return phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
+    return None
