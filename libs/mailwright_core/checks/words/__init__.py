@@ -1,0 +1,34 @@
+"""The words that the checks look for, from the files beside this one; en.toml explains the keys."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+START = r"(?<!\w)(?:[ובלהמש]{1,3}-?(?=[א-ת]))?"
+"""The start of a word. Hebrew writes "and", "the" and "in" as a part of it."""
+END = r"(?![^\W\d_])"
+
+
+def any_of(key: str) -> str:
+    """A pattern for what stands under a key such as "attachment.claimed", in any language and letter case."""
+    return f"(?i:{'|'.join(entry for entries in _lists(key) for entry in entries)})"
+
+
+def word(key: str) -> str:
+    return f"{START}{any_of(key)}{END}"
+
+
+def in_order(key: str) -> list[str]:
+    """For a list whose order means something, such as the months: a pattern for each place in it."""
+    return [f"(?i:{'|'.join(names)})" for names in zip(*_lists(key), strict=True)]
+
+
+def _lists(key: str) -> list[list[str]]:
+    table, name = key.split(".")
+    return [words[table][name] for words in _languages() if name in words.get(table, {})]
+
+
+@cache
+def _languages() -> list[dict[str, dict[str, list[str]]]]:
+    paths = sorted((path for path in files(__name__).iterdir() if path.name.endswith(".toml")), key=str)
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]

@@ -1,0 +1,17 @@
+from datetime import date
+
+from mailwright_core.checks import Evidence, of_written
+from mailwright_core.mail.message import Address, Mail
+
+TODAY = date(2025, 3, 10)  # a Monday
+
+
+def mail_saying(text):
+    return Mail(
+        fingerprint="f", sender=Address(name="Nora Quill", address="nora@example.org"), text=text, new_text=text
+    )
+
+
+def cautions(body, mail="", *, language="en", asks=(), seen=(), unseen=()):
+    found = of_written(body, language, mail_saying(mail), asks, Evidence(seen, unseen, TODAY))
+    return {caution.kind: caution.detail for caution in found}
