@@ -22,6 +22,8 @@ class Match(BaseModel):
 class Context(BaseModel):
     thread: list[str] = []
     """Oldest first."""
+    earlier: list[str] = []
+    """What a long thread held before those, oldest first. It is summarised."""
     related: list[Match] = []
     """Best first."""
     cautions: list[Caution] = []

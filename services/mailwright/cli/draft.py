@@ -8,14 +8,13 @@ from mailwright.cli import indexing, screen
 from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson, OwnerName, Paths
 from mailwright.cli.output import counted, emit, inputs, say, warn
-from mailwright.compose.proposal import propose
+from mailwright.compose.proposal import Composer
 from mailwright.ingest import importing, intake
 from mailwright.notify import card
 from mailwright.retrieve.context import gather
 from mailwright.triage.handlers import assess
 from mailwright_core.mail.files import Saved, Skipped, read_paths
 from mailwright_core.mail.parse import Unreadable
-from mailwright_core.models import Model
 from mailwright_core.reply import Reply
 from mailwright_core.store import exclusions, messages, owners
 from mailwright_core.store.database import Tx
@@ -34,21 +33,21 @@ def draft(paths: Paths, owner: OwnerName = owners.DEFAULT, as_json: AsJson = Fal
 
 
 async def _draft_all(home: Home, owner: Owner, found: Iterable[Saved | Skipped], *, as_json: bool) -> None:
-    model, skipped = home.model(), 0
+    models, skipped = home.models(), 0
+    composer = Composer(home.db, models, home.settings)
     try:
         for saved in found:
             if isinstance(saved, Skipped):
                 skipped += 1
             else:
-                await _draft(home, owner, saved, model, as_json=as_json)
+                await _draft(home, owner, saved, composer, as_json=as_json)
     finally:
-        if model:
-            await model.close()
+        await models.close()
     if skipped:
         warn(f"Skipped {counted(skipped, 'file')} that held no mail.")
 
 
-async def _draft(home: Home, owner: Owner, saved: Saved, model: Model | None, *, as_json: bool) -> None:
+async def _draft(home: Home, owner: Owner, saved: Saved, composer: Composer, *, as_json: bool) -> None:
     incoming, db = importing.read(saved), home.db
     excluded = await db.read(exclusions.of_owner, owner.id)
     if isinstance(incoming, Unreadable) or excluded.covers(incoming.mail, own=incoming.is_from(owner)):
@@ -61,7 +60,7 @@ async def _draft(home: Home, owner: Owner, saved: Saved, model: Model | None, *,
 
     message = await db.read(intake.as_if_stored, owner, incoming)
     verdict = await db.read(assess, message)
-    reply = await propose(message, await gather(message, db, home.index), verdict.gist, db, model)
+    reply = await composer.propose(message, await gather(message, db, home.index, home.settings), verdict)
     if as_json:
         emit({"origin": saved.origin} | await db.read(_record, message, verdict, reply))
     else:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from mailwright_core.mail.message import Mail
+from mailwright_core.reply import Tone
+from mailwright_core.store.lessons import Kind, Lesson
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,17 @@ class Brief:
     open_asks: Sequence[str]
     """What this sender asked earlier in the thread and has had no answer to."""
     today: date
+    signature: str = ""
+    owner_language: str = ""
+    """The gist's; empty when that is the reply's."""
+    set_tone: Tone | None = None
+    """The owner's setting for this sender."""
+    earlier: Sequence[Letter] = ()
+    """What a long thread held before `thread`, oldest first."""
+    summary: str = ""
+    """Of `earlier`."""
+    lessons: Sequence[Lesson] = ()
+    """Those for this sender first."""
 
     @property
     def written_to_sender(self) -> list[Mail]:
@@ -54,3 +67,6 @@ class Brief:
         in_thread = [letter.mail for letter in reversed(self.thread) if letter.own]
         distinct = {mail.fingerprint: mail for mail in (*self.written_before, *in_thread)}
         return [mail for mail in distinct.values() if any(to.address == self.mail.sender.address for to in mail.to)]
+
+    def learned(self, kind: Kind, key: str) -> str | None:
+        return next((lesson.text for lesson in self.lessons if (lesson.kind, lesson.key) == (kind, key)), None)

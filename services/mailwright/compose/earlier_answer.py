@@ -16,6 +16,7 @@ from mailwright.compose.layout import layout
 from mailwright.compose.words import Reuse
 from mailwright_core import gaps
 from mailwright_core.mail.message import Address, Mail
+from mailwright_core.privacy import without_secrets
 
 _LEAST_SIMILARITY = 0.5
 _LEAST_OVERLAP = 0.25
@@ -63,6 +64,7 @@ def earlier_answer(brief: Brief, questions: Sequence[str], words: Reuse) -> Earl
     text = layout(answer).message
     if (
         answer.language != brief.language
+        or without_secrets(text) != text
         or _has_frame_left(text)
         or not _stands_alone(text, answer, brief.language, words)
     ):
@@ -111,11 +113,16 @@ def _stem(word: str, words: Reuse) -> str:
 
 def _stands_alone(text: str, answer: Mail, language: str, words: Reuse) -> bool:
     """Whether it says something, and is as true without its day and its attachments."""
+    asks_back = re.search(r"\?(?!\w)", text)
+    is_bound = is_passing(text, language, words) or asks_back or answer.attachments or gaps.find(text)
+    return len(text.split()) >= _FEWEST_WORDS and not is_bound
+
+
+def is_passing(text: str, language: str, words: Reuse) -> bool:
+    """Whether it held only at the time: a day, a promise, a piece of news."""
     months = "|".join(get_month_names("wide", "format", language).values())
     is_dated = _DATE.search(text) or re.search(rf"\d\.? \w?(?:{months})\b|\b(?:{months}) \d", text)
-    is_passing = is_dated or words.passing.search(text.replace("’", "'").replace("ʼ", "'"))
-    asks_back = re.search(r"\?(?!\w)", text)
-    return len(text.split()) >= _FEWEST_WORDS and not (is_passing or asks_back or answer.attachments or gaps.find(text))
+    return bool(is_dated or words.passing.search(text.replace("’", "'").replace("ʼ", "'")))
 
 
 def _has_frame_left(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from itertools import takewhile
 from string import Formatter
 
 from mailwright.compose import names
@@ -28,12 +29,35 @@ class Frame:
 
 
 def frame_for(brief: Brief, tone: Tone, words: Words) -> Frame:
-    habits = _habits(brief, tone)
-    register = words.tones[tone]
-    greeting = _greeting(brief, register.greetings, words) if _usually(each.greeting for each in habits) else ""
-    closing = register.closing if _usually(each.closing for each in habits) else ""
-    name = _signature(brief, tone, words) if closing or _usually(each.signed for each in habits) else ""
+    """As the owner last corrected it, or else the language's own, as far as the owner uses such things."""
+    habits, register = _habits(brief, tone), words.tones[tone]
+    greeting = brief.learned("greeting", occasion(brief.language, tone))
+    if greeting is None:
+        greeting = _greeting(brief, register.greetings, words) if _usually(each.greeting for each in habits) else ""
+    closing = brief.learned("closing", occasion(brief.language, tone))
+    if closing is None:
+        closing = register.closing if _usually(each.closing for each in habits) else ""
+    signs = closing or _usually(each.signed for each in habits)
+    name = brief.signature or (_signature(brief, tone, words) if signs else "")
     return Frame(greeting, f"{closing}\n{name}".strip() if name else closing.rstrip(","))
+
+
+def signed(body: str, brief: Brief) -> str:
+    """Models shorten or drop a signature, so it is put back in the place of whatever stands under the closing."""
+    if not brief.signature or body.endswith(brief.signature):
+        return body
+    above, _, last = body.rpartition("\n\n")
+    lines = last.splitlines()
+    own = {*brief.signature.splitlines(), brief.owner_name, *brief.owner_name.split()[:1]}
+    kept = "\n".join(takewhile(lambda line: line.strip() not in own, lines))
+    is_closing = above and len(kept.splitlines()) == 1 and not kept.endswith((".", "?", "]"))
+    parts = (above, f"{kept}\n{brief.signature}") if is_closing else (above, kept, brief.signature)
+    return "\n\n".join(filter(None, parts))
+
+
+def occasion(language: str, tone: Tone) -> str:
+    """The key of a lesson about a greeting or a closing."""
+    return f"{language} {tone}"
 
 
 def _habits(brief: Brief, tone: Tone) -> list[Layout]:

@@ -2,22 +2,22 @@
 
 import textwrap
 
+from mailwright.compose import asks
 from mailwright.compose.brief import Brief
 from mailwright.compose.earlier_answer import earlier_answer
 from mailwright.compose.frame import Frame, frame_for
-from mailwright.compose.tone import tone_for
 from mailwright.compose.words import by_language
 from mailwright_core import gaps
-from mailwright_core.reply import Caution, Wording
+from mailwright_core.privacy import without_secrets
+from mailwright_core.reply import Caution, Tone, Wording
 
 _MOST_GAPS = 5
 _GAP_WIDTH = 200
 
 
-def outline(brief: Brief) -> tuple[Wording, tuple[Caution, ...]]:
-    tone = tone_for(brief)
+def outline(brief: Brief, tone: Tone) -> tuple[Wording, tuple[Caution, ...]]:
     words = by_language().get(brief.language)
-    questions = _questions(brief)
+    questions = asks.to_answer(brief)
     if words is None:
         frame, short_answers = Frame(), {}
         paragraphs = _gaps(questions or [by_language()["en"].your_reply])
@@ -34,15 +34,10 @@ def outline(brief: Brief) -> tuple[Wording, tuple[Caution, ...]]:
         author="outline",
         language=brief.language,
         tone=tone,
-        gist=brief.gist,
+        gist=without_secrets(brief.gist),
         short_answers=short_answers,
     )
     return wording, tuple(cautions)
-
-
-def _questions(brief: Brief) -> list[str]:
-    asks = [*brief.open_asks, *brief.mail.asks]
-    return list({" ".join(ask.casefold().split()): ask for ask in asks if ask.strip()}.values())
 
 
 def _gaps(questions: list[str]) -> list[str]:

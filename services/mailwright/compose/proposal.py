@@ -1,76 +1,164 @@
-"""From a stored message and its context to a whole reply."""
+"""From a stored message and its context to a whole reply, and from one revision to the next."""
 
-from mailwright.compose.brief import Brief, Letter, Related
-from mailwright.compose.writer import write
-from mailwright_core import clock
-from mailwright_core.conversation import envelope, language
-from mailwright_core.conversation.sequel import Thread
-from mailwright_core.models import Model
-from mailwright_core.reply import Reply, Source
-from mailwright_core.store import indexing, messages, owners
-from mailwright_core.store.contexts import Context, Match
-from mailwright_core.store.database import Database, Tx
+import asyncio
+from dataclasses import replace
+from datetime import date
+
+from mailwright.compose import orders, sources, summary
+from mailwright.compose import tone as tones
+from mailwright.compose.brief import Brief
+from mailwright.compose.briefing import brief_for as brief_for
+from mailwright.compose.frame import signed
+from mailwright.compose.material import tokens
+from mailwright.compose.outline import outline
+from mailwright.compose.writer import Written, write
+from mailwright_core import checks, gaps
+from mailwright_core.conversation import envelope
+from mailwright_core.models import Model, ModelFailed, Models
+from mailwright_core.reply import Caution, Reply, Tone
+from mailwright_core.settings import Settings
+from mailwright_core.store import contexts, owners
+from mailwright_core.store.contexts import Context
+from mailwright_core.store.database import Database
 from mailwright_core.store.messages import Message
+from mailwright_core.verdict import Verdict
 
-_STYLE_SAMPLES = 5
-_OPENING = (0, 600)
+_MANY_ASKS = 3
+_LONG_MAIL = 500
+
+
+class Composer:
+    """Only `propose` falls back to an outline. The others raise `ModelFailed`, and take no message for new mail."""
+
+    def __init__(self, db: Database, models: Models, settings: Settings) -> None:
+        self._db, self._models, self._tokens = db, models, settings.context_tokens
+
+    async def propose(
+        self,
+        message: Message,
+        context: Context,
+        verdict: Verdict | None,
+        *,
+        use_model: bool = True,
+        today: date | None = None,
+    ) -> Reply:
+        db, owner = self._db, message.owner
+        brief = await db.read(brief_for, message, context, verdict.gist if verdict else "")
+        brief = replace(brief, today=today or brief.today)
+        addressed, about_recipients = await db.read(lambda tx: envelope.for_reply(tx, owners.get(tx, owner), message))
+        small = self._models.of(owner, "small") if use_model else None
+        wording, about_outline = await asyncio.to_thread(outline, brief, await tones.decide(brief, small))
+        reply = Reply(
+            envelope=addressed,
+            wording=wording,
+            sources=sources.of(brief, context),
+            cautions=(*about_recipients, *about_outline, *context.cautions),
+            rewritable=self._models.of(owner, "middle") is not None,
+        )
+        if use_model and (model := self._writer_for(owner, brief, verdict)):
+            brief = replace(brief, summary=await summary.written(brief.earlier, small, self._tokens))
+            try:
+                written = await write(orders.first_draft(brief, reply, self._tokens), model)
+                reply = _with_text(reply, written, brief)
+            except ModelFailed as failure:
+                reply = reply.with_cautions(Caution(kind="model_failed", detail=str(failure)))
+        return reply.with_cautions(*checks.of_any(reply.wording.body, message.mail, addressed, attached=False))
+
+    async def rewrite(self, message: Message | None, owner_id: str, reply: Reply, instruction: str) -> Reply:
+        model, brief = self._writer(owner_id), await self._brief(message, reply.wording.language)
+        written = await write(orders.rewrite(brief, reply, instruction, self._tokens), model)
+        language = orders.language_after(instruction, written.body, reply.wording.language)
+        if language != reply.wording.language:
+            reply = _reframed(reply, brief and replace(brief, language=language), language, reply.wording.tone)
+        return _with_text(reply, written).model_copy(update={"typed": True})
+
+    async def restyle(
+        self, message: Message, reply: Reply, *, language: str | None = None, tone: Tone | None = None
+    ) -> Reply:
+        old = reply.wording
+        language, tone = language or old.language, tone or old.tone
+        brief = await self._db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), old.gist, language))
+        outlined, about_outline = outline(brief, tone)
+        reframed = _reframed(reply, brief, language, tone)
+        for kind, body in old.short_answers.items():
+            if body == old.body and kind in outlined.short_answers:
+                return reframed.with_body(outlined.short_answers[kind], old.author)
+        if self._models.of(message.owner, "middle") is None and not reply.typed:
+            rebuilt = _unreused(reframed).with_body(outlined.body, "outline").with_cautions(*about_outline)
+            return rebuilt.model_copy(update={"typed": False})
+        if old.author == "outline" and not reply.typed:
+            order = orders.first_draft(brief, reframed, self._tokens)
+        else:
+            order = orders.restyle(brief, reframed)
+        return _with_text(reframed, await write(order, self._writer(message.owner)), brief)
+
+    async def translate_reply(self, message: Message | None, owner_id: str, reply: Reply) -> Reply:
+        """The owner's typed text, in the language that the reply is meant to have."""
+        written = await write(orders.translation(reply.wording.body, reply.wording.language), self._writer(owner_id))
+        if len(gaps.find(written.body)) != len(reply.gaps):
+            raise ModelFailed("the translation did not keep the gaps")
+        return _with_text(reply, written).model_copy(update={"typed": True})
+
+    async def translate(self, owner_id: str, text: str, language: str) -> str:
+        """For the owner to read."""
+        written = await write(orders.reading(text, language), self._writer(owner_id))
+        if written.faults:
+            raise ModelFailed("the model answered in another language")
+        return written.body
+
+    def _writer(self, owner: str) -> Model:
+        if model := self._models.of(owner, "middle"):
+            return model
+        raise ModelFailed("no model is set up")
+
+    def _writer_for(self, owner: str, brief: Brief, verdict: Verdict | None) -> Model | None:
+        large = self._models.of(owner, "large") if verdict and verdict.priority == "P1" and _is_hard(brief) else None
+        return large or self._models.of(owner, "middle")
+
+    async def _brief(self, message: Message | None, language: str) -> Brief | None:
+        if message is None:
+            return None
+        return await self._db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), "", language))
+
+
+def _is_hard(brief: Brief) -> bool:
+    mail = brief.mail
+    is_long = tokens(mail.new_text + mail.forwarded) > _LONG_MAIL
+    return is_long or bool(brief.earlier) or len(mail.asks) + len(brief.open_asks) >= _MANY_ASKS
+
+
+def _with_text(reply: Reply, written: Written, brief: Brief | None = None) -> Reply:
+    """With a brief, the owner's signature is seen to. Whether the owner had a hand in the text stays as it was."""
+    body = signed(written.body, brief) if brief else written.body
+    changed = _unreused(reply).with_body(body, "model").with_cautions(*written.cautions)
+    wording = changed.wording.model_copy(update={"gist": written.gist or reply.wording.gist})
+    return changed.model_copy(update={"wording": wording, "typed": reply.typed})
+
+
+def _reframed(reply: Reply, brief: Brief | None, language: str, tone: Tone) -> Reply:
+    short_answers = outline(brief, tone)[0].short_answers if brief else {}
+    wording = reply.wording.model_copy(update={"language": language, "tone": tone, "short_answers": short_answers})
+    return reply.model_copy(update={"wording": wording})
+
+
+def _unreused(reply: Reply) -> Reply:
+    """For an outline that gives way. One that the owner has worked on still holds the earlier answer."""
+    kept = tuple(caution for caution in reply.cautions if reply.typed or caution.kind != "earlier_answer")
+    return reply.model_copy(update={"cautions": kept})
 
 
 async def propose(message: Message, context: Context, gist: str, db: Database, model: Model | None) -> Reply:
-    brief = await db.read(brief_for, message, context, gist)
-    addressed, about_recipients = await db.read(
-        lambda tx: envelope.for_reply(tx, owners.get(tx, message.owner), message)
-    )
-    wording, about_wording = await write(brief, model)
-    return Reply(
-        envelope=addressed,
-        wording=wording,
-        sources=tuple(_sources(brief, context)),
-        cautions=(*about_recipients, *about_wording, *context.cautions),
-        rewritable=model is not None,
-    )
+    """For callers that hold one model and no `Composer`."""
+    verdict = Verdict(priority="P2", needs_reply=True, gist=gist, reason="")
+    return await Composer(db, _OneModel(model), Settings()).propose(message, context, verdict)
 
 
-def brief_for(tx: Tx, message: Message, context: Context, gist: str) -> Brief:
-    owner = owners.get(tx, message.owner)
-    named = [*context.thread, *(one for match in context.related for one in (match.message, match.answer) if one)]
-    stored = messages.get_many(tx, owner.id, named)
-    to_them = messages.written_by_owner(tx, owner.id, _STYLE_SAMPLES, to=message.mail.sender.address)
-    written = {one.id: one.mail for one in (*to_them, *messages.written_by_owner(tx, owner.id, _STYLE_SAMPLES))}
-    return Brief(
-        mail=message.mail,
-        language=language.for_reply(tx, owner, message),
-        owner_name=owner.full_name,
-        gist=gist,
-        thread=[_letter(stored[one]) for one in context.thread if one in stored],
-        related=[_related(match, stored) for match in context.related if match.message in stored],
-        written_before=[mail for mail in written.values() if not mail.automated],
-        open_asks=[ask for earlier in Thread.around(tx, message).unanswered() for ask in earlier.mail.asks],
-        today=clock.now().astimezone().date(),
-    )
+class _OneModel:
+    def __init__(self, model: Model | None) -> None:
+        self._model = model
 
+    def of(self, owner: str, role: str) -> Model | None:
+        return self._model if role == "middle" else None
 
-def _letter(message: Message) -> Letter:
-    return Letter(message.id, message.mail, message.own)
-
-
-def _related(match: Match, stored: dict[str, Message]) -> Related:
-    found, answer = stored[match.message], stored.get(match.answer or "")
-    passage = indexing.searchable_text(found)[match.start : match.end]
-    return Related(_letter(found), passage, match.similarity, match.overlap, _letter(answer) if answer else None)
-
-
-def _sources(brief: Brief, context: Context) -> list[Source]:
-    """Each mail once: the thread, then by rank."""
-    found = {letter.id: Source(message=letter.id, via="thread", passage=_OPENING) for letter in brief.thread}
-    present = {related.letter.id for related in brief.related}
-    for match in (match for match in context.related if match.message in present):
-        passage = (match.start, match.end) if _bears_on_it(match) else None
-        found.setdefault(match.message, Source(message=match.message, via="search", passage=passage))
-        if match.answer and passage:
-            found.setdefault(match.answer, Source(message=match.answer, via="answer", passage=_OPENING))
-    return list(found.values())
-
-
-def _bears_on_it(match: Match) -> bool:
-    return match.overlap >= 0.3 or (match.similarity or 0) >= 0.55
+    async def close(self) -> None:
+        pass

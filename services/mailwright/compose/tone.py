@@ -1,33 +1,60 @@
 """Which tone a reply takes."""
 
+import re
+from contextlib import suppress
+
+from pydantic import BaseModel
+
+from mailwright.compose import prompt
 from mailwright.compose.brief import Brief
 from mailwright.compose.layout import layout
-from mailwright.compose.words import Words, by_language
-from mailwright_core.mail.message import Mail
+from mailwright.compose.words import by_language
+from mailwright_core.mail.message import Address, Mail
+from mailwright_core.models import Model, ModelFailed
 from mailwright_core.reply import Tone
 
 _MOST_FORMAL_FIRST: tuple[Tone, ...] = ("formal", "professional", "casual")
 
 
-def tone_for(brief: Brief) -> Tone:
-    """Formal to an authority; else as the owner has written to this person; else as the person writes."""
-    if _is_authority(brief.mail.sender.address):
+class Judged(BaseModel):
+    tone: Tone
+
+
+async def decide(brief: Brief, model: Model | None) -> Tone:
+    if tone := by_rules(brief):
+        return tone
+    if model:
+        with suppress(ModelFailed):
+            return (await model.answer(prompt.system("tone"), prompt.to_judge_tone(brief), Judged)).tone
+    return "professional"
+
+
+def by_rules(brief: Brief) -> Tone | None:
+    """The owner's setting; formal to an authority; as the owner has written to this person; as the person writes."""
+    if brief.set_tone:
+        return brief.set_tone
+    if _is_authority(brief.mail.sender):
         return "formal"
-    words = by_language().get(brief.language)
-    if words is None:
-        return "professional"
-    own = [mail for mail in brief.written_to_sender if mail.language in (brief.language, None)]
+    own = sorted(brief.written_to_sender, key=lambda mail: mail.language != brief.language)
     theirs = [letter.mail for letter in reversed(brief.thread) if letter.mail.sender == brief.mail.sender]
-    return next(filter(None, (_tone_of(mail, words) for mail in (*own, brief.mail, *theirs))), "professional")
+    return next(filter(None, (tone_of(mail, brief.language) for mail in (*own, brief.mail, *theirs))), None)
 
 
-def _is_authority(address: str) -> bool:
-    labels = address.rpartition("@")[2].split(".")
+def _is_authority(sender: Address) -> bool:
+    labels = sender.address.rpartition("@")[2].split(".")
     domains = [".".join(labels[start:]) for start in range(len(labels))]
-    return any(words.authorities.fullmatch(domain) for words in by_language().values() for domain in domains)
+    names = f"{sender.name}, {re.sub('[-.]', ' ', '.'.join(labels[:-1]))}"
+    return any(
+        words.offices.search(names) or any(map(words.authorities.fullmatch, domains))
+        for words in by_language().values()
+    )
 
 
-def _tone_of(mail: Mail, words: Words) -> Tone | None:
+def tone_of(mail: Mail, likely_language: str) -> Tone | None:
+    """None for a mail that gives no sign."""
+    words = by_language().get(mail.language or "") or by_language().get(likely_language)
+    if words is None:
+        return None
     parts = layout(mail)
     familiar = len(words.pronouns.familiar.findall(parts.message))
     polite = len(words.pronouns.polite.findall(parts.message))

@@ -1,44 +1,78 @@
-"""Writes a reply: by the model where there is one, and as an outline otherwise."""
+"""Asks a model for a text, checks it, and asks once more if it is unfit to be shown."""
 
 import asyncio
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from pydantic import BaseModel
 
 from mailwright.compose import prompt
 from mailwright.compose.brief import Brief
-from mailwright.compose.outline import outline
+from mailwright_core import checks
 from mailwright_core.models import Model, ModelFailed
-from mailwright_core.reply import Caution, Wording
+from mailwright_core.privacy import without_secrets
+from mailwright_core.reply import Caution, CautionKind, Wording
+from mailwright_core.settings import Settings
 
+_WORTH_A_RETRY: tuple[CautionKind, ...] = ("wrong_language", "russian_words", "leftover", "cut_off")
 _LONGEST_GIST = 300
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
-class Written(BaseModel):
+class Text(BaseModel):
+    body: str
+
+
+class TextWithGist(BaseModel):
+    # The gist comes first, so that a model has said what is wanted before it answers.
     gist: str
     body: str
 
 
-async def write(brief: Brief, model: Model | None) -> tuple[Wording, tuple[Caution, ...]]:
-    outlined, cautions = await asyncio.to_thread(outline, brief)
-    if model is None:
-        return outlined, cautions
+@dataclass(frozen=True)
+class Written:
+    body: str
+    gist: str
+    cautions: tuple[Caution, ...]
+
+    @property
+    def faults(self) -> list[Caution]:
+        return [caution for caution in self.cautions if caution.kind in _WORTH_A_RETRY]
+
+
+@dataclass(frozen=True)
+class Order:
+    system: str
+    request: str
+    language: str
+    check: Callable[[str], Sequence[Caution]]
+    shape: type[Text | TextWithGist] = Text
+
+
+async def write(order: Order, model: Model) -> Written:
+    """Raises `ModelFailed` only if there is no text at all: a faulty one comes with its warnings."""
+    first = await _attempt(order, order.request, model)
+    if not first.faults:
+        return first
     try:
-        return await _ask(model, await asyncio.to_thread(prompt.to_write, brief, outlined.tone), outlined), ()
-    except ModelFailed as failure:
-        return outlined, (Caution(kind="model_failed", detail=str(failure)), *cautions)
+        second = await _attempt(order, prompt.to_mend(order.request, first.faults, order.language), model)
+    except ModelFailed:
+        return first
+    return min(second, first, key=lambda written: len(written.faults))
+
+
+async def _attempt(order: Order, request: str, model: Model) -> Written:
+    answer = await model.answer(order.system, request, order.shape)
+    body = checks.tidy(_CONTROL_CHARACTERS.sub("", answer.body)).strip()
+    if not body:
+        raise ModelFailed("the model wrote an empty reply")
+    gist = " ".join(_CONTROL_CHARACTERS.sub("", answer.gist).split()) if isinstance(answer, TextWithGist) else ""
+    return Written(body, without_secrets(gist)[:_LONGEST_GIST], tuple(await asyncio.to_thread(order.check, body)))
 
 
 async def rewrite(brief: Brief, wording: Wording, instruction: str, model: Model) -> Wording:
-    """Raises `ModelFailed`: an outline is no answer to "shorter"."""
-    return await _ask(model, prompt.to_rewrite(brief, wording, instruction), wording)
-
-
-async def _ask(model: Model, request: str, wording: Wording) -> Wording:
-    written = await model.answer(prompt.system(), request, Written)
-    body = _CONTROL_CHARACTERS.sub("", written.body).strip()
-    if not body:
-        raise ModelFailed("the model wrote an empty reply")
-    gist = " ".join(_CONTROL_CHARACTERS.sub("", written.gist).split())[:_LONGEST_GIST]
-    return wording.model_copy(update={"body": body, "author": "model", "gist": gist or wording.gist})
+    """For callers that hold one model and no `Composer`."""
+    request = prompt.to_rewrite(brief, wording, instruction, Settings().context_tokens)
+    written = await write(Order(prompt.system(), request, wording.language, lambda _: ()), model)
+    return wording.model_copy(update={"body": written.body, "author": "model"})

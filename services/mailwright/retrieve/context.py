@@ -1,72 +1,57 @@
 """Gathers what a reply may draw on."""
 
 import asyncio
+from collections.abc import Collection
 
-from mailwright_core.conversation.sequel import answers
+from mailwright.retrieve import related
 from mailwright_core.errors import MailwrightError
-from mailwright_core.index import Found, Index
+from mailwright_core.index import Index
 from mailwright_core.reply import Caution
+from mailwright_core.settings import Settings
 from mailwright_core.store import indexing, messages
-from mailwright_core.store.contexts import Context, Match
-from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.contexts import Context
+from mailwright_core.store.database import Database
 from mailwright_core.store.messages import Message
 from mailwright_core.telemetry import describe, log
 
-THREAD_LIMIT = 5
 SEARCH_SECONDS = 20
+# Search brings more than is wanted, because copies drop out and the rest is weighed again.
+_CANDIDATES_A_PLACE = 4
 
 
-async def gather(message: Message, db: Database, index: Index) -> Context:
+async def gather(
+    message: Message, db: Database, index: Index, settings: Settings, *, without: Collection[str] = ()
+) -> Context:
+    """`without` names messages that search must not find."""
     whole = await db.read(messages.thread, message)
-    thread = [one for one in whole if _came_before(one, message) and not one.mail.automated]
-    context = Context(thread=[one.id for one in thread[-THREAD_LIMIT:]])
-    if not (limit := related_limit(len(thread))):
+    thread = related.distinct([one for one in whole if _came_before(one, message) and not one.mail.automated], message)
+    cut = max(0, len(thread) - settings.thread_messages)
+    context = Context(earlier=[one.id for one in thread[:cut]], thread=[one.id for one in thread[cut:]])
+    if not (limit := related_limit(len(thread), settings)):
         return context
     query = f"{message.mail.subject}\n{indexing.searchable_text(message)}"
-    without = [one.id for one in (message, *whole)]
+    unwanted = [*without, *(one.id for one in (message, *whole))]
     try:
         async with asyncio.timeout(SEARCH_SECONDS):
-            found = await asyncio.to_thread(index.search, message.owner, query, limit, without=without)
+            depth = limit * _CANDIDATES_A_PLACE
+            found = await asyncio.to_thread(index.search, message.owner, query, depth, without=unwanted)
     except (TimeoutError, MailwrightError) as error:
         log.warning("going on with the thread alone", message=message.id, error=describe(error))
         return context.model_copy(update={"cautions": [Caution(kind="thread_only")]})
+    matches = await db.read(related.choose, message, thread, found.hits, limit)
     cautions = [Caution(kind="keywords_only")] if found.keywords_only else []
-    return Context(thread=context.thread, related=await db.read(_matches, message.owner, found), cautions=cautions)
+    return context.model_copy(update={"related": matches, "cautions": cautions})
 
 
-def related_limit(thread_length: int) -> int:
+def related_limit(thread_length: int, settings: Settings) -> int:
     """The more that a thread says itself, the less room other mail gets."""
-    return 7 if thread_length < 3 else 3 if thread_length <= THREAD_LIMIT else 0
+    if thread_length > settings.no_related_above:
+        return 0
+    is_short = thread_length < settings.short_thread_below
+    return settings.related_for_short_thread if is_short else settings.related_for_long_thread
 
 
 def _came_before(one: Message, message: Message) -> bool:
     if message.mail.message_id in one.mail.references:
         return False
     return one.mail.message_id in message.mail.references or one.date <= message.date or message.standing == "live"
-
-
-def _matches(tx: Tx, owner: str, found: Found) -> list[Match]:
-    stored = messages.get_many(tx, owner, [hit.message for hit in found.hits])
-    return [
-        Match(
-            message=hit.message,
-            start=hit.start,
-            end=hit.end,
-            similarity=hit.similarity,
-            overlap=hit.overlap,
-            answer=_answer_to(tx, stored[hit.message]),
-        )
-        for hit in found.hits
-        if hit.message in stored
-    ]
-
-
-def _answer_to(tx: Tx, message: Message) -> str | None:
-    """The owner's reply to this very mail: one that names it as its parent or, naming none, comes next."""
-    if message.own:
-        return None
-    rest = messages.thread(tx, message)
-    direct = (one for one in rest if one.mail.references[-1:] == (message.mail.message_id,))
-    following = [one for one in rest if one.date >= message.date][:1]
-    candidates = (*direct, *(one for one in following if not one.mail.references))
-    return next((one.id for one in candidates if answers(one, message)), None)

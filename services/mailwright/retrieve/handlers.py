@@ -6,18 +6,20 @@ from mailwright.retrieve.context import gather
 from mailwright_core.bus import Handlers, Outcome, emit
 from mailwright_core.contracts import ContextRetrieved, MailTriaged
 from mailwright_core.index import Index
+from mailwright_core.settings import Settings
 from mailwright_core.store import contexts, messages
 from mailwright_core.store.database import Database, Tx
 
 
-def handlers(db: Database, index: Index) -> Handlers:
-    return {"retrieve.context": {MailTriaged: partial(retrieve_context, db=db, index=index)}}
+def handlers(db: Database, index: Index, settings: Settings | None = None) -> Handlers:
+    settings = settings or Settings()
+    return {"retrieve.context": {MailTriaged: partial(retrieve_context, db=db, index=index, settings=settings)}}
 
 
-async def retrieve_context(event: MailTriaged, db: Database, index: Index) -> Outcome:
+async def retrieve_context(event: MailTriaged, db: Database, index: Index, settings: Settings) -> Outcome:
     if not event.needs_reply:
         return None
-    context = await gather(await db.read(messages.get, event.owner, event.message), db, index)
+    context = await gather(await db.read(messages.get, event.owner, event.message), db, index, settings)
 
     def record(tx: Tx) -> None:
         contexts.put(tx, messages.get(tx, event.owner, event.message), context)

@@ -4,6 +4,8 @@ import re
 from datetime import date
 
 from mailwright.compose.brief import Brief, Letter, Related
+from mailwright.compose.outline import outline
+from mailwright.compose.tone import by_rules
 from mailwright_core.mail.message import Address, Mail
 
 OWNER = Address(name="Mira Adler", address="mira@example.org")
@@ -31,3 +33,11 @@ def answered(question, answer, similarity=0.9, overlap=0.8):
     return Related(
         Letter("asked", question, False), question.new_text, similarity, overlap, Letter("answer", answer, True)
     )
+
+
+def tone_for(given):
+    return by_rules(given) or "professional"
+
+
+def outlined(given):
+    return outline(given, tone_for(given))

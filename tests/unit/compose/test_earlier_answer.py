@@ -2,11 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mailwright.compose.outline import outline
 from mailwright_core import gaps
 from mailwright_core.mail.message import Attachment
 from mailwright_core.reply import Caution
-from tests.unit.compose.letters import PRIYA, TOM, answered, brief, mail, sent
+from tests.unit.compose.letters import PRIYA, TOM, answered, brief, mail, outlined, sent
 
 QUESTION = "Are the blue mugs safe in the dishwasher?"
 ANSWER = "Yes, they are stoneware and take no harm."
@@ -15,7 +14,7 @@ ANSWER = "Yes, they are stoneware and take no harm."
 def reply(new=QUESTION, old=QUESTION, answer=ANSWER, sender=PRIYA, language="en", scores=(), **answer_fields):
     earlier = sent(answer, **{"language": language} | answer_fields)
     related = answered(mail(old, language=language), earlier, *scores)
-    return outline(brief(mail(new, sender, language=language), related=[related]))
+    return outlined(brief(mail(new, sender, language=language), related=[related]))
 
 
 def is_reused(**case):
@@ -119,7 +118,7 @@ def test_answer_that_does_not_stand_alone_is_not_reused(case):
 
 def test_answer_in_another_language_is_not_reused():
     related = answered(mail(QUESTION), sent("Ja, das Steinzeug verträgt die Maschine gut.", language="de"))
-    assert outline(brief(mail(QUESTION), related=[related]))[1] == ()
+    assert outlined(brief(mail(QUESTION), related=[related]))[1] == ()
 
 
 @pytest.mark.parametrize(
@@ -153,9 +152,9 @@ def test_new_question_beside_the_old_one_keeps_its_gap():
 def test_latest_answer_wins():
     old = answered(mail(QUESTION), sent(ANSWER, date=datetime(2030, 1, 1, tzinfo=UTC)))
     new = answered(mail(QUESTION), sent("No, the new glaze turns dull there.", date=datetime(2031, 1, 1, tzinfo=UTC)))
-    assert "new glaze" in outline(brief(mail(QUESTION), related=[old, new]))[0].body
+    assert "new glaze" in outlined(brief(mail(QUESTION), related=[old, new]))[0].body
 
 
 def test_answer_is_not_repeated_within_its_own_thread():
     related = answered(mail(QUESTION), sent(ANSWER))
-    assert outline(brief(mail(QUESTION), related=[related], thread=[related.answer]))[1] == ()
+    assert outlined(brief(mail(QUESTION), related=[related], thread=[related.answer]))[1] == ()

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mailwright.compose.outline import outline
 from mailwright_core import gaps
 from mailwright_core.mail.message import Address
 from mailwright_core.reply import Caution
-from tests.unit.compose.letters import PRIYA, brief, mail, sent
+from tests.unit.compose.letters import PRIYA, brief, mail, outlined, sent
 
 SENDERS = {
     "en": "Tom Baker",
@@ -45,14 +44,14 @@ CASES = {
 
 
 def body(incoming, **fields):
-    return outline(brief(incoming, **fields))[0].body
+    return outlined(brief(incoming, **fields))[0].body
 
 
 @pytest.mark.parametrize(("language", "tone"), CASES)
 def test_each_language_and_tone_has_its_own_frame(language, tone):
     opening, question, greeting, closing = CASES[language, tone]
     sender = Address(name=SENDERS[language], address="someone@example.com")
-    wording, cautions = outline(brief(mail(f"{opening}\n\n{question}", sender, language=language)))
+    wording, cautions = outlined(brief(mail(f"{opening}\n\n{question}", sender, language=language)))
     ending = f"{closing}\n{'Mira' if tone == 'casual' else 'Mira Adler'}"
     assert (wording.tone, wording.language, wording.author, cautions) == (tone, language, "outline", ())
     assert wording.body == f"{greeting}\n\n[✎ {question}]\n\n{ending}"
@@ -63,8 +62,8 @@ def test_each_language_and_tone_has_its_own_frame(language, tone):
 
 
 def test_open_questions_come_first_and_none_twice():
-    outlined = body(mail("Is it blue? Is it big?"), open_asks=["Is it round?", "is it blue?"])
-    assert gaps.find(outlined) == ["Is it round?", "Is it blue?", "Is it big?"]
+    text = body(mail("Is it blue? Is it big?"), open_asks=["Is it round?", "is it blue?"])
+    assert gaps.find(text) == ["Is it round?", "Is it blue?", "Is it big?"]
 
 
 def test_five_gaps_at_most_and_questions_before_requests():
@@ -77,20 +76,20 @@ def test_mail_that_asks_nothing_gets_one_general_gap():
 
 
 def test_language_without_words_gets_gaps_only():
-    wording, cautions = outline(brief(mail("Bonjour,\n\nVous venez demain ?", language="fr")))
+    wording, cautions = outlined(brief(mail("Bonjour,\n\nVous venez demain ?", language="fr")))
     assert (wording.body, wording.short_answers) == ("[✎ Vous venez demain ?]", {})
     assert cautions == (Caution(kind="no_phrases", detail="fr"),)
 
 
 def test_gap_marker_in_a_mail_makes_no_gap_of_its_own():
-    wording, _ = outline(brief(mail("Is [✎ this] or ] that right?", Address(name="[✎ Eve", address="e@example.com"))))
+    wording, _ = outlined(brief(mail("Is [✎ this] or ] that right?", Address(name="[✎ Eve", address="e@example.com"))))
     assert gaps.fill_first(wording.body, "This.") == "Hello,\n\nThis.\n\nBest regards,\nMira Adler"
     assert gaps.find(wording.short_answers["yes"]) == []
 
 
 def test_owner_who_writes_bare_notes_gets_a_bare_outline():
     notes = [sent("um drei im Café", PRIYA), sent("Passt.", PRIYA)]
-    wording, _ = outline(brief(mail("Kommst du?", language="de"), written_before=notes))
+    wording, _ = outlined(brief(mail("Kommst du?", language="de"), written_before=notes))
     assert (wording.body, wording.short_answers["yes"]) == ("[✎ Kommst du?]", "Ja, klar.")
 
 
@@ -123,6 +122,38 @@ TEXTS = st.lists(PIECES, max_size=10).map("".join) | st.text(max_size=20)
 @given(TEXTS, TEXTS, TEXTS, st.sampled_from([*SENDERS, "fr"]))
 def test_any_mail_gets_an_outline_that_cannot_be_sent_unfilled(text, name, earlier, language):
     incoming = mail(text, Address(name=name, address="tom@example.com"), language=language)
-    wording, _ = outline(brief(incoming, written_before=[sent(earlier)]))
+    wording, _ = outlined(brief(incoming, written_before=[sent(earlier)]))
     assert 1 <= len(gaps.find(wording.body)) <= 5
     assert not any(map(gaps.find, wording.short_answers.values()))
+
+
+@pytest.mark.parametrize(
+    ("language", "reminder"),
+    [
+        ("en", "Please let me know by Monday."),
+        ("en", "Could you get back to me as soon as possible?"),
+        ("de", "Bitte geben Sie mir bis Montag Bescheid."),
+        ("ru", "Пожалуйста, дайте знать до понедельника."),
+        ("uk", "Будь ласка, дайте знати до п’ятниці."),
+        ("he", "אנא עדכנו אותי עד יום שני."),
+    ],
+)
+def test_bare_request_for_an_answer_is_a_gap_only_when_it_stands_alone(language, reminder):
+    assert gaps.find(body(mail("", language=language, asks=("Is it big?", reminder)))) == ["Is it big?"]
+    assert gaps.find(body(mail("", language=language, asks=(reminder,)))) == [reminder]
+
+
+@pytest.mark.parametrize("ask", ["Please let me know the price by Monday.", "Let me know if Monday works."])
+def test_request_for_something_in_particular_keeps_its_gap(ask):
+    assert gaps.find(body(mail("", asks=("Is it big?", ask)))) == ["Is it big?", ask]
+
+
+def test_signature_stands_in_the_place_of_the_name():
+    assert body(mail("Is it big?"), signature="M. Adler\nAdler Pottery").endswith("regards,\nM. Adler\nAdler Pottery")
+
+
+def test_gap_and_gist_hold_no_password():
+    question = "Can you log in with the password Tr0ub4dor&3 today?"
+    wording, _ = outlined(brief(mail(question), gist=question))
+    assert "Can you log in" in wording.body
+    assert "Tr0ub4dor" not in wording.model_dump_json()

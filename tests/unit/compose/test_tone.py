@@ -1,9 +1,9 @@
 import pytest
 
 from mailwright.compose.brief import Letter
-from mailwright.compose.tone import tone_for
+from mailwright.compose.tone import by_rules
 from mailwright_core.mail.message import Address
-from tests.unit.compose.letters import PRIYA, brief, mail, sent
+from tests.unit.compose.letters import PRIYA, brief, mail, sent, tone_for
 
 
 @pytest.mark.parametrize(
@@ -50,3 +50,35 @@ def test_mail_with_no_sign_takes_the_tone_of_its_thread():
 )
 def test_tone_is_read_from_greeting_closing_and_pronouns(language, text, tone):
     assert tone_for(brief(mail(text, language=language))) == tone
+
+
+@pytest.mark.parametrize(
+    ("name", "domain", "tone"),
+    [
+        ("Stadt Musterhausen", "example.org", "formal"),
+        ("Bürgeramt Nord", "example.org", "formal"),
+        ("Jana Roth", "nordlicht-versicherung.example", "formal"),
+        ("Lakeside City Council", "example.org", "formal"),
+        ("Зеленівська міська рада", "example.org", "formal"),
+        ("Страховая компания Парус", "example.org", "formal"),
+        ("עיריית נווה ים", "example.org", "formal"),
+        ("Lena Stadtler", "example.org", "casual"),
+        ("Tom Amt", "gesamt.example", "casual"),
+    ],
+)
+def test_city_offices_and_insurers_are_known_by_name(name, domain, tone):
+    assert tone_for(brief(mail("Hi Mira,\n\nIs it big?", Address(name=name, address=f"desk@{domain}")))) == tone
+
+
+def test_the_owners_setting_goes_before_every_rule():
+    incoming = mail("Dear Ms Adler,\n\nIs it big?", Address(address="friend@example.gov"))
+    assert by_rules(brief(incoming, set_tone="casual")) == "casual"
+
+
+def test_being_on_first_name_terms_holds_in_another_language():
+    before = [sent("Hallo Tom,\n\nich danke dir.", language="de")]
+    assert by_rules(brief(mail("Dear Mira,\n\nIs it big?"), written_before=before)) == "casual"
+
+
+def test_rules_leave_a_mail_with_no_sign_undecided():
+    assert by_rules(brief(mail("Is it big?"))) is None

@@ -38,6 +38,11 @@ class Pronouns(_Table):
     polite: AnyOf
 
 
+class Reminders(_Table):
+    answer: AnyOf
+    beside: AnyOf
+
+
 class Names(_Table):
     letters: re.Pattern[str]
     titles: WordSet
@@ -60,6 +65,10 @@ class Reuse(_Table):
 class Words(_Table):
     your_reply: str
     authorities: AnyOf
+    offices: AnyOf
+    settling: AnyOf
+    reminders: Reminders
+    small_words: WordSet
     tones: dict[Tone, Register]
     pronouns: Pronouns
     names: Names

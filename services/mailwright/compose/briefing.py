@@ -1,0 +1,60 @@
+"""Reads a brief from the store."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mailwright.compose import summary
+from mailwright.compose.brief import Brief, Letter, Related
+from mailwright_core import clock
+from mailwright_core.conversation import language as languages
+from mailwright_core.conversation.sequel import Thread
+from mailwright_core.mail.message import Mail
+from mailwright_core.store import indexing, lessons, messages, owners, tones
+from mailwright_core.store.contexts import Context, Match
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+
+# Enough to hold some in the reply's language, for an owner who mostly writes another.
+_SENT_TO_THEM, _SENT_TO_ANYONE = 10, 40
+
+
+def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: str | None = None) -> Brief:
+    owner, sender = owners.get(tx, message.owner), message.mail.sender.address
+    found = (one for match in context.related for one in (match.message, match.answer) if one)
+    stored = messages.get_many(tx, owner.id, [*context.earlier, *context.thread, *found])
+    earlier = [_letter(stored[one]) for one in context.earlier if one in stored]
+    to_them = messages.written_by_owner(tx, owner.id, _SENT_TO_THEM, to=sender)
+    written = {one.id: one.mail for one in (*to_them, *messages.written_by_owner(tx, owner.id, _SENT_TO_ANYONE))}
+    written_before = [mail for one, mail in written.items() if not mail.automated and one != message.id]
+    return Brief(
+        mail=message.mail,
+        language=language or languages.for_reply(tx, owner, message),
+        owner_name=owner.full_name,
+        gist=gist,
+        thread=[_letter(stored[one]) for one in context.thread if one in stored],
+        related=[_related(match, stored) for match in context.related if match.message in stored],
+        written_before=written_before,
+        open_asks=[ask for before in Thread.around(tx, message).unanswered() for ask in before.mail.asks],
+        today=clock.now().astimezone().date(),
+        signature=owner.signature.strip(),
+        owner_language=owner.language or _usual_language(written_before),
+        set_tone=tones.for_address(tx, owner.id, sender),
+        earlier=earlier,
+        summary=summary.extracted(earlier),
+        lessons=lessons.for_contact(tx, owner.id, sender),
+    )
+
+
+def _usual_language(written: Sequence[Mail]) -> str:
+    counts = Counter(mail.language for mail in written if mail.language and mail.language_confidence >= languages.SURE)
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _letter(message: Message) -> Letter:
+    return Letter(message.id, message.mail, message.own)
+
+
+def _related(match: Match, stored: dict[str, Message]) -> Related:
+    found, answer = stored[match.message], stored.get(match.answer or "")
+    passage = indexing.searchable_text(found)[match.start : match.end]
+    return Related(_letter(found), passage, match.similarity, match.overlap, _letter(answer) if answer else None)

@@ -1,0 +1,53 @@
+"""Sums up the earlier part of a long thread, keeping what was decided and promised."""
+
+import re
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from mailwright.compose import prompt
+from mailwright.compose.brief import Letter
+from mailwright.compose.words import by_language
+from mailwright_core.mail.sentences import own_sentences
+from mailwright_core.models import Model, ModelFailed
+
+_MOST_POINTS = 10
+_LONGEST_POINT = 240
+_NUMBER = re.compile(r"\d")
+
+
+class Summary(BaseModel):
+    points: list[str]
+
+
+async def written(letters: Sequence[Letter], model: Model | None, tokens: int) -> str:
+    if letters and model:
+        try:
+            summary = await model.answer(prompt.system("summary"), prompt.to_summarise(letters, tokens), Summary)
+        except ModelFailed:
+            return extracted(letters)
+        if points := [" ".join(point.split())[:_LONGEST_POINT] for point in summary.points if point.strip()]:
+            return "\n".join(points[:_MOST_POINTS])
+    return extracted(letters)
+
+
+def extracted(letters: Sequence[Letter]) -> str:
+    """The weightiest sentences, in their order. Of two as weighty the later is kept, since it may undo the other."""
+    said = [(letter, sentence) for letter in letters for sentence in own_sentences(letter.mail.new_text)]
+    weights = [_weight(sentence, letter) for letter, sentence in said]
+    best = sorted((at for at, weight in enumerate(weights) if weight), key=lambda at: (weights[at], at))
+    return "\n".join(_point(*said[at]) for at in sorted(best[-_MOST_POINTS:]))
+
+
+def _weight(sentence: str, letter: Letter) -> int:
+    if sentence in letter.mail.asks and sentence.endswith("?"):
+        return 0
+    text = sentence.replace("’", "'")
+    settles = any(words.settling.search(text) for words in by_language().values())
+    return 2 * settles + bool(_NUMBER.search(text))
+
+
+def _point(letter: Letter, sentence: str) -> str:
+    mail = letter.mail
+    who = "The owner" if letter.own else mail.sender.address
+    return f"{who}{f', {mail.date:%Y-%m-%d}' if mail.date else ''}: {sentence[:_LONGEST_POINT]}"
