@@ -1,0 +1,70 @@
+"""`mailwright tone`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from mailwright.cli import options
+from mailwright.cli.home import opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import emit, say
+from mailwright_core.errors import PermanentError
+from mailwright_core.reply import Tone
+from mailwright_core.store import owners, tones
+
+group = typer.Typer()
+
+Contact = Annotated[str, typer.Argument(metavar="CONTACT", help="An address, or a domain with its subdomains.")]
+
+
+@group.command("set")
+def set_tone(
+    contact: Contact,
+    tone: Annotated[Tone, typer.Argument(metavar="TONE", help="formal, professional or casual.")],
+    owner: OwnerName = owners.DEFAULT,
+) -> None:
+    """Always answer this contact in this tone. An address counts for more than its domain."""
+    contact = _contact(contact)
+    with opened() as home:
+        whose = home.owner(owner, create=True)
+        with home.db.writing() as tx:
+            tones.put(tx, whose.id, contact, tone)
+    say(f"Replies to {contact} will be {tone}.")
+
+
+@group.command()
+def remove(contact: Contact, owner: OwnerName = owners.DEFAULT) -> None:
+    """Let the rules choose this contact's tone again."""
+    contact = _contact(contact)
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.writing() as tx:
+            if not tones.remove(tx, whose.id, contact):
+                raise PermanentError(f"No tone is set for {contact}. `mailwright tone list` shows those that are.")
+    say(f"{contact} has no set tone any more.")
+
+
+@group.command("list")
+def list_tones(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
+    """Show the tones that are set."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.reading() as tx:
+            chosen = tones.of_owner(tx, whose.id)
+    for contact, tone in chosen.items():
+        if as_json:
+            emit({"contact": contact, "tone": tone})
+        else:
+            say(f"{contact}  {tone}")
+    if not chosen and not as_json:
+        say("No tone is set.")
+
+
+def _contact(text: str) -> str:
+    cleaned = text.strip().lower().removeprefix("*").lstrip("@.")
+    if "@" in cleaned:
+        return options.address(cleaned)
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", cleaned):
+        raise PermanentError(f"{text!r} is neither an address nor a domain such as example.org.")
+    return cleaned
