@@ -14,6 +14,7 @@ _COURTESY = re.compile(rf"\W*+{any_of('answers.courtesy')}[^,;]*+$")
 _TO_ALL = re.compile(word("answers.to_all"))
 _CLAUSE_END = re.compile(r"[,;:] | [–—-] ")
 _STEM = 4
+_STEMS_OF_AN_ANSWER = 5
 
 
 def unanswered(message: str, asks: Sequence[str]) -> list[str]:
@@ -25,8 +26,9 @@ def unanswered(message: str, asks: Sequence[str]) -> list[str]:
     touched, asked = set[str]().union(*parts), set[str]().union(*topics.values())
     # An ask with no topic, such as "What do you think?", is answered with the one before it.
     passed_over = [ask for ask, topic in topics.items() if (topic or not parts) and not topic & touched]
-    # A part that shares no word with any ask may answer one in other words, or in another language.
-    spare = sum(not part & asked for part in parts)
+    # What shares no word with any ask may answer one in other words, or in another language.
+    spare = sum(1 + len(part) // _STEMS_OF_AN_ANSWER for part in parts if not part & asked)
+    spare += sum(len(part - asked) // _STEMS_OF_AN_ANSWER for part in parts if part & asked)
     return passed_over if len(passed_over) > spare else []
 
 

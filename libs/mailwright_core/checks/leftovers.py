@@ -20,7 +20,9 @@ _GREETING = re.compile(
 )
 _RULE = re.compile(r"[-*_]{3,}+\n|\n[-*_]{3,}\Z")
 _QUOTES = {'"': '"', "“": "”", "«": "»", "„": "“"}
-_BRACKETED = re.compile(r"(?<![\w\]])(?:\[([^\[\]\n]{1,80})\](?![(\w])|\{\{?([\w ]{2,40})\}\}?|<([^\W\d][\w ]{1,40})>)")
+_BRACKETED = re.compile(
+    r"(?<![\w\]])(?:\[(?!\.)([^\[\]\n]{1,80})\](?![(\w])|\{\{?([\w ]{2,40})\}\}?|(?<![=/-])<([^\W\d][\w ]{1,40})>)"
+)
 _PLACEHOLDER = re.compile(word("leftovers.placeholder"))
 _BLANK = re.compile(r"\b[XХ]{2}[./][XХ]{2}(?:[./][XХ]{2,4})?\b|\bX{3,}\b")
 _NOTE = re.compile(rf"[\s(*_]*+{any_of('leftovers.note')}")

@@ -9,7 +9,8 @@ from mailwright_core.mail.words import any_of
 
 GAP = re.compile(re.escape(gaps.OPENING) + r"[^\]\n]*+\]?")
 _GREETING = re.compile(rf"(?:\w+(?: \w+)?,? )?{any_of('letter.greeting')}\b", re.IGNORECASE)
-_CLOSING = re.compile(rf"(?i:{any_of('letter.closing')})(?:[,.!]? ?|, [A-ZÄÖÜА-ЯІЇЄא-ת]\w+(?: \w+)?)|--")
+_NAME = r"[A-ZÄÖÜА-ЯІЇЄ]\w+(?: [A-ZÄÖÜА-ЯІЇЄ]\w+)?"
+_CLOSING = re.compile(rf"(?i:{any_of('letter.closing')})(?:[,.!]?|,? {_NAME}|, [א-ת]+(?: [א-ת]+)?)|--")
 _GREETING_WORDS = 7
 _NAME_WORDS = 4
 _LONGEST_SIGNATURE = 15

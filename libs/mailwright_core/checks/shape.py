@@ -5,6 +5,7 @@ import re
 from mailwright_core.checks.letter import Letter, without_gaps
 from mailwright_core.checks.words import word
 from mailwright_core.mail.message import Mail
+from mailwright_core.mail.words import any_of
 
 _MOST_PARAGRAPHS = 3
 _WORDS_OF_A_PARAGRAPH = 80
@@ -12,11 +13,12 @@ _BREAK = re.compile(r"\n\s*\n")
 _ITEM = re.compile(r"(?:[-*•–]|\d{1,2}[.)])\s")
 _DANGLING = re.compile(rf"(?:{word('shape.dangling')}|\w[,(:]|\w [(–—-])\Z")
 _SENTENCE_END = re.compile(r"\w[.!?]\s")
+_SIGNED_IN_LINE = re.compile(rf"\b(?i:{any_of('letter.closing')}),?(?: [A-ZÄÖÜА-ЯІЇЄ]\w+){{1,2}}\Z")
 _WORDS_OF_A_SENTENCE = 4
 
 
 def is_cut_off(letter: Letter) -> bool:
-    if letter.below:
+    if letter.below or _SIGNED_IN_LINE.search(letter.message[-80:]):
         return False
     last = letter.message.rpartition("\n")[2]
     if not last or last.rfind("[") > last.rfind("]") or _DANGLING.search(last[-30:]):

@@ -13,6 +13,8 @@ _LABELLED = re.compile(rf"{word('labels.phone')}{BETWEEN}(?P<number>{_NUMBER})")
 _CANDIDATE = re.compile(rf"{BEFORE}(?=[(+\d]){_NUMBER}")
 _GROUP_END = re.compile(r"\d(?=\s|$)")
 _DIGITS = range(6, 16)
+_SHORTEST_GROUP = 3
+"""Fewer digits after a valid number belong to the sentence: "… 24 hours a day"."""
 # Almost any run of digits is a valid number somewhere, so it must also be written as that country writes one.
 _HABITS = (
     (re.compile(r"\(?(?:\+|00[1-9])"), ("DE",)),
@@ -29,10 +31,12 @@ def labelled(text: str) -> Iterator[Found]:
         start, end = match.span("number")
         # "Call me 03.04.2025" names a day, and "Tel. 123456 10:00" an hour after the number.
         end = next((start + first for first, _ in readable.spans(text[start : end + 8]) if start + first < end), end)
-        if found := _longest_valid(text, start, end):
-            yield found
-        elif len(compact(number := text[start:end].rstrip(" ./(–-"))) in _DIGITS:
+        number, found = text[start:end].rstrip(" ./(–-"), _longest_valid(text, start, end)
+        is_whole = found and len(compact(text[found.end : end])) < _SHORTEST_GROUP
+        if not is_whole and len(compact(number)) in _DIGITS:
             yield Found(start, start + len(number), "PHONE", compact(number))
+        elif found:
+            yield found
 
 
 def by_shape(text: str) -> Iterator[Found]:
