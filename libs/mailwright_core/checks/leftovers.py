@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from mailwright_core import gaps
 from mailwright_core.checks.letter import Letter, without_gaps
@@ -26,6 +27,8 @@ _BRACKETED = re.compile(
 _PLACEHOLDER = re.compile(word("leftovers.placeholder"))
 _BLANK = re.compile(r"\b[XХ]{2}[./][XХ]{2}(?:[./][XХ]{2,4})?\b|\bX{3,}\b")
 _NOTE = re.compile(rf"[\s(*_]*+{any_of('leftovers.note')}")
+_POSTSCRIPT = re.compile(rf"{mail_words.any_of('letter.postscript')}[.:\s]", re.IGNORECASE)
+_WORDS_OF_A_NOTE = 12
 _SELF_TALK = re.compile(word("leftovers.self_talk"))
 
 
@@ -43,10 +46,15 @@ def find(body: str, letter: Letter, seen: Sequence[str]) -> list[str]:
     finds = [match[0] for match in _BRACKETED.finditer(text) if _is_placeholder(match)]
     finds += [match[0] for pattern in (_SUBJECT, _BLANK, _SELF_TALK) for match in pattern.finditer(text)]
     finds += [match[0] for match in _FENCE.finditer(text) if match.start() == 0 or match.end() == len(text)]
-    finds += [line for line in letter.below if _NOTE.match(line)]
+    finds += filter(_is_note, takewhile(lambda line: not _POSTSCRIPT.match(line), letter.below))
     if preamble := _preamble(text):
         finds.append(preamble)
     return [find for find in dict.fromkeys(finds) if find.startswith("`") or not any(find in each for each in seen)]
+
+
+def _is_note(line: str) -> bool:
+    """No line of a signature is a whole long sentence; one of the owner's own is excused by standing in `seen`."""
+    return bool(_NOTE.match(line)) or (len(line.split()) >= _WORDS_OF_A_NOTE and line.endswith((".", "!", ")")))
 
 
 def _inside(match: re.Match[str]) -> str:

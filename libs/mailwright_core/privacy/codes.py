@@ -7,14 +7,15 @@ from mailwright_core.privacy.words import END, any_of, word
 
 _DIGITS = r"(?:[A-Z]{1,2}-)?(?:\d{3}[ -]\d{3}|\d{4}[ -]\d{4}|\d(?: \d){3,7}|\d{4,10})"
 _MIXED = r"(?=[A-Z-]{0,9}\d)(?=[\d-]{0,9}[A-Z])(?:[A-Z\d]{3,5}(?:-[A-Z\d]{3,5}){1,3}|[A-Z\d]{5,10})"
+_LETTERS = r"[A-Z]{3,4}-[A-Z]{3,4}"
 _CODE = re.compile(
-    rf"(?<![\w$€£₪#+/])(?<!\w[.,-])(?<!\d[: ])(?:{_DIGITS}|{_MIXED})"
+    rf"(?<![\w$€£₪#+/])(?<!\w[.,-])(?<!\d[: ])(?:{_DIGITS}|{_MIXED}|{_LETTERS})"
     rf"(?![\w%]|[.,:/ -]\d| ?(?:[$€£₪₴₽]|{any_of('labels.currency')}{END}))"
 )
 _JOINT = rf"(?:[\s:=*\"'«„“–—-]{{0,12}}+{any_of('secrets.is')}{END}){{0,2}}[\s:=*#\"'«„“(–—-]{{0,12}}+"
 _CLAUSE = r"[^.!?\n]{0,70}"
 _ANNOUNCED = re.compile(
-    rf"{word('secrets.login_code')}(?:{_CLAUSE}(?::|\s[–—-]|\b{any_of('secrets.is')}|[.!]?\s*\n))?{_JOINT}\Z"
+    rf"{word('secrets.login_code')}(?:{_CLAUSE}(?::|\s[–—-]|\b{any_of('secrets.is')}))?{_JOINT}\Z"
     rf"|{word('secrets.pin')}(?: {any_of('secrets.for')}[^.!?\n]{{1,40}}(?::|\b{any_of('secrets.is')}))?{_JOINT}\Z"
 )
 _ANY_CODE_BEFORE = re.compile(rf"{word('secrets.any_code')}{_JOINT}\Z")
@@ -24,16 +25,37 @@ _ANY_CODE_AFTER = re.compile(rf"{_IS_YOUR}{word('secrets.code')}|\s{{1,3}}{any_o
 _OTHER_CODE = re.compile(word("secrets.other_code"))
 _OTHER_NUMBER = re.compile(rf"(?:{word('labels.reference')}|{word('labels.phone')})[^\n]{{0,12}}\Z")
 _CARD_CHECK = re.compile(rf"{word('secrets.card_check')}{_JOINT}(\d{{3,4}})\b")
+_LOGIN_CODE = re.compile(word("secrets.login_code"))
+_ANY_CODE = re.compile(word("secrets.code"))
+_PLAIN_DIGITS = re.compile(r"\d{3} ?\d{3}|\d{8}")
+_LIST_JOINT = re.compile(r"[\s,;*•-]{1,8}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _REACH = 120
 
 
 def find(text: str) -> Iterator[tuple[int, int]]:
     yield from (match.span(1) for match in _CARD_CHECK.finditer(text))
+    last: re.Match[str] | None = None
     for code in _CODE.finditer(text):
         before, after = text[max(0, code.start() - _REACH) : code.start()], text[code.end() : code.end() + _REACH]
-        if _is_secret(before, code[0], after):
+        if _is_secret(before, code[0], after) or _is_displayed(before, code[0], after) or _continues(last, code):
+            last = code
             yield code.span()
+
+
+def _continues(last: re.Match[str] | None, code: re.Match[str]) -> bool:
+    """Backup codes come in lists."""
+    return bool(last and len(last[0]) == len(code[0]) and _LIST_JOINT.fullmatch(code.string, last.end(), code.start()))
+
+
+def _is_displayed(before: str, code: str, after: str) -> bool:
+    """On a line of its own, in a mail that speaks of a code."""
+    if not before.rstrip(" *").endswith("\n") or after.partition("\n")[0].strip(" *\r") or _YEAR.fullmatch(code):
+        return False
+    if _LOGIN_CODE.search(before):
+        return not _OTHER_NUMBER.search(before.rstrip())
+    around = f"{before} {after}"
+    return bool(_PLAIN_DIGITS.fullmatch(code) and _ANY_CODE.search(around) and not _OTHER_CODE.search(around))
 
 
 def _is_secret(before: str, code: str, after: str) -> bool:

@@ -11,7 +11,7 @@ _PASSWORD = re.compile(
     rf"(?: {any_of('secrets.for')}[^\n:=,!?]{{1,40}}?(?=:|\s{_IS}|\s[–—-]\s))?"
     rf"(?P<verb>(?:\s{_IS}){{0,3}})(?P<sign>[ \t]{{0,8}}[:=]|\s[–—-](?=\s))?(?P<space>\*{{0,2}}\s{{0,12}}+)"
     r"(?=(?:[\"'`«„“](?P<quoted>[^\n\"'`»“”]{3,80})[\"'`»“”]"
-    r"|(?P<spaced>[a-z]{4}(?: [a-z]{4}){3})(?=\.?$)|(?P<bare>\S{3,128}+))(?P<rest>[^\n]{0,2}))",
+    r"|(?P<spaced>[a-z]{4}(?: [a-z]{4}){3})(?=\.?$)|(?P<bare>\S{3,128}+))(?P<rest>[^\n]{0,30}))",
     re.MULTILINE,
 )
 _PROGRAM_TEXT = re.compile(
@@ -20,6 +20,8 @@ _PROGRAM_TEXT = re.compile(
 )
 _UNLIKE_A_WORD = re.compile(r"[^\W\d].*\d|\d[^\W\d]{3}|\d{4}|[a-zа-я][A-ZА-Я].*[A-ZА-Я]|\w[!#$%&*+^@]+\w|\w[#$%&+^@]$")
 _PROSE = re.compile(any_of("secrets.no_password"))
+_PHRASE = re.compile(rf"[A-Za-z]{{4,}}+(?:(?= {any_of('secrets.and')} )| [A-Za-z]{{4,}}+(?=[.,]|$))")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d$|\d\d?[./]\d\d?[./]\d+$")
 _HEBREW = re.compile("[א-ת]")
 _LATIN = re.compile("[A-Za-z]+")
 
@@ -30,10 +32,18 @@ def find(text: str) -> Iterator[tuple[int, int]]:
             value = match["bare"].rstrip(".,;")
             if _is_password(value, match):
                 yield match.start("bare"), match.start("bare") + len(value)
+            elif length := _phrase_length(match):
+                yield match.start("bare"), match.start("bare") + length
         elif match["sign"] or match["space"]:
             group = "quoted" if match["quoted"] else "spaced"  # apps show their passwords in groups of four
             if not _PROGRAM_TEXT.match(match[group]):
                 yield match.span(group)
+
+
+def _phrase_length(match: re.Match[str]) -> int:
+    """Of "blue horse" in "the password is blue horse, see you"."""
+    phrase = _PHRASE.match(match["bare"] + match["rest"]) if match["verb"] and match["space"] == " " else None
+    return phrase.end() if phrase and not any(map(_PROSE.fullmatch, phrase[0].split())) else 0
 
 
 def _is_password(value: str, match: re.Match[str]) -> bool:
@@ -44,7 +54,8 @@ def _is_password(value: str, match: re.Match[str]) -> bool:
     if "\n" in match["space"] and not (stands_last and (sign or match["verb"])):
         return False  # a log-in prompt, or a heading
     if _UNLIKE_A_WORD.search(value):
-        return bool(sign or match["verb"]) or "@" not in value or "." not in value
+        is_address = "@" in value and "." in value
+        return bool(sign or match["verb"]) or not (is_address or _DATE.match(value))
     if sign == "=" or value.endswith("?") or _PROSE.fullmatch(value.rstrip("!)")) or _HEBREW.match(value):
         return False
     in_another_script = _LATIN.fullmatch(value) and not match[0][0].isascii()

@@ -12,6 +12,9 @@ _NUMBER = rf"\(?\+? ?\(?\d(?:[ \u00a0\u202f./()‑–-]{{0,3}}\d){{5,19}}{AFTER}
 _LABELLED = re.compile(rf"{word('labels.phone')}{BETWEEN}(?P<number>{_NUMBER})")
 _CANDIDATE = re.compile(rf"{BEFORE}(?=[(+\d]){_NUMBER}")
 _GROUP_END = re.compile(r"\d(?=\s|$)")
+# German numbers have no fixed length, so one would swallow the area code of the next.
+_SECOND_NUMBER = re.compile(r"(?: / | )\(?0[1-9]\d{1,3}[ /)-]{1,3}\d{3}")
+_LONGEST_PREFIX = 10
 _DIGITS = range(6, 16)
 _SHORTEST_GROUP = 3
 """Fewer digits after a valid number belong to the sentence: "… 24 hours a day"."""
@@ -32,7 +35,8 @@ def labelled(text: str) -> Iterator[Found]:
         # "Call me 03.04.2025" names a day, and "Tel. 123456 10:00" an hour after the number.
         end = next((start + first for first, _ in readable.spans(text[start : end + 8]) if start + first < end), end)
         number, found = text[start:end].rstrip(" ./(–-"), _longest_valid(text, start, end)
-        is_whole = found and len(compact(text[found.end : end])) < _SHORTEST_GROUP
+        rest = compact(text[found.end : end]) if found else ""
+        is_whole = found and (len(rest) < _SHORTEST_GROUP or _SECOND_NUMBER.match(text, found.end))
         if not is_whole and len(compact(number)) in _DIGITS:
             yield Found(start, start + len(number), "PHONE", compact(number))
         elif found:
@@ -51,6 +55,8 @@ def by_shape(text: str) -> Iterator[Found]:
 def _longest_valid(text: str, start: int, end: int) -> Found | None:
     if text.startswith("(", start) and ")" not in text[start:end]:
         start += 1
+    if second := _SECOND_NUMBER.search(text, start + _LONGEST_PREFIX, end + _LONGEST_PREFIX):
+        end = min(end, second.start())
     for group in reversed(list(_GROUP_END.finditer(text, start, end))):
         if value := _international(text[start : group.end()]):
             return Found(start, group.end(), "PHONE", value)

@@ -72,6 +72,13 @@ def test_tidy_takes_off_the_wrapping(wrapping):
     assert tidy(wrapping.format(LETTER)) == LETTER
 
 
+def test_long_sentence_under_the_name_is_a_note_unless_it_is_a_postscript_or_the_signature():
+    line = "The tone of this is friendly and it confirms the meeting as you asked."
+    assert cautions(f"{LETTER}\n\n{line}") == {"leftover": line}
+    assert not cautions(f"{LETTER}\n\nP.S. {line}")
+    assert not cautions(f"{LETTER}\n\n{line}", seen=[f"Ivo\n{line}"])
+
+
 def test_tidy_makes_gaps_of_placeholders():
     assert tidy("Am [Datum] um {{time}}.") == "Am [✎ Datum] um [✎ time]."
 

@@ -92,6 +92,11 @@ def test_one_value_keeps_one_placeholder_across_texts_and_spellings():
     assert masker.mask("0221/1234567") == "[PHONE_1]"
 
 
+@pytest.mark.parametrize("label", ["", "Tel. "])
+def test_two_phone_numbers_in_a_row_are_both_masked(label):
+    assert Masker("").mask(f"{label}0221 1234567 / 0171 7654321") == f"{label}[PHONE_1] / [PHONE_2]"
+
+
 def test_number_once_labelled_is_masked_without_its_label():
     assert Masker("").mask("Is 7654321 right? Passport no. 7654321") == "Is [ID_1] right? Passport no. [ID_1]"
 
