@@ -67,7 +67,9 @@ def claim(tx: Tx, subscription: Subscription, *, event: str | None = None, owner
     if subscription.in_order:
         wanted.append(deliveries.c.owner.not_in(_busy_owners(tx, subscription)))
     oldest = select(deliveries.c.event).where(*wanted).order_by(deliveries.c.due_at, deliveries.c.event).limit(1)
-    if (chosen := tx.scalar(oldest.with_for_update(skip_locked=not subscription.in_order))) is None:
+    # A claim for one event waits for its row, which the relay may be marking just then.
+    any_will_do = event is None and not subscription.in_order
+    if (chosen := tx.scalar(oldest.with_for_update(skip_locked=any_will_do))) is None:
         return None
     terms = {"holder": clock.new_id(), "leased_until": clock.after(leases.SECONDS), "offered_until": None}
     row = tx.execute(

@@ -24,15 +24,16 @@ _SECONDS = 10
 
 async def serve(db: Database, handlers: Handlers, url: str) -> None:
     """Consume the handlers' queues and relay due events, until cancelled or until the broker fails."""
-    broker = _broker(url)
+    broker, stopping = _broker(url), asyncio.Event()
     for name in handlers:
-        _subscribe(broker, db, handlers, SUBSCRIPTIONS[name])
+        _subscribe(broker, db, handlers, SUBSCRIPTIONS[name], stopping)
     try:
         await _connect(broker)
         await _declare(broker)
         await broker.start()
         await _relay(broker, db)
     finally:
+        stopping.set()
         await _stop(broker)
 
 
@@ -95,7 +96,7 @@ async def _declare(broker: RabbitBroker) -> None:
                 await queue.bind(exchange, kind.topic)
 
 
-def _subscribe(broker: RabbitBroker, db: Database, handlers: Handlers, subscription: Subscription) -> None:
+def _subscribe(broker: RabbitBroker, db: Database, handlers: Handlers, subscription: Subscription, stopping: asyncio.Event) -> None:
     async def whole(message: RabbitMessage) -> RabbitMessage:
         return message
 
@@ -108,9 +109,9 @@ def _subscribe(broker: RabbitBroker, db: Database, handlers: Handlers, subscript
         # An owner's deliveries in order are all worked off by whoever has the current one.
         which = {"owner": event.owner} if subscription.in_order else {"event": event.id}
         with suppress(DatabaseUnavailable):  # The row stays open, and is offered again.
-            while broker.running and (delivery := await db.write(deliveries.claim, subscription, **which)):
+            while delivery := await db.write(deliveries.claim, subscription, **which):
                 await deliver(db, handlers, delivery)
-                if not subscription.in_order:
+                if stopping.is_set() or not subscription.in_order:
                     break
         await message.ack()
 

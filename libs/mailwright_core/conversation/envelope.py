@@ -44,13 +44,11 @@ def address(owner: Owner, mail: Mail, account: str) -> tuple[Envelope, tuple[Cau
 
 def _came_to(owner: Owner, mail: Mail, account: str) -> str:
     named = [person.address for person in (*mail.to, *mail.cc)]
-    known = [one for one in (*named, *mail.delivered_to) if owner.owns(one) and is_address(one)]
-    if known:
-        return account if account in named else known[0]
     # An alias that nobody has told us of: the server delivered it to an address of its own domain that the mail names.
     domain = account.rpartition("@")[2]
-    aliases = (one for one in mail.delivered_to if one in named and one.endswith(f"@{domain}") and is_address(one))
-    return account if mail.list_id else next(aliases, account)
+    aliases = [one for one in mail.delivered_to if one in named and one.endswith(f"@{domain}") and not mail.list_id]
+    candidates = (*filter(owner.owns, named), *aliases, *filter(owner.owns, mail.delivered_to))
+    return account if account in named else next(filter(is_address, candidates), account)
 
 
 def _others(owner: Owner, people: Iterable[Address]) -> tuple[Address, ...]:

@@ -33,7 +33,7 @@ async def serving(home: Home, wanted: Collection[str], *, broker: bool = True) -
         handlers: dict[str, ByEvent] = {}
         loops: dict[str, Loop] = {}
         for name in wanted:
-            its_handlers, its_loops = _wire(home, name.partition(".")[0], stack)
+            its_handlers, its_loops = wire(home, name.partition(".")[0], stack)
             handlers |= {key: value for key, value in its_handlers.items() if f"{key}.".startswith(f"{name}.")}
             loops |= its_loops
         loops["bus"] = _bus(home, handlers, reveal(home.settings.broker_url) if broker else None)
@@ -67,7 +67,7 @@ def serving_in_thread(home: Home, wanted: Collection[str]) -> Iterator[None]:
         thread.join()
 
 
-def _wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dict[str, Loop]]:
+def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dict[str, Loop]]:
     db, settings, access = home.db, home.settings, Access(home.db, home.vault)
     match service:
         case "ingest":

@@ -1,7 +1,7 @@
 """The Bot API calls that we make, and what each failure means."""
 
 import asyncio
-import warnings
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
@@ -11,7 +11,6 @@ import telegram
 from telegram import ForceReply, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
 from telegram.error import BadRequest, Conflict, Forbidden, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
-from telegram.warnings import PTBDeprecationWarning
 
 from mailwright_core.bus import Later
 from mailwright_core.errors import PermanentError
@@ -27,6 +26,9 @@ _NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "mes
 _LONG_POLL_SECONDS = 25
 _LONGEST_WAIT = 60
 _TRIES = 4
+
+# Otherwise python-telegram-bot warns, at each 429, that `retry_after` is going to change its type.
+os.environ.setdefault("PTB_TIMEDELTA", "true")
 
 
 class Bot:
@@ -140,8 +142,7 @@ def _meaning(error: TelegramError) -> Exception:
 
 
 def _seconds(error: RetryAfter) -> float:
-    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
-        wait = error.retry_after
+    wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 

@@ -1,0 +1,68 @@
+"""The installed command, in processes of its own."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.servers.process import Process
+
+MAILWRIGHT = Path(sys.executable).with_name("mailwright")
+
+
+class Command:
+    def __init__(self, logs):
+        self.logs = logs
+        self.env = dict(os.environ)
+        self.home = Path(self.env["MAILWRIGHT_HOME"])
+        self.running = []
+
+    def set(self, **settings):
+        self.env |= {f"MAILWRIGHT_{name.upper()}": str(value) for name, value in settings.items()}
+
+    def __call__(self, *arguments, stdin="", status=0):
+        command = [MAILWRIGHT, *map(str, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, env=self.env, check=False)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def json(self, *arguments, stdin=""):
+        return [json.loads(line) for line in self(*arguments, "--json", stdin=stdin).stdout.splitlines()]
+
+    def connect(self, mailbox, smtp, *options):
+        smtp.allow(mailbox.address, mailbox.password)
+        servers = ("--imap", mailbox.url, "--smtp", smtp.url)
+        return self("account", "add", mailbox.address, *servers, "--password-stdin", *options, stdin=mailbox.password)
+
+    def start(self, *services):
+        log = self.logs / f"{'-'.join(services) or 'all'}.log"
+        self.running.append(Process([MAILWRIGHT, "run", *services], log=log, env=self.env))
+
+    def kill(self):
+        while self.running:
+            self.running.pop().kill()
+
+    def stop(self):
+        while self.running:
+            self.running.pop().stop()
+
+    def logged(self):
+        return "".join(log.read_text() for log in self.logs.iterdir())
+
+
+@pytest.fixture
+def mailwright(tmp_path_factory):
+    command = Command(tmp_path_factory.mktemp("logs"))
+    yield command
+    command.kill()
+    print(command.logged())
+
+
+@pytest.fixture
+def keywords_only(mailwright, tmp_path_factory):
+    """An empty folder for a model spares each command the encoder's start."""
+    mailwright.set(embedding_model=tmp_path_factory.mktemp("no-model"))

@@ -1,0 +1,56 @@
+"""The demo, as a newcomer meets it."""
+
+import os
+import pty
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from tests.acceptance.conftest import MAILWRIGHT
+from tests.letters import read
+from tests.servers.process import unavailable
+
+PROJECT = Path(__file__).parents[2]
+
+
+def test_from_a_built_wheel_with_no_terminal_it_prints_a_card_in_each_language(mailwright, tmp_path):
+    uv = shutil.which("uv", path=os.pathsep.join([str(MAILWRIGHT.parent), *os.get_exec_path()]))
+    if uv is None:
+        unavailable("uv is not installed")
+    subprocess.run([uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, PROJECT], check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "installed", "zip")
+    # Without `site`, the editable install is not seen, and only the wheel's files can be imported.
+    path = os.pathsep.join([str(tmp_path / "installed"), sysconfig.get_path("purelib")])
+    unreachable = {"MAILWRIGHT_DATABASE_URL": "postgresql://127.0.0.1:1/real", "PYTHONPATH": path}
+
+    done = subprocess.run(
+        [sys.executable, "-S", "-m", "mailwright", "demo"],
+        cwd=tmp_path,
+        env=mailwright.env | unreachable,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    for language in ("English", "German", "Russian", "Ukrainian", "Hebrew"):
+        assert f"Outline · {language}" in done.stdout
+    assert "No reply needed (newsletter)" in done.stdout
+    assert "keywords only" not in done.stdout + done.stderr
+
+
+def test_in_a_terminal_one_key_files_a_reply_in_the_local_folder(mailwright):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([MAILWRIGHT, "demo"], env=mailwright.env, stdin=theirs, stdout=theirs, stderr=theirs) as demo:
+        os.close(theirs)
+        os.write(ours, b"s\nq\n")
+        shown = b""
+        while b"mailwright setup" not in shown:
+            shown += os.read(ours, 4096)
+    os.close(ours)
+
+    assert (demo.returncode, b"You sent 1." in shown) == (0, True)
+    sent = [read(path.read_bytes()) for path in (mailwright.home / "demo" / "mailbox" / "Sent").iterdir()]
+    assert [one["To"] for one in sent if "priya" in one["To"]] == ["Priya Nair <priya.nair@example.net>"]

@@ -1,0 +1,43 @@
+"""Drafts in the terminal, with no bot and with `run` stopped."""
+
+import shlex
+import sys
+
+import pytest
+
+from tests.letters import letter, text_of
+from tests.waiting import eventually
+
+
+@pytest.fixture
+def mailbox(mailwright, keywords_only, dovecot, smtp):
+    account = dovecot.account()
+    mailwright.connect(account, smtp)
+    mailwright.set(undo_seconds=0)
+    account.deliver(letter("When do you move in? \x1b[2J[bold]Soon?[/bold]", to=account.address))
+    account.deliver(letter(sender="bo@example.net", to=account.address))
+    mailwright.start()
+    eventually(lambda: mailwright.json("status")[0]["drafts"] == {"pending": 2})
+    mailwright.stop()
+    return account
+
+
+def test_edit_in_the_editor_then_send_and_reject(mailwright, mailbox, smtp):
+    script = "import sys; open(sys.argv[1], 'w', encoding='utf-8').write('Im März.\\n')"
+    mailwright.env |= {"EDITOR": shlex.join([sys.executable, "-c", script]), "VISUAL": ""}
+    shown = mailwright("review", stdin="s\ne\ns\nr\n").stdout
+
+    assert "Type one of" in shown
+    assert "\x1b" not in shown
+    assert "[bold]Soon?[/bold]" in shown
+    assert "To Anna Berg: ✅ Sent." in shown
+    assert [text_of(one.raw) for one in smtp.received] == ["Im März."]
+    assert len(mailbox.messages("Sent")) == 1
+    assert "No draft is waiting." in mailwright("review").stdout
+
+
+def test_undo_sends_nothing_and_filled_gaps_are_kept(mailwright, mailbox, smtp):
+    mailwright.set(undo_seconds=600)
+    assert "Undone" in mailwright("review", stdin="y\ns\nu\n\nf\nIt is in the post.\n").stdout
+    assert (smtp.received, mailwright.json("status")[0]["drafts"]) == ([], {"pending": 2})
+    assert "┃ It is in the post." in mailwright("review", stdin="\nq\n").stdout

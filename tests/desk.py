@@ -1,0 +1,95 @@
+"""The real services in the test's own process, between Dovecot, an SMTP server and the Telegram stand-in."""
+
+import asyncio
+from contextlib import ExitStack
+
+from sqlalchemy import select
+
+from mailwright.cli.services import SERVICES, serving_in_thread
+from mailwright.ingest import connecting
+from mailwright_core import clock
+from mailwright_core.bus import deliveries
+from mailwright_core.mailboxes.interface import Connection
+from mailwright_core.store import accounts, drafts, messages, owners, pairings, tables
+from tests.letters import letter
+from tests.phone import Phone
+from tests.waiting import eventually
+
+
+class Desk:
+    """One owner, with one mailbox and a phone."""
+
+    def __init__(self, home, mailbox, smtp, user, name=owners.DEFAULT):
+        self.home, self.mailbox, self.smtp, self.phone = home, mailbox, smtp, Phone(user)
+        self.address = mailbox.address
+        self.owner = home.owner(name, create=True).id
+        self._running = ExitStack()
+        self.write(owners.describe, self.owner, full_name="Olga Lind")
+
+    def connect(self, mailbox=None, aliases=(), **options):
+        mailbox = mailbox or self.mailbox
+        self.smtp.allow(mailbox.address, mailbox.password)
+        connection = Connection(address=mailbox.address, imap=mailbox.url, smtp=self.smtp.url, **options)
+        return self.connect_as(connection, mailbox.password, aliases)
+
+    def connect_as(self, connection, secret, aliases=()):
+        terms = connecting.Terms(connection, secret, self.home.settings.history_days, aliases)
+        return asyncio.run(connecting.connect(self.home.db, self.home.vault, self.owner, terms))
+
+    def pair(self):
+        self.phone.user.say(f"/start {self.write(pairings.issue, self.owner)}")
+        self.phone.sees("Paired")
+
+    def start(self, *, without=()):
+        self._running.enter_context(serving_in_thread(self.home, [one for one in SERVICES if one not in without]))
+
+    def stop(self):
+        self._running.close()
+
+    def receive(self, *body, folder="INBOX", arrived=None, **headers):
+        raw = letter(*body, **{"to": self.address, **headers})
+        self.mailbox.deliver(raw, folder, arrived)
+        return raw
+
+    def send_from_own_client(self, body, to="anna@example.net", **headers):
+        return self.receive(body, folder="Sent", sender=f"Olga Lind <{self.address}>", to=to, **headers)
+
+    def card(self, text="floor plan"):
+        return self.phone.sees(text, "Reject")
+
+    def ready_card(self, text="Here it is.", **headers):
+        """A mail, and the card of a typed reply that only needs its tap."""
+        self.receive(**headers)
+        return self.phone.type(text, to=self.card())
+
+    def settle(self):
+        """Wait until every mailbox has been read to its end and nothing is due, so that absence means something."""
+        for _ in range(2):  # A round may have begun before the last mail came.
+            since = clock.now()
+            eventually(lambda since=since: all(self._has_synced(one, since) for one in self.read(accounts.every)))
+        self.drain()
+
+    def drain(self):
+        due = (tables.deliveries.c.state == "open") & (tables.deliveries.c.due_at <= clock.after(0.5))
+        eventually(lambda: self.read(lambda tx: tx.execute(select(tables.deliveries).where(due)).all()) == [])
+
+    def stored(self):
+        return sorted(self.read(lambda tx: list(messages.every(tx, self.owner))), key=lambda one: one.id)
+
+    def drafts(self):
+        return self.read(drafts.of_messages, self.owner, [one.id for one in self.stored()])
+
+    def parked(self):
+        return self.read(deliveries.parked, self.owner)
+
+    def read(self, query, *args):
+        with self.home.db.reading() as tx:
+            return query(tx, *args)
+
+    def write(self, change, *args, **kwargs):
+        with self.home.db.writing() as tx:
+            return change(tx, *args, **kwargs)
+
+    @staticmethod
+    def _has_synced(account, since):
+        return account.history_done and account.synced_at and account.synced_at > since

@@ -1,0 +1,54 @@
+import pytest
+
+from mailwright.cli.home import opened
+from tests.desk import Desk
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request, monkeypatch):
+    if request.param == "postgres":
+        monkeypatch.setenv("MAILWRIGHT_DATABASE_URL", request.getfixturevalue("postgres_url"))
+        monkeypatch.setenv("MAILWRIGHT_SECRET_KEY", "a key that only the tests use")
+
+
+@pytest.fixture
+def settings():
+    """A test overrides this to change some."""
+    return {}
+
+
+@pytest.fixture
+def home(request, settings, monkeypatch, tmp_path):
+    if "either_database" in request.fixturenames:
+        request.getfixturevalue("either_database")
+    if "telegram" in request.fixturenames:
+        telegram = request.getfixturevalue("telegram")
+        settings = {"telegram_token": telegram.token, "telegram_url": telegram.url} | settings
+    if "anthropic_api" in request.fixturenames:
+        api = request.getfixturevalue("anthropic_api")
+        monkeypatch.setenv("ANTHROPIC_API_KEY", api.key)
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", api.url)
+    # An empty folder for a model leaves search by keywords, which spares each test the encoder's start.
+    quick = {"undo_seconds": 0, "poll_seconds": 0.1, "embedding_model": tmp_path}
+    for name, value in (quick | settings).items():
+        monkeypatch.setenv(f"MAILWRIGHT_{name.upper()}", str(value))
+    with opened(logs=True) as installation:
+        yield installation
+
+
+@pytest.fixture
+def new_desk(dovecot, smtp, telegram, home):
+    """Nothing is connected or running yet."""
+    desk = Desk(home, dovecot.account(), smtp, telegram.user(1001))
+    yield desk
+    desk.stop()
+    assert [refusal for refusal in telegram.refusals if refusal.status == 400] == []
+    assert all(message.preview_disabled for message in desk.phone.user.messages)
+
+
+@pytest.fixture
+def desk(new_desk):
+    new_desk.connect()
+    new_desk.start()
+    new_desk.pair()
+    return new_desk

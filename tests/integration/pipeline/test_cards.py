@@ -1,0 +1,233 @@
+"""What a card shows, and the ways to change its draft."""
+
+import pytest
+
+from mailwright_core.bus import deliveries
+from tests.letters import read, text_of
+from tests.waiting import eventually
+
+
+def test_card_shows_the_mail_the_recipients_and_an_outline_that_cannot_be_sent(desk):
+    desk.receive(subject="New office")
+    card = desk.card()
+
+    for shown in (
+        "Anna Berg <anna@example.net>",
+        "New office",
+        "To: Anna Berg <anna@example.net>",
+        "Outline · English",
+    ):
+        assert shown in card.text
+    assert "<blockquote expandable>Hello Olga,\n\nCould you send me the floor plan" in card.html
+    assert "[✎ Could you send me the floor plan of the new office?]" in card.text
+    assert list(card.buttons)[:6] == ["Fill in", "Edit", "Reject", "Yes", "No", "Thanks"]
+
+    assert "gaps" in desk.phone.tap_data(card, card.buttons["Edit"].replace("edit", "send"))
+    desk.drain()
+    assert desk.smtp.received == []
+
+
+def test_markup_in_mail_shows_as_typed(desk):
+    desk.receive("Is <i>this</i> & that fine?", subject="<b>x</b> & <a@b>", sender='"<u>Eve</u>" <eve@example.net>')
+    card = desk.card("<b>x</b> & <a@b>")
+    assert "<u>Eve</u>" in card.text
+    assert "Is <i>this</i> & that fine?" in card.text
+
+
+def test_edit_asks_for_text_and_a_fresh_card_shows_it_word_for_word(desk):
+    desk.receive()
+    first = desk.card()
+    text = "*Not* <b>bold</b>,\n\n  indented & done 🙂"
+    second = desk.phone.type(text, to=desk.phone.prompted(first, "Edit"))
+
+    assert text in second.text
+    desk.phone.settled(first, "Replaced by a newer version")
+    desk.phone.tap(second, "Send")
+    desk.phone.settled(second, "Sent")
+    assert text_of(desk.smtp.received[0].raw) == text
+
+
+def test_text_after_a_prompt_answers_it_even_without_the_reply_field(desk):
+    desk.receive()
+    desk.phone.prompted(desk.card(), "Edit")
+    desk.drain()
+    assert "Typed straight into the chat." in desk.phone.type("Typed straight into the chat.", to=None).text
+
+
+def test_loose_text_changes_no_draft(desk):
+    desk.receive()
+    desk.card()
+    desk.phone.user.say("Sure, tomorrow")
+    desk.phone.sees("Which mail is that for?")
+    assert [draft.revision for draft in desk.drafts()] == [1]
+
+
+def test_fill_in_asks_for_each_gap_in_turn(desk):
+    desk.receive("Hello Olga,\n\nWhen do you move in? How many desks do you need? Can we park there?\n\nAnna")
+    prompt = desk.phone.prompted(desk.card("move in"), "Fill in")
+    for answer, following in (
+        ("On 3 March.", "How many desks do you need?\n\nYour"),
+        ("-", "Can we park there?\n\nYour"),
+    ):
+        desk.phone.user.say(answer, reply_to=prompt)
+        prompt = desk.phone.sees(following)
+    desk.phone.user.say("Yes, in the yard.", reply_to=prompt)
+
+    desk.phone.tap(desk.phone.sees("in the yard", "Send"), "Send")
+    body = text_of(eventually(lambda: desk.smtp.received)[0].raw)
+    assert "Anna,\n\nOn 3 March.\n\nYes, in the yard.\n\n" in body
+
+
+def test_yes_is_one_tap_in_the_senders_language_and_still_needs_send(desk):
+    desk.receive("Hallo Olga,\n\nkommst du am Samstag auch zum Essen zu uns?\n\nLiebe Grüße\nAnna")
+    desk.phone.tap(desk.card("Samstag"), "Yes")
+    card = desk.phone.sees("Your reply · German", "Send")
+    desk.drain()
+    assert desk.smtp.received == []
+    desk.phone.tap(card, "Send")
+    assert "\n\nja" in text_of(eventually(lambda: desk.smtp.received)[0].raw).lower()
+
+
+def test_reject_settles_the_card_and_sends_nothing(desk):
+    card = desk.ready_card("My own words.")
+    desk.phone.tap(card, "Reject")
+    desk.phone.settled(card, "Rejected")
+    assert "My own words." in card.text
+    assert desk.smtp.received == []
+
+
+def test_claude_writes_the_draft_from_the_history_and_rewrites_it(new_desk, anthropic_api):
+    desk = new_desk
+    desk.send_from_own_client(
+        "I could send you the floor plan of the new office, but it hangs in the hall.",
+        to="bo@example.net",
+        subject="Plan",
+    )
+    desk.connect()
+    desk.start()
+    desk.pair()
+    desk.phone.sees("is indexed")
+    assert anthropic_api.requests == []
+
+    anthropic_api.write("Hello Anna,\n\nIt hangs in the hall.\n\nOlga", gist="Anna wants the plan.")
+    desk.receive("Could you send me the floor plan of the new office?", subject="Plan")
+    card = desk.phone.sees("It hangs in the hall.\n\nOlga", "Send")
+    assert "Anna wants the plan." in card.text
+    assert "you: Plan" in card.text
+    assert "hangs in the hall" in anthropic_api.prompts[-1]
+
+    anthropic_api.write("It hangs in the hall, Anna.")
+    desk.phone.user.say("shorter", reply_to=desk.phone.prompted(card, "Rewrite"))
+    desk.phone.sees("It hangs in the hall, Anna.", "Send")
+    assert "shorter" in anthropic_api.prompts[-1]
+    assert anthropic_api.refusals == []
+
+
+def test_a_failing_model_leaves_an_outline_and_says_why(desk, anthropic_api):
+    anthropic_api.fail(401)
+    desk.receive()
+    card = desk.card()
+    assert "This is only an outline" in card.text
+
+    desk.phone.user.say("say yes", reply_to=desk.phone.prompted(card, "Rewrite"))
+    desk.phone.sees("I could not")
+    assert "Fill in" in card.buttons
+
+
+def test_a_long_draft_is_split_and_shown_whole_with_buttons_at_its_end(desk):
+    desk.receive("Could you tell me about the floor plan? " + "We have much to plan. " * 100)
+    sentences = [f"Room {number} is 🙂 & <free>." for number in range(150)]
+    before = desk.card()
+    last = desk.phone.type(" ".join(sentences), to=before)
+
+    parts = [one for one in desk.phone.user.messages if one.id > before.id and "Room" in one.text]
+    assert len(parts) > 1
+    assert [one for one in parts if one.buttons] == [last]
+    shown = " ".join(" ".join(one.text for one in parts).split())
+    assert " ".join(sentences) in shown
+
+
+def test_reply_to_is_honoured_and_pointed_out(desk):
+    card = desk.ready_card(reply_to="Desk <desk@other.example.com>")
+    assert "To: Desk <desk@other.example.com>" in card.text
+    assert "another address than anna@example.net" in card.text
+    desk.phone.tap(card, "Send")
+    assert eventually(lambda: desk.smtp.received)[0].recipients == ["desk@other.example.com"]
+
+
+def test_reply_to_all_leaves_out_the_owner_and_comes_from_the_address_written_to(new_desk):
+    desk = new_desk
+    desk.connect(aliases=["office@example.org"])
+    desk.start()
+    desk.pair()
+    card = desk.ready_card(to="office@example.org, Bo <bo@example.net>", cc="cy@example.net, office+x@example.org")
+    old_send = card.buttons["Send"]
+    desk.phone.tap(card, "Reply to all")
+    to_all = desk.phone.sees("Cc: Bo <bo@example.net>, cy@example.net\n", "Send")
+    assert "Replaced" in desk.phone.tap_data(card, old_send)
+
+    desk.phone.tap(to_all, "Send")
+    [sent] = eventually(lambda: desk.smtp.received)
+    assert (sent.sender, sent.recipients) == (
+        "office@example.org",
+        ["anna@example.net", "bo@example.net", "cy@example.net"],
+    )
+    assert read(sent.raw)["From"] == "Olga Lind <office@example.org>"
+
+
+def test_machines_and_the_owner_get_no_draft(desk):
+    desk.receive(auto_submitted="auto-replied")
+    desk.receive(sender="news@shop.example.com", list_unsubscribe="<https://shop.example.com/u>", precedence="bulk")
+    desk.receive(sender="MAILER-DAEMON@example.net", subject="Undelivered Mail Returned to Sender")
+    desk.receive(sender=desk.address)
+    desk.send_from_own_client("Could you call me?")
+    desk.settle()
+    assert len(desk.stored()) == 5
+    assert desk.drafts() == []
+
+
+def test_important_mail_that_needs_no_reply_can_still_be_answered_from_its_card(desk):
+    asked = desk.send_from_own_client("Is the room free on Monday?")
+    desk.receive("The room is free on Monday from nine until noon. The key is at the desk.", answering=asked)
+    card = desk.phone.type("Wonderful.", to=desk.phone.sees("No draft for this one"))
+    desk.phone.tap(card, "Send")
+    assert text_of(eventually(lambda: desk.smtp.received)[0].raw) == "Wonderful."
+
+
+def test_urgent_mail_gets_a_plain_card_when_its_draft_is_late(new_desk):
+    desk = new_desk
+    desk.send_from_own_client("We know each other.")
+    desk.connect()
+    desk.start(without=["compose"])
+    desk.pair()
+    desk.receive("Urgent: could you send me the floor plan today?")
+    eventually(lambda: desk.read(deliveries.unfinished, ["compose.drafts"]))
+    assert desk.phone.showing("floor plan") == []
+
+    desk.write(deliveries.hasten, desk.owner, "notify.overdue")
+    assert "Urgent" in desk.phone.sees("The draft is late").text
+
+
+@pytest.mark.parametrize("fault", ["outage", "rate limit"])
+def test_a_card_waits_for_telegram_and_comes_once(desk, telegram, fault):
+    desk.settle()
+    if fault == "outage":
+        telegram.fail_next("sendMessage", 502)
+    else:
+        telegram.fail_next("sendMessage", 429, retry_after=1)
+    desk.receive()
+    desk.card()
+    desk.settle()
+    assert len(desk.phone.showing("floor plan")) == 1
+
+
+def test_drafts_and_news_from_before_pairing_come_with_it(new_desk):
+    desk = new_desk
+    desk.connect()
+    desk.start()
+    desk.receive()
+    eventually(desk.drafts)
+    desk.settle()
+    desk.pair()
+    desk.card()
+    desk.phone.sees("is indexed")

@@ -1,0 +1,140 @@
+"""Never twice, never lost."""
+
+import asyncio
+
+import pytest
+
+from mailwright.send import attempt
+from mailwright_core.bus import deliveries
+from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
+from tests.letters import letter, read, text_of
+from tests.waiting import eventually
+
+
+def test_reply_is_threaded_and_filed_once(desk):
+    first = letter(subject="AW: Re: Plan", to=desk.address)
+    second = desk.receive(subject="AW: Re: Plan", answering=first)
+    card = desk.phone.type("Here it is.", to=desk.card())
+    desk.phone.tap(card, "Send")
+
+    [copy] = eventually(lambda: desk.mailbox.messages("Sent"))
+    [sent] = desk.smtp.received
+    ancestors = [read(one)["Message-ID"] for one in (first, second)]
+    assert copy == sent.raw
+    assert (read(copy)["Subject"], read(copy)["In-Reply-To"]) == ("Re: Plan", ancestors[-1])
+    assert read(copy)["References"].split() == ancestors
+    desk.settle()
+    assert len(desk.mailbox.messages("Sent")) == 1
+    assert desk.mailbox.flags() == [set()]
+    desk.phone.settled(card, "Sent")
+
+
+def test_connection_lost_after_data_is_a_question_and_never_a_second_send(desk, either_database):
+    card = desk.ready_card()
+    first_send = card.buttons["Send"]
+    desk.smtp.hang_up_at("dot")
+    desk.phone.tap(card, "Send")
+    question = desk.phone.sees("may or may not have gone out", "Send again")
+
+    desk.phone.tap_data(card, first_send)
+    desk.write(deliveries.hasten, desk.owner, "send.replies")
+    desk.drain()
+    assert len(desk.smtp.received) == 1
+    assert (question.silent, card.buttons) == (False, {})
+
+    desk.phone.tap(question, "Send again")
+    desk.phone.settled(card, "Sent")
+    assert len({read(one.raw)["Message-ID"] for one in desk.smtp.received}) == 1
+    assert (len(desk.smtp.received), question.buttons) == (2, {})
+
+
+def test_owner_can_say_that_an_uncertain_reply_arrived(desk):
+    card = desk.ready_card()
+    desk.smtp.hang_up_at("dot")
+    desk.phone.tap(card, "Send")
+    desk.phone.tap(desk.phone.sees("may or may not", "It arrived"), "It arrived")
+    assert eventually(lambda: desk.mailbox.messages("Sent")) == [desk.smtp.received[0].raw]
+
+
+def test_its_copy_in_sent_ends_the_doubt(desk):
+    card = desk.ready_card()
+    desk.smtp.hang_up_at("dot")
+    desk.phone.tap(card, "Send")
+    question = desk.phone.sees("may or may not", "Send again")
+    desk.mailbox.deliver(desk.smtp.received[0].raw, "Sent")
+    desk.phone.settled(card, "Sent")
+    eventually(lambda: not question.buttons)
+
+
+def test_editing_an_uncertain_reply_warns_that_it_may_have_gone(desk):
+    card = desk.ready_card()
+    desk.smtp.hang_up_at("dot")
+    desk.phone.tap(card, "Send")
+    desk.phone.sees("may or may not")
+    assert "may have been sent already" in desk.phone.type("Once more.", to=card).text
+
+
+def test_a_worker_that_dies_inside_a_send_leaves_a_question(desk, monkeypatch):
+    send = SmtpOutbox.send
+
+    async def send_and_die(*args):
+        await send(*args)
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(SmtpOutbox, "send", send_and_die)
+    monkeypatch.setattr(attempt, "SEND_SECONDS", 4)
+    monkeypatch.setattr(attempt, "GRACE_SECONDS", 0)
+    desk.phone.tap(desk.ready_card(), "Send")
+    desk.phone.sees("may or may not", "Send again")
+    assert len(desk.smtp.received) == 1
+
+
+@pytest.mark.parametrize("step", ["MAIL", "DATA"])
+def test_what_provably_was_not_accepted_is_tried_again(desk, step):
+    card = desk.ready_card()
+    desk.smtp.hang_up_at(step)
+    desk.phone.tap(card, "Send")
+    desk.phone.settled(card, "Sent")
+    assert len(desk.smtp.received) == 1
+
+
+def test_refused_recipient_is_reported(desk):
+    desk.smtp.refuse("anna@example.net")
+    desk.phone.tap(desk.ready_card(), "Send")
+    assert "No such user here" in desk.phone.sees("was not sent", "Try again").text
+    assert desk.smtp.received == []
+
+
+def test_one_refused_recipient_of_two_is_named(desk):
+    desk.smtp.refuse("bo@example.net")
+    desk.phone.tap(desk.ready_card(cc="bo@example.net"), "Reply to all")
+    desk.phone.tap(desk.phone.sees("Cc: bo@example.net", "Send"), "Send")
+    assert "bo@example.net (550" in desk.phone.sees("was sent, but not to everyone").text
+    assert [one.recipients for one in desk.smtp.received] == [["anna@example.net"]]
+
+
+def test_wrong_smtp_password_is_reported_with_its_cure_and_a_new_tap_sends(desk):
+    card = desk.ready_card()
+    desk.smtp.allow(desk.address, "changed")
+    desk.phone.tap(card, "Send")
+    question = desk.phone.sees("mailwright account add", "Try again")
+
+    desk.connect()
+    desk.phone.tap(question, "Try again")
+    assert text_of(eventually(lambda: desk.smtp.received)[0].raw) == "Here it is."
+
+
+def test_bounce_of_our_reply_is_reported_once(desk):
+    desk.phone.tap(desk.ready_card(), "Send")
+    [sent] = eventually(lambda: desk.smtp.received)
+    desk.mailbox.deliver(
+        b"From: MAILER-DAEMON@example.org\r\nSubject: Undelivered Mail Returned to Sender\r\n"
+        b"Content-Type: multipart/report; report-type=delivery-status; boundary=b\r\n\r\n"
+        b"--b\r\n\r\nThe mailbox is full.\r\n"
+        b"--b\r\nContent-Type: message/delivery-status\r\n\r\nReporting-MTA: dns; example.org\r\n\r\n"
+        b"Final-Recipient: rfc822; anna@example.net\r\nAction: failed\r\nStatus: 5.2.2\r\n"
+        b"--b\r\nContent-Type: message/rfc822\r\n\r\n" + sent.raw + b"\r\n--b--\r\n"
+    )
+    assert "Anna Berg" in desk.phone.sees("came back as undeliverable").text
+    desk.settle()
+    assert len(desk.phone.showing("The mailbox is full.")) == 1

@@ -1,0 +1,30 @@
+from typing import get_args
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mailwright.notify import card
+from mailwright.notify.card import Block
+from mailwright.notify.telegram import layout
+from mailwright_core.reply import Caution, CautionKind
+from tests.standins.telegram.text import display, utf16_length
+
+_RUNS = st.tuples(st.text('ab <>&\n🙂я"', min_size=1, max_size=6), st.integers(1, 1500)).map(
+    lambda run: run[0] * run[1]
+)
+_BLOCKS = st.builds(Block, st.lists(_RUNS, max_size=3).map("".join), st.sampled_from(get_args(card.Style)))
+
+
+@given(st.lists(_BLOCKS, max_size=4))
+def test_any_text_is_shown_whole_on_pages_that_telegram_takes(blocks):
+    shown = [display(page, "HTML").text for page in layout.pages(blocks, reserve=900)]
+    assert all(utf16_length(text) <= layout.LIMIT - 900 for text in shown)
+    assert "".join("".join(shown).split()) == "".join("".join(block.text for block in blocks).split())
+
+
+def test_a_direction_override_cannot_hide_in_a_draft():
+    assert layout.render([Block("pay 1\u202e05")]) == "pay 1\ufffd05"
+
+
+def test_every_caution_has_its_words():
+    assert all(card.caution(Caution(kind=kind, detail="de")) for kind in get_args(CautionKind))
