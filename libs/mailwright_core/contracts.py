@@ -184,6 +184,30 @@ class ReplyBounced(DraftEvent):
     bounce: str
 
 
+class QuestionEvent(Event):
+    """An event about one stored question of the owner's."""
+
+    question: str
+
+
+class QuestionAsked(QuestionEvent):
+    """The owner asked something about their mail, or wants a cached answer worked out anew."""
+
+    topic = "question.asked"
+
+
+class PassagesRetrieved(QuestionEvent):
+    """The cache has no answer to a question, and the passages that bear on it are stored."""
+
+    topic = "passages.retrieved"
+
+
+class AnswerComposed(QuestionEvent):
+    """A question's answer is stored."""
+
+    topic = "answer.composed"
+
+
 class BudgetReached(Event):
     """The owner's models have cost all that they may today."""
 

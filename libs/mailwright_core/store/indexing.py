@@ -7,8 +7,9 @@ from sqlalchemy import func, select, update
 
 from mailwright_core.index import Document
 from mailwright_core.store import installation, messages
-from mailwright_core.store.database import Tx
+from mailwright_core.store.database import Tx, insert_new
 from mailwright_core.store.messages import Message
+from mailwright_core.store.tables import index_versions
 from mailwright_core.store.tables import messages as stored
 
 
@@ -42,7 +43,20 @@ def reach(tx: Tx, documents: Sequence[Document], level: Level) -> list[Document]
     these = stored.c.id.in_([one.message for one in documents])
     tx.execute(update(stored).where(these, stored.c.indexed < level).values(indexed=level))
     existing = set(tx.scalars(select(stored.c.id).where(these)))
+    for owner in sorted({one.owner for one in documents if one.message in existing}):
+        note_change(tx, owner)
     return [one for one in documents if one.message not in existing]
+
+
+def note_change(tx: Tx, owner: str) -> None:
+    if not insert_new(tx, index_versions, owner=owner, version=1):
+        theirs = update(index_versions).where(index_versions.c.owner == owner)
+        tx.execute(theirs.values(version=index_versions.c.version + 1))
+
+
+def version(tx: Tx, owner: str) -> int:
+    """Moves on whenever a search of this owner's mail may find something else."""
+    return tx.scalar(select(index_versions.c.version).where(index_versions.c.owner == owner)) or 0
 
 
 def below(tx: Tx, level: Level, owner: str | None = None) -> int:

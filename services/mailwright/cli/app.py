@@ -20,6 +20,8 @@ _COMMANDS = {
     "search": ("search", "search", "Search your mail by keywords and by meaning."),
     "draft": ("draft", "draft", "Show the reply that a saved mail would get."),
     "inspect": ("inspect", "inspect", "Show how a saved mail is read."),
+    "backtest": ("backtest", "backtest", "Compare drafts with the replies that you really sent."),
+    "tone": ("tone", "group", "Set the tone for a contact or a domain."),
     "replay": ("repair", "replay", "Try parked work again."),
     "reindex": ("repair", "reindex", "Rebuild the search index from the database."),
 }

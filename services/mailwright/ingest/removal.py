@@ -3,7 +3,7 @@
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailDeleted
 from mailwright_core.errors import PassingError
-from mailwright_core.store import accounts, drafts, exclusions, holdings, messages, owners
+from mailwright_core.store import accounts, drafts, exclusions, holdings, indexing, messages, owners
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.holdings import Holding
@@ -61,4 +61,5 @@ def _is_being_answered(tx: Tx, message: Message) -> bool:
 
 def _remove(tx: Tx, message: Message) -> None:
     messages.remove(tx, message)
+    indexing.note_change(tx, message.owner)
     emit(tx, MailDeleted(owner=message.owner, message=message.id))

@@ -110,6 +110,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "sender", name="exclusions_pk"),
     )
     op.create_table(
+        "index_versions",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="index_versions_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", name="index_versions_pk"),
+    )
+    op.create_table(
         "messages",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),

@@ -1,0 +1,82 @@
+"""From a verdict to a sent reply, and the chat about it."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Table, Text, UniqueConstraint
+
+from mailwright_core.store.tables.columns import Moment, metadata, own_id, part_of
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    part_of("message", key=True),
+    part_of("owner"),
+    Column("verdict", Text, nullable=False),
+)
+
+contexts = Table(
+    "contexts",
+    metadata,
+    part_of("message", key=True),
+    part_of("owner"),
+    Column("context", Text, nullable=False),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    own_id(),
+    part_of("owner"),
+    part_of("message"),
+    Column("revision", Integer, nullable=False),
+    Column("reply", Text, nullable=False),
+    Column("seen", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("turn", Integer, nullable=False, default=0),
+    Column("reason", Text, nullable=False, default=""),
+    Column("detail", Text, nullable=False, default=""),
+    Column("doubted", Boolean, nullable=False, default=False),
+    Column("approval", Text),
+    Column("send_at", Moment),
+    Column("deadline", Moment),
+    Column("outgoing_id", Text),
+    Column("outgoing", LargeBinary),
+    Column("ticket", Text),
+    UniqueConstraint("message", "revision"),
+    Index(None, "owner", "state"),
+    Index(None, "owner", "outgoing_id"),
+)
+
+instructions = Table(
+    "instructions",
+    metadata,
+    own_id(),
+    part_of("owner"),
+    part_of("draft", index=True),
+    Column("text", Text, nullable=False),
+    Column("problem", Text),
+)
+
+# A post outlives its message, so that the card of a deleted mail can still be withdrawn.
+posts = Table(
+    "posts",
+    metadata,
+    part_of("owner", key=True),
+    Column("chat", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("number", BigInteger, nullable=False),
+    Column("purpose", Text, nullable=False),
+    Column("message", Text, index=True),
+    Column("draft", Text),
+    Column("shown", Text, nullable=False),
+    Column("awaits", Boolean, nullable=False),
+    Column("posted_at", Moment, nullable=False),
+    Index(None, "owner", "chat", "number"),
+)
+
+updates = Table(
+    "updates",
+    metadata,
+    own_id(),
+    Column("owner", Text, nullable=False),
+    Column("payload", Text),
+    Column("received_at", Moment, nullable=False, index=True),
+)
