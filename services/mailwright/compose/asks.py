@@ -18,7 +18,7 @@ def to_answer(brief: Brief) -> list[str]:
 
 def _only_wants_an_answer(ask: str) -> bool:
     for words in by_language().values():
-        rest, found = words.reminders.answer.subn(" ", ask)
+        rest, found = words.reminders.answer.subn(" ", words.reminders.reason.split(ask)[0])
         left = _WORD.findall(words.reminders.beside.sub(" ", rest).casefold())
         if found and words.reuse.filler.issuperset(left):
             return True

@@ -1,5 +1,6 @@
 """The greeting and the closing around a reply."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import takewhile
@@ -38,7 +39,7 @@ def frame_for(brief: Brief, tone: Tone, words: Words) -> Frame:
     if closing is None:
         closing = register.closing if _usually(each.closing for each in habits) else ""
     signs = closing or _usually(each.signed for each in habits)
-    name = brief.signature or (_signature(brief, tone, words) if signs else "")
+    name = brief.signature or (_usual_name(habits, tone, words) or _name(brief, tone, words) if signs else "")
     return Frame(greeting, f"{closing}\n{name}".strip() if name else closing.rstrip(","))
 
 
@@ -80,7 +81,14 @@ def _greeting(brief: Brief, templates: list[str], words: Words) -> str:
     return next(fitting).format(**sender)
 
 
-def _signature(brief: Brief, tone: Tone, words: Words) -> str:
+def _usual_name(habits: list[Layout], tone: Tone, words: Words) -> str:
+    """How the owner mostly signs, be it a nickname or initials. A formal letter takes their real name."""
+    counts = Counter(each.signed for each in habits if names.is_written_in(each.signed, words.names))
+    usual = [name for name, count in counts.items() if count >= _FEWEST_FOR_A_HABIT and 2 * count > len(habits)]
+    return usual[0] if usual and tone != "formal" else ""
+
+
+def _name(brief: Brief, tone: Tone, words: Words) -> str:
     """The owner's name; in another alphabet, as they have signed in it before."""
     signed = (layout(mail).signed for mail in brief.written_before)
     candidates = (name for name in (brief.owner_name, *signed) if names.is_written_in(name, words.names))

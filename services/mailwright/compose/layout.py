@@ -9,6 +9,7 @@ from mailwright_core.mail.words import any_of
 
 _SIGNATURE_MARK = re.compile(r"^(?:-- ?|_{5,}|Sent from my .*)$", re.MULTILINE)
 _BARE_NAME = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)?")
+_INITIALS = re.compile(r"[-–—~/]{1,2} ?(?:[A-ZА-Я]\.?){1,3}")
 _END_OF_CLAUSE = re.compile(r"[,!:]\s*|\s[-–—]\s+|(?<=\w{5})\.\s+")
 _ANY_CLOSING = re.compile(any_of("letter.closing"), re.IGNORECASE)
 _GREETING_WORDS = 3
@@ -40,6 +41,8 @@ def layout(mail: Mail) -> Layout:
             return Layout(greeting, message, found[0], found[1] or next(iter(below), ""))
         if below and line.endswith(",") and len(line.split()) <= _CLOSING_WORDS and _is_own_name(below[0], mail):
             return Layout(greeting, message, line.rstrip(","), below[0])
+        if not below and _INITIALS.fullmatch(line):
+            return Layout(greeting, message, "", line)
         if _is_own_name(line.lstrip("-–— "), mail):
             return Layout(greeting, message, "", line.lstrip("-–— "))
     return Layout(greeting, "\n".join(lines), "", "")

@@ -2,7 +2,7 @@
 
 from babel import Locale
 
-from mailwright.compose import asks, evidence, prompt
+from mailwright.compose import asks, evidence, prompt, slips
 from mailwright.compose.brief import Brief
 from mailwright.compose.words import by_language
 from mailwright.compose.writer import Order, TextWithGist
@@ -19,7 +19,7 @@ def first_draft(brief: Brief, reply: Reply, tokens: int) -> Order:
     known, open_asks = evidence.for_reply(brief, reply.envelope), asks.to_answer(brief)
 
     def check(body: str) -> list[Caution]:
-        return checks.of_written(body, brief.language, brief.mail, open_asks, known)
+        return [*checks.of_written(body, brief.language, brief.mail, open_asks, known), *slips.find(body, brief)]
 
     request = prompt.to_write(brief, reply.wording.tone, tokens)
     return Order(prompt.system(), request, brief.language, check, TextWithGist)

@@ -24,7 +24,8 @@ def system(job: str = "reply") -> str:
 
 
 def to_write(brief: Brief, tone: Tone, tokens: int) -> str:
-    task = _text("write", **_setting(brief, brief.language, tone), gist_language=_gist_language(brief))
+    setting = _setting(brief, brief.language, tone)
+    task = _text("write", **setting, gist_language=_gist_language(brief), gap=gaps.mark("yes or no?"))
     if length := brief.learned("length", ""):
         task += f" {_text(length)}"
     return _fenced([*material.for_reply(brief, tokens), *_frame(brief, tone), ("task", task)])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mailwright.compose import prompt
 from mailwright.compose.brief import Brief
@@ -25,9 +25,9 @@ class Text(BaseModel):
 
 
 class TextWithGist(BaseModel):
-    # The gist comes first, so that a model has said what is wanted before it answers.
-    gist: str
-    body: str
+    # In this order: a small model that starts with the gist puts its answer there, and the question in the body.
+    body: str = Field(description="The owner's whole reply, from greeting to closing.")
+    gist: str = Field(description="What the sender wants, in one line.")
 
 
 @dataclass(frozen=True)

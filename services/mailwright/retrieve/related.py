@@ -12,7 +12,7 @@ from mailwright_core.store.messages import Message
 
 # Shares of a hit's own score, so that neither can lift a mail that has nothing to do with the matter.
 _SAME_CORRESPONDENT = 0.25
-_SAME_DAY = 0.5
+_SAME_DAY = 0.25
 _HALF_LIFE = timedelta(days=30)
 # "Yes, fine." twice is two answers, not a copy.
 _WORDS_OF_A_COPY = 8

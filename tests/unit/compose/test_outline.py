@@ -131,6 +131,7 @@ def test_any_mail_gets_an_outline_that_cannot_be_sent_unfilled(text, name, earli
     ("language", "reminder"),
     [
         ("en", "Please let me know by Monday."),
+        ("en", "Let me know by Friday, as I have to book the van."),
         ("en", "Could you get back to me as soon as possible?"),
         ("de", "Bitte geben Sie mir bis Montag Bescheid."),
         ("ru", "Пожалуйста, дайте знать до понедельника."),
@@ -157,3 +158,9 @@ def test_gap_and_gist_hold_no_password():
     wording, _ = outlined(brief(mail(question), gist=question))
     assert "Can you log in" in wording.body
     assert "Tr0ub4dor" not in wording.model_dump_json()
+
+
+@pytest.mark.parametrize("name", ["Mira", "--MA"])
+def test_owner_signs_as_they_usually_do(name):
+    before = [sent(f"{text}\n\n{name}", PRIYA) for text in ("It is blue.", "At three.")]
+    assert body(mail("Is it big?"), written_before=before) == f"[✎ Is it big?]\n\n{name}"

@@ -41,6 +41,7 @@ class Pronouns(_Table):
 class Reminders(_Table):
     answer: AnyOf
     beside: AnyOf
+    reason: AnyOf
 
 
 class Names(_Table):
