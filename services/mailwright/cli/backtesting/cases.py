@@ -1,0 +1,42 @@
+"""The mail that the owner really answered."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from mailwright_core.conversation.sequel import answers
+from mailwright_core.store import drafts, messages
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.tables import messages as stored
+
+
+@dataclass(frozen=True)
+class Case:
+    message: Message
+    reply: Message
+
+
+def latest(tx: Tx, owner: str, limit: int) -> list[Case]:
+    """The same cases for every run on the same mail, oldest first."""
+    return sorted(islice(_cases(tx, owner), limit), key=lambda case: (case.message.date, case.message.id))
+
+
+def _cases(tx: Tx, owner: str) -> Iterator[Case]:
+    for reply in messages.where(tx, owner, stored.c.own.is_(True)):
+        # A reply that began as a draft of ours would flatter the model that wrote it.
+        if not reply.mail.new_text.strip() or drafts.sent_as(tx, owner, reply.mail.message_id or ""):
+            continue
+        before = [one for one in messages.thread(tx, reply) if one.date < reply.date]
+        message = _parent(reply, before)
+        if message is None or message.own or message.mail.automated or not answers(reply, message):
+            continue
+        if not any(one.own and _parent(one, before) == message for one in before):
+            yield Case(message, reply)
+
+
+def _parent(reply: Message, thread: list[Message]) -> Message | None:
+    """The mail that it names or, naming none, the one before it."""
+    earlier = [one for one in thread if one.date < reply.date]
+    named = [one for one in earlier if reply.mail.references[-1:] in ((), (one.mail.message_id,))]
+    return named[-1] if named else None
