@@ -3,14 +3,17 @@
 import difflib
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AliasChoices, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AliasChoices, BeforeValidator, Field, NonNegativeFloat, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from mailwright_core.errors import PermanentError
+
+_PROVIDERS = ("anthropic", "gemini", "vertex", "openai")
 
 
 def home_folder() -> Path:
@@ -20,6 +23,24 @@ def home_folder() -> Path:
 
 def model_folder() -> Path:
     return platformdirs.user_cache_path("mailwright")
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
+
+
+def _model_names(given: object) -> object:
+    """A list, or names between commas. Because an empty variable counts as unset, "none" is the empty list."""
+    names = given.split(",") if isinstance(given, str) else given
+    if not isinstance(names, list | tuple):
+        return given
+    names = [name for name in (str(name).strip() for name in names) if name not in ("", "none")]
+    if any(name.partition(":")[0] not in _PROVIDERS for name in names):
+        raise ValueError(f"write each model as PROVIDER:MODEL; the providers are {', '.join(_PROVIDERS)}")
+    return names
+
+
+_ModelNames = Annotated[tuple[str, ...] | None, NoDecode, BeforeValidator(_model_names)]
 
 
 class Settings(BaseSettings):
@@ -36,9 +57,23 @@ class Settings(BaseSettings):
     anthropic_base_url: str | None = Field(
         None, pattern="^https?://", validation_alias=AliasChoices("anthropic_base_url")
     )
+    gemini_api_key: SecretStr | None = None
+    gemini_url: str = Field("https://generativelanguage.googleapis.com", pattern="^https?://")
+    vertex_credentials: Path | None = None
+    vertex_project: str | None = None
+    vertex_location: str = Field("global", pattern="^[a-z0-9-]+$")
+    vertex_url: str | None = Field(None, pattern="^https?://")
+    openai_url: str | None = Field(None, pattern="^https?://")
+    openai_api_key: SecretStr | None = None
+    openai_own_server: bool | None = None
+    small_models: _ModelNames = None
+    middle_models: _ModelNames = None
+    large_models: _ModelNames = None
+    own_model_seconds: float = Field(150, gt=0, le=3600)
+    daily_budget: float = Field(1, ge=0)
+    model_prices: dict[str, tuple[NonNegativeFloat, NonNegativeFloat]] = {}
     gmail_url: str = Field("https://gmail.googleapis.com", pattern="^https?://")
     microsoft_url: str = Field("https://login.microsoftonline.com", pattern="^https?://")
-    writer_model: str | None = None
     embedding_model: str | None = None
     thread_messages: int = Field(5, ge=0, le=100)
     related_for_short_thread: int = Field(7, ge=0, le=100)
@@ -71,6 +106,21 @@ def load(home: Path) -> Settings:
         # Pydantic's own text repeats the values, and some of them are secrets.
         faults = "; ".join(_explain(str(fault["loc"][0]), fault["type"], fault["msg"]) for fault in error.errors())
         raise PermanentError(f"{faults}. Settings come from MAILWRIGHT_* variables and {file}.") from None
+    except SettingsError:
+        raise PermanentError('MAILWRIGHT_MODEL_PRICES must be JSON, such as {"my-model": [0.5, 2]}.') from None
+
+
+def filled_in(settings: Settings, stored: Mapping[str, Any]) -> Settings:
+    """With stored values wherever neither a variable nor the file gives one."""
+    given = settings.model_fields_set
+    # A key, and the owner's word that a server is theirs, hold only for the server that they were given for.
+    other_server = "openai_url" in given
+    gaps = {
+        name: SecretStr(value) if name.endswith("_key") else value
+        for name, value in stored.items()
+        if name not in given and not (other_server and name.startswith("openai_"))
+    }
+    return settings.model_copy(update=gaps)
 
 
 def _read(file: Path) -> dict[str, Any]:

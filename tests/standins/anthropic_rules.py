@@ -1,5 +1,7 @@
 """The requests that Anthropic's Messages API refuses with a 400."""
 
+from tests.standins.model_api import schema_nodes
+
 MODELS = {
     "claude-haiku-4-5",
     "claude-haiku-5-5",
@@ -48,7 +50,7 @@ def _about_output(config, model):
         yield "output_config.format.type: must be json_schema"
         return
     schema = config["format"]["schema"]
-    nodes = list(_nodes(schema))
+    nodes = list(schema_nodes(schema))
     for node in nodes:
         yield from (f"schema: {keyword} is not supported" for keyword in node.keys() - KEYWORDS)
         if node.get("minItems", 0) > 1:
@@ -64,14 +66,6 @@ def _about_output(config, model):
         yield "schema: recursion is not supported"
 
 
-def _nodes(schema):
-    yield schema
-    named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
-    items = [schema["items"]] if "items" in schema else []
-    for child in (*named, *items, *schema.get("anyOf", ()), *schema.get("allOf", ())):
-        yield from _nodes(child)
-
-
 def _recurs(name, definitions, path):
-    referred = (node["$ref"].rpartition("/")[2] for node in _nodes(definitions[name]) if "$ref" in node)
+    referred = (node["$ref"].rpartition("/")[2] for node in schema_nodes(definitions[name]) if "$ref" in node)
     return name in path or any(_recurs(other, definitions, (*path, name)) for other in referred)

@@ -10,6 +10,7 @@ from mailwright_core.index import keywords, meaning
 from mailwright_core.index.documents import Document, Found
 from mailwright_core.index.encoder.encoder import Encoder
 from mailwright_core.index.encoder.files import DEFAULT_MODEL
+from mailwright_core.index.encoder.interface import Encoding
 from mailwright_core.index.errors import EncoderUnavailable, IndexMismatch
 from mailwright_core.index.search import search
 from mailwright_core.index.stores.edge.client import EdgeClient
@@ -27,7 +28,7 @@ _LONGEST_QUERY = 10_000
 class Index:
     """Every method blocks, and may be called from any thread."""
 
-    def __init__(self, store: Store, encoder: Encoder) -> None:
+    def __init__(self, store: Store, encoder: Encoding) -> None:
         self._store = store
         self._encoder = encoder
 
@@ -103,7 +104,7 @@ class Index:
         try:
             if self._encoder.ready() and not self._store.has_vectors(owner):
                 return None, "No mail has been indexed by meaning yet. `mailwright run` catches up on that."
-            vector = meaning.of_query(self._encoder, query)
+            vector = meaning.of_query(self._encoder, owner, query)
         except EncoderUnavailable as error:
             return None, str(error)
         self._check_dimension(vector)
@@ -135,10 +136,11 @@ def open_index(
     qdrant_url: str | None = None,
     qdrant_key: str | None = None,
     model: str = DEFAULT_MODEL,
+    encoder: Encoding | None = None,
 ) -> Index:
-    """Touches neither the disk nor the network. `model` is a hub id or a local folder."""
+    """Touches neither the disk nor the network. `model` is a hub id or a local folder, unless `encoder` is given."""
     store = ServerClient(qdrant_url, qdrant_key) if qdrant_url else EdgeClient(folder)
-    return Index(cast(Store, store), Encoder(model_cache, model))
+    return Index(cast(Store, store), encoder or Encoder(model_cache, model))
 
 
 def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:

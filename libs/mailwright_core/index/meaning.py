@@ -1,11 +1,11 @@
 """Dense vectors, for messages and for queries."""
 
 import math
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 
 from mailwright_core.index.documents import Document
-from mailwright_core.index.encoder.encoder import Encoder
+from mailwright_core.index.encoder.interface import Encoding
 from mailwright_core.index.keywords import LONGEST_TEXT
 from mailwright_core.index.passages import split
 from mailwright_core.index.stores.interface import MOST_VECTORS, Vectors
@@ -14,23 +14,31 @@ _QUERY_PASSAGES = 3
 _LONGEST_SUBJECT = 200
 
 
-def of_documents(encoder: Encoder, documents: Sequence[Document]) -> list[Vectors]:
-    texts = [_texts(document) for document in documents]
-    vectors = iter(encoder.encode([text for passages in texts for text in passages]))
-    return [
-        Vectors(owner=document.owner, message=document.message, vectors=list(islice(vectors, len(passages))))
-        for document, passages in zip(documents, texts, strict=True)
-    ]
+def of_documents(encoder: Encoding, documents: Sequence[Document]) -> list[Vectors]:
+    by_owner = groupby(documents, key=lambda document: document.owner)
+    return [vectors for owner, theirs in by_owner for vectors in _of_owner(encoder, owner, list(theirs))]
 
 
-def of_query(encoder: Encoder, query: str) -> list[float]:
+def of_query(encoder: Encoding, owner: str, query: str) -> list[float]:
     """A whole mail is a query too: it stands for the mean of its opening passages."""
-    vectors = encoder.encode([query[start:end] for start, end in split(query)[:_QUERY_PASSAGES]])
+    vectors = encoder.encode(_passages(encoder.redact(owner, query))[:_QUERY_PASSAGES], owner=owner, query=True)
     total = [sum(values) for values in zip(*vectors, strict=True)]
     length = math.hypot(*total)
     return [value / length for value in total]
 
 
-def _texts(document: Document) -> list[str]:
-    first, *rest = (document.text[start:end] for start, end in split(document.text[:LONGEST_TEXT])[:MOST_VECTORS])
-    return [f"{document.subject[:_LONGEST_SUBJECT]}\n{first}".strip(), *rest]
+def _of_owner(encoder: Encoding, owner: str, documents: Sequence[Document]) -> Iterator[Vectors]:
+    texts = [_texts(encoder, document) for document in documents]
+    vectors = iter(encoder.encode([text for passages in texts for text in passages], owner=owner))
+    for document, passages in zip(documents, texts, strict=True):
+        yield Vectors(owner=owner, message=document.message, vectors=list(islice(vectors, len(passages))))
+
+
+def _texts(encoder: Encoding, document: Document) -> list[str]:
+    subject, text = (encoder.redact(document.owner, part[:LONGEST_TEXT]) for part in (document.subject, document.text))
+    first, *rest = _passages(text)[:MOST_VECTORS]
+    return [f"{subject[:_LONGEST_SUBJECT]}\n{first}".strip(), *rest]
+
+
+def _passages(text: str) -> list[str]:
+    return [text[start:end] for start, end in split(text)]

@@ -6,7 +6,8 @@ from functools import partial
 
 import typer
 
-from mailwright.cli.home import Home, opened, reveal
+from mailwright.cli import writers
+from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson
 from mailwright.cli.output import counted, emit, say
 from mailwright.cli.pair import bot_name
@@ -14,8 +15,8 @@ from mailwright.cli.services import require_broker
 from mailwright_core.access import Access
 from mailwright_core.bus import deliveries
 from mailwright_core.errors import MailwrightError, PermanentError
-from mailwright_core.models import ModelFailed
-from mailwright_core.store import accounts, indexing, locations, owners
+from mailwright_core.settings import reveal
+from mailwright_core.store import accounts, indexing, locations, owners, spending
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.owners import Owner
 
@@ -68,9 +69,15 @@ def _checks(home: Home) -> Iterator[tuple[str, Check]]:
             if home.has("telegram_token"):
                 yield f"Pairing{whose}", partial(_pairing, owner)
             yield f"Parked work{whose}", partial(_parked, home, owner)
+            if home.has_writer():
+                yield f"Budget{whose}", partial(_budget, home, owner)
     yield "Index", partial(_index, home)
     yield "Search model", partial(_encoder, home)
-    yield "Writer", partial(check_model, home)
+    if not home.has_writer():
+        yield "Writer", _no_writer
+    settings = home.model_settings()
+    for choice in writers.every(settings):
+        yield f"Model {choice}", partial(writers.check, settings, choice)
 
 
 async def _data(home: Home) -> str:
@@ -123,12 +130,21 @@ async def _parked(home: Home, owner: Owner) -> str:
     return "none"
 
 
+async def _budget(home: Home, owner: Owner) -> str:
+    spent, budget = (await home.db.read(spending.today, owner.id)).dollars, home.settings.daily_budget
+    if spent >= budget:
+        raise Absent(f"today's ${budget:.2f} is used up, so hosted models rest. MAILWRIGHT_DAILY_BUDGET raises it.")
+    return f"${spent:.2f} of today's ${budget:.2f} is spent"
+
+
 async def _index(home: Home) -> str:
     await asyncio.to_thread(home.index.check)
     return "a Qdrant server" if home.settings.qdrant_url else "Qdrant Edge"
 
 
 async def _encoder(home: Home) -> str:
+    if remote := home.remote_encoder:
+        return f"{remote.model}, with {await asyncio.to_thread(remote.check)} dimensions"
     if home.index.encoder_ready():
         return "ready"
     if trouble := await home.db.read(indexing.trouble):
@@ -136,13 +152,5 @@ async def _encoder(home: Home) -> str:
     raise Absent("not fetched yet. `mailwright run` does that, and searches by keywords until then.")
 
 
-async def check_model(home: Home, key: str | None = None) -> str:
-    if (model := home.model(key)) is None:
-        raise Absent("none, so drafts are outlines. Set ANTHROPIC_API_KEY, or run `mailwright setup`.")
-    try:
-        await model.check()
-    except ModelFailed as error:
-        raise PermanentError(f"{error}.") from None
-    finally:
-        await model.close()
-    return "Claude accepts the key"
+async def _no_writer() -> str:
+    raise Absent("none, so drafts are outlines. `mailwright setup` offers Claude, Gemini or a model of your own.")

@@ -1,20 +1,22 @@
 """One installation, opened: its settings, and the parts that those choose."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import SecretStr
-
 from mailwright_core import settings as configuration
 from mailwright_core.errors import PermanentError
 from mailwright_core.index import DEFAULT_MODEL, Index, open_index
-from mailwright_core.models import Models
-from mailwright_core.models.claude import DEFAULT_WRITER, Claude
-from mailwright_core.models.staff import Staff
+from mailwright_core.models import Models, choices
+from mailwright_core.models.catalog import default_model
+from mailwright_core.models.claude import Claude
+from mailwright_core.models.embeddings.encoder import RemoteEncoder, remote_encoder
+from mailwright_core.models.staff import HOSTED_SECONDS, Staff
 from mailwright_core.settings import Settings
+from mailwright_core.settings import reveal as reveal
 from mailwright_core.store import database, owners
 from mailwright_core.store.database import Database
 from mailwright_core.store.migrations import migrate
@@ -26,8 +28,6 @@ if TYPE_CHECKING:
     from mailwright.notify.telegram.bot import Bot
 
 Secret = Literal["telegram_token", "anthropic_api_key"]
-
-_MODEL_SECONDS = 90
 
 
 class Home:
@@ -44,20 +44,36 @@ class Home:
             qdrant_url=self.settings.qdrant_url,
             qdrant_key=reveal(self.settings.qdrant_api_key),
             model=self.settings.embedding_model or DEFAULT_MODEL,
+            encoder=self.remote_encoder,
         )
+
+    @cached_property
+    def remote_encoder(self) -> RemoteEncoder | None:
+        return remote_encoder(self.db, self.model_settings())
 
     def models(self) -> Models:
         """The caller closes them."""
-        return Staff(self.model())
+        return Staff(self.db, self.model_settings())
 
     def has_writer(self) -> bool:
-        return self.has("anthropic_api_key")
+        return bool(choices.of_role(self.model_settings(), "middle"))
 
-    def model(self, key: str | None = None) -> Claude | None:
+    def model_settings(self, chosen: Mapping[str, object] | None = None) -> Settings:
+        """The settings, filled in with the writer that was chosen in `setup`, or with one that is about to be."""
+        if chosen is None:
+            with self.db.reading() as tx:
+                chosen = json.loads(self.vault.kept(tx, "writer") or "{}")
+        return configuration.filled_in(self.settings, chosen)
+
+    def keep_writer(self, chosen: Mapping[str, object]) -> None:
+        """It replaces the last one, whose key is forgotten."""
+        with self.db.writing() as tx:
+            self.vault.keep(tx, "writer", json.dumps(chosen))
+
+    def model(self) -> Claude | None:
         """The caller closes it."""
-        key = key or self._secret("anthropic_api_key")
-        name = self.settings.writer_model or DEFAULT_WRITER
-        return Claude(key, name, self.settings.anthropic_base_url, _MODEL_SECONDS) if key else None
+        key, name = reveal(self.model_settings().anthropic_api_key), default_model("anthropic", "middle")
+        return Claude(key, name, self.settings.anthropic_base_url, HOSTED_SECONDS) if key else None
 
     def bot(self, token: str | None = None) -> "Bot | None":
         """The caller closes it."""
@@ -75,7 +91,7 @@ class Home:
             return owners.ensure(tx, name) if create or name == owners.DEFAULT else owners.named(tx, name)
 
     def has(self, secret: Secret) -> bool:
-        return self._secret(secret) is not None
+        return self.has_writer() if secret == "anthropic_api_key" else self._secret(secret) is not None
 
     def _secret(self, name: Secret) -> str | None:
         """The setting, or else what `setup` has stored."""
@@ -102,8 +118,6 @@ def opened(folder: Path | None = None, settings: Settings | None = None, *, logs
     finally:
         if home and "index" in vars(home):
             home.index.close()
+            if home.remote_encoder:
+                home.remote_encoder.close()
         db.close()
-
-
-def reveal(secret: SecretStr | None) -> str | None:
-    return secret.get_secret_value() if secret else None

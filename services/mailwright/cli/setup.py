@@ -8,10 +8,11 @@ import typer
 from babel import Locale
 
 from mailwright.cli import account, login, options, pair
-from mailwright.cli.doctor import check_model
-from mailwright.cli.home import Home, Secret, opened
+from mailwright.cli.home import Home, opened
+from mailwright.cli.interview import Interview
 from mailwright.cli.options import OwnerName
 from mailwright.cli.output import say
+from mailwright.cli.setup_writer import choose_writer
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.mailboxes.presets import preset
 from mailwright_core.store import accounts, owners
@@ -19,51 +20,58 @@ from mailwright_core.store.owners import Owner
 
 
 def setup(owner: OwnerName = owners.DEFAULT) -> None:
-    """Connect your mailbox and your bot, step by step. Passwords and keys are stored encrypted."""
+    """Connect your mailbox, your bot and a model, step by step. Passwords and keys are stored encrypted."""
     with opened() as home:
         whose = home.owner(owner, create=True)
-        steps = {"You": _person, "Your mailbox": _mailbox, "Telegram": _bot, "Writing": _writer}
+        steps: dict[str, Callable[[Interview], None]] = {
+            "You": partial(_person, home, whose),
+            "Your mailbox": partial(_mailbox, home, whose),
+            "Telegram": partial(_bot, home),
+            "Writing": partial(choose_writer, home),
+        }
+        say("Enter takes the answer in [brackets]. Each step is saved, so you can stop and run this again.")
         for number, (title, step) in enumerate(steps.items(), 1):
             say(f"\n{number}/{len(steps)}  {title}")
-            _until_it_works(partial(step, home, whose))
-        say("\nNow start it with `mailwright run`. `mailwright doctor` checks it all again.")
-        if home.has("telegram_token") and whose.chat is None:
-            say(f"Then pair your Telegram account. {pair.instructions(*pair.invite(home, whose))}")
+            _until_it_works(step)
+        _what_next(home, whose)
 
 
-def _until_it_works(step: Callable[[], None]) -> None:
+def _until_it_works(step: Callable[[Interview], None]) -> None:
+    interview = Interview()
     while True:
         try:
-            return step()
+            return step(interview)
         except MailwrightError as error:
             say(f"That did not work: {error}")
             if not typer.confirm("Try this step again?", default=True):
                 return None
 
 
-def _person(home: Home, owner: Owner) -> None:
-    name = _ask("Your name, as it should stand on your replies", owner.full_name)
-    language = _ask("Your language, for mail that is too short to tell (en, de, ru, uk, he)", owner.language or "en")
-    if language.lower() not in Locale("en").languages:
+def _person(home: Home, owner: Owner, interview: Interview) -> None:
+    name = interview.ask("Your name, as it should stand on your replies", owner.full_name)
+    language = interview.ask("The language that you read best (en, de, ru, uk, he)", owner.language or "en").lower()
+    if language not in Locale("en").languages:
         raise PermanentError(f"{language!r} is no language code. Give one such as en or de.")
+    say("If you give your postal address, it is masked in all that goes to a hosted model.")
+    way_out = "- to forget it" if owner.postal_address else "Enter to skip"
+    postal = interview.ask(f"Street, number, postcode and town ({way_out})", owner.postal_address, optional=True)
     with home.db.writing() as tx:
-        owners.describe(tx, owner.id, full_name=name, language=language.lower())
+        owners.describe(tx, owner.id, full_name=name, language=language, postal_address=postal.strip("-"))
 
 
-def _mailbox(home: Home, owner: Owner) -> None:
-    with home.db.reading() as tx:
-        connected = [one.address for one in accounts.of_owner(tx, owner.id)]
+def _mailbox(home: Home, owner: Owner, interview: Interview) -> None:
+    connected = _addresses(home, owner)
     if connected and not typer.confirm(f"Connected: {', '.join(connected)}. Add or renew a mailbox?"):
         return
-    address = options.address(_ask("Your mail address"))
+    address = options.address(interview.ask("Your mail address"))
     known, domain = preset(address), address.rpartition("@")[2]
     if known and known.login == "oauth":
         say(f"{known.name}: {known.advice}")
-        wish = login.Wish(address, microsoft_client=_ask("Your app's client id"))
+        wish = login.Wish(address, microsoft_client=interview.ask("Your app's client id"))
     else:
         say(f"These are {known.name}'s servers." if known else "Your provider's help pages name its servers.")
-        imap = _url("imap", _ask("IMAP server", known.imap if known else f"imaps://imap.{domain}"))
-        smtp = _url("smtp", _ask("SMTP server", known.smtp if known else f"smtps://smtp.{domain}"))
+        imap = _url("imap", interview.ask("IMAP server", known.imap if known else f"imaps://imap.{domain}"))
+        smtp = _url("smtp", interview.ask("SMTP server", known.smtp if known else f"smtps://smtp.{domain}"))
         wish = login.Wish(address, imap=imap, smtp=smtp)
     account.connect(home, owner, wish, aliases=[])
     say("Both logins work.")
@@ -75,37 +83,31 @@ def _url(protocol: str, given: str) -> str:
     return given if "://" in given else f"{protocol}{'' if starttls else 's'}://{given}"
 
 
-def _bot(home: Home, owner: Owner) -> None:
-    advice = "In Telegram, send /newbot to @BotFather. Without a bot, you review drafts in the terminal."
-    check = partial(pair.bot_name, home)
-    if found := _secret(home, "telegram_token", "The bot's token", advice, lambda token: asyncio.run(check(token))):
-        say(f"Your bot is @{found}.")
+def _bot(home: Home, interview: Interview) -> None:
+    token = None
+    if home.settings.telegram_token:
+        say("The bot's token is given by your settings.")
+    else:
+        say("In Telegram, send /newbot to @BotFather. Without a bot, you review drafts in the terminal.")
+        token = interview.secret(f"The bot's token (Enter to {'keep it' if home.has('telegram_token') else 'skip'})")
+    if token or home.has("telegram_token"):
+        say(f"Your bot is @{asyncio.run(pair.bot_name(home, token))}.")
+    if token:
+        with home.db.writing() as tx:
+            home.vault.keep(tx, "telegram_token", token)
 
 
-def _writer(home: Home, owner: Owner) -> None:
-    advice = (
-        "With an Anthropic API key, Claude writes your drafts; each such mail and its context then goes to Anthropic.\n"
-        "Without one, you get outlines to fill in, and no mail goes to a model."
-    )
-    check = partial(check_model, home)
-    if found := _secret(home, "anthropic_api_key", "The key", advice, lambda key: asyncio.run(check(key))):
-        say(f"{found}.")
+def _what_next(home: Home, owner: Owner) -> None:
+    if not _addresses(home, owner):
+        say("\nNo mailbox is connected yet. Run `mailwright setup` again when you have its login.")
+        return
+    say("\nNow start it with `mailwright run`. `mailwright doctor` checks it all again.")
+    if not home.has("telegram_token"):
+        say("While it runs, `mailwright review` in another terminal shows your drafts.")
+    elif owner.chat is None:
+        say(f"Then pair your Telegram account. {pair.instructions(*pair.invite(home, owner))}")
 
 
-def _secret(home: Home, name: Secret, label: str, advice: str, check: Callable[[str | None], str]) -> str | None:
-    """Ask for a secret, and store it if it passes the check. Returns what the check says of the one in force."""
-    if getattr(home.settings, name):
-        say(f"{label} is given by your settings.")
-        return check(None)
-    say(advice)
-    given = login.ask_secret(f"{label} (Enter to {'keep it' if home.has(name) else 'skip'})", optional=True).strip()
-    if not given:
-        return check(None) if home.has(name) else None
-    found = check(given)
-    with home.db.writing() as tx:
-        home.vault.keep(tx, name, given)
-    return found
-
-
-def _ask(prompt: str, default: str | None = None) -> str:
-    return str(typer.prompt(prompt, default, show_default=bool(default))).strip()
+def _addresses(home: Home, owner: Owner) -> list[str]:
+    with home.db.reading() as tx:
+        return [one.address for one in accounts.of_owner(tx, owner.id)]

@@ -43,8 +43,12 @@ class Encoder:
                 self._failure, self._failed_at = str(error), time.monotonic()
                 raise
 
-    def encode(self, texts: Sequence[str]) -> list[list[float]]:
-        """Uses only what is on disk."""
+    def redact(self, owner: str, text: str) -> str:
+        """The text never leaves this process."""
+        return text
+
+    def encode(self, texts: Sequence[str], *, owner: str = "", query: bool = False) -> list[list[float]]:
+        """Uses only what is on disk. It costs no owner anything, and reads queries like any other text."""
         with self._loading:
             session = self._session = self._session or self._load()
         return session.encode(texts)

@@ -1,0 +1,150 @@
+"""What holds for every provider, through its real SDK."""
+
+import asyncio
+import subprocess
+import sys
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel, Field
+
+from mailwright_core.models import ModelFailed, staff
+from tests.integration.models.asking import PRIVATE, Note, ask, cause_of_failure, check, spent
+
+
+class Fact(BaseModel):
+    kind: Literal["date", "amount"]
+    text: str | None = None
+
+
+class Reading(BaseModel):
+    version: Literal["one"] = "one"
+    urgency: int = Field(ge=1, le=4)
+    first: Fact = Field(description="The one that matters most.")
+    facts: list[Fact] = []
+
+
+@pytest.fixture(params=["anthropic", "gemini", "vertex", "openai"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def api(request, name):
+    return request.getfixturevalue(f"{name}_api")
+
+
+async def test_answer_arrives_in_the_shape_asked_for(api, hire):
+    api.write("Grüße, שלום", gist="A greeting")
+    assert await hire(api).answer("Be brief.", "Hello", Note) == Note(gist="A greeting", body="Grüße, שלום")
+    assert api.prompts == ["Hello"]
+    assert api.systems[0].startswith("Be brief.")
+    assert api.refusals == []
+
+
+async def test_small_role_has_a_model_too(api, hire):
+    assert await ask(hire(api, role="small")) == "Thank you, that suits me."
+
+
+async def test_nested_shape_is_accepted_and_enums_may_come_in_another_case(api, hire):
+    api.answer({"urgency": 2, "first": {"kind": "Date", "text": "DATE"}, "facts": [{"kind": "amount"}]})
+    reading = await hire(api).answer("Read.", "Hello", Reading)
+    assert reading == Reading(urgency=2, first=Fact(kind="date", text="DATE"), facts=[Fact(kind="amount")])
+
+
+async def test_text_with_a_lone_surrogate_is_sent(api, hire):
+    await ask(hire(api), "caf\udce9")
+    assert api.prompts == ["caf?"]
+
+
+@pytest.mark.parametrize(("stop", "cause"), [("cut_off", "cut off"), ("declined", "declined"), ("NEW", "before it")])
+@pytest.mark.filterwarnings("ignore:NEW is not a valid")
+async def test_unfinished_answer_is_discarded_though_it_parses_and_is_counted(api, hire, home, owner, stop, cause):
+    api.answer({"gist": "g", "body": "b"}, getattr(api, stop, stop))
+    assert cause in await cause_of_failure(hire(api))
+    used = spent(home, owner)
+    assert (used.calls, used.input_tokens, used.output_tokens) == (1, 1000, 200)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [(None, "empty"), (" \n", "empty"), (PRIVATE, "form"), ({"gist": PRIVATE}, "form")]
+)
+async def test_empty_or_malformed_answer_fails_without_quoting_it(api, hire, text, cause):
+    api.answer(text)
+    assert cause in await cause_of_failure(hire(api))
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"), [(400, "refused"), (402, "billing"), (403, "may not use"), (413, "too long")]
+)
+async def test_lasting_error_is_not_retried_and_costs_nothing(api, hire, home, owner, status, cause):
+    api.fail(status)
+    assert cause in await cause_of_failure(hire(api))
+    assert len(api.requests) == 1
+    assert (spent(home, owner).calls, spent(home, owner).dollars) == (0, 0)
+
+
+@pytest.mark.parametrize(("status", "cause"), [(429, "rate limit"), (500, "HTTP 500"), (503, "overloaded")])
+async def test_passing_error_is_tried_three_times(api, hire, status, cause):
+    api.fail(status, retry_after=0)
+    assert cause in await cause_of_failure(hire(api))
+    assert len(api.requests) == 3
+
+
+async def test_answer_arrives_after_a_dropped_connection_and_an_overload(api, hire):
+    api.write("At last")
+    api.hang_up(times=1)
+    api.fail(503, retry_after=0, times=1)
+    assert await ask(hire(api)) == "At last"
+
+
+@pytest.mark.parametrize("retry_after", [30, "Fri, 01 Jan 2100 00:00:00 GMT"])
+async def test_long_wait_is_not_sat_out(api, hire, retry_after):
+    api.fail(429, retry_after=retry_after)
+    assert "rate limit" in await cause_of_failure(hire(api))
+    assert len(api.requests) == 1
+
+
+async def test_silent_server_is_given_up_on(api, hire, monkeypatch):
+    monkeypatch.setattr(staff, "HOSTED_SECONDS", 0.3)
+    api.stall()
+    assert (await cause_of_failure(hire(api, own_model_seconds=0.3))).endswith("did not answer within 0.3 seconds")
+
+
+async def test_cancelling_a_call_is_not_a_failure_of_the_model(api, hire):
+    api.stall()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(ask(hire(api)), 0.2)
+
+
+async def test_page_in_place_of_an_answer_names_the_setting(api, hire):
+    api.serve_page("<h1>Sign in to the network</h1>")
+    assert (await cause_of_failure(hire(api))).endswith("_URL")
+
+
+async def test_malformed_address_names_the_setting(api, hire):
+    [setting] = [name for name in api.settings if name.endswith("_url")]
+    assert (await cause_of_failure(hire(api, **{setting: "http://127.0.0.1:port"}))).endswith(setting.upper())
+
+
+async def test_check_asks_for_no_answer(api):
+    await check(api)
+    assert api.requests == api.refusals == []
+
+
+async def test_check_notices_a_model_that_is_not_on_offer(api, name):
+    with pytest.raises(ModelFailed, match="has no model named limerick"):
+        await check(api, middle_models=f"{name}:limerick")
+
+
+async def test_wrong_key_names_the_setting(api):
+    settings = api.settings
+    api.key = "another"
+    with pytest.raises(ModelFailed, match=r"does not accept the key; check \w+(_API_KEY|_CREDENTIALS)$"):
+        await check(api, **{"openai_api_key": None} | settings)
+
+
+def test_no_sdk_is_imported_before_the_first_call():
+    program = "import sys, mailwright.cli.home; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"anthropic", "google.genai", "google.auth"} & set(imported)

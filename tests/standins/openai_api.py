@@ -1,0 +1,86 @@
+"""A strict stand-in for a server that speaks OpenAI's protocol. Like Ollama, it needs no key unless it is given one."""
+
+import json
+
+import pytest
+
+from tests.standins.model_api import ModelApi, Response, schema_nodes
+
+# Sampling settings count as unknown fields; so do tools, which Mailwright must never offer.
+FIELDS = {"model", "messages", "response_format"}
+DIMENSIONS = 64
+
+
+class OpenAiApi(ModelApi):
+    key = None
+    done, cut_off, declined = "stop", "length", "content_filter"
+    models = ("qwen3:latest", "nomic-embed-text:latest")
+    limit = "max_tokens"
+    """The one name that it takes for the limit on an answer's length."""
+
+    @property
+    def prompts(self):
+        return [request["messages"][-1]["content"] for request in self.requests]
+
+    @property
+    def systems(self):
+        return [request["messages"][0]["content"] for request in self.requests]
+
+    @property
+    def settings(self):
+        return {"openai_url": f"{self.url}/v1"} | ({"openai_api_key": self.key} if self.key else {})
+
+    def refuse_in_words(self):
+        message = {"role": "assistant", "content": None, "refusal": "I cannot help with that."}
+        self._plan(lambda _: Response(200, {"choices": [{"message": message, "finish_reason": "stop"}]}), None)
+
+    def respond(self, method, path, headers, content):
+        if headers["authorization"] != (self.key and f"Bearer {self.key}"):
+            return self._refuse(401, "invalid key")
+        if (method, path) == ("GET", "/v1/models"):
+            return Response(200, {"object": "list", "data": [{"id": name} for name in self.models] or None})
+        if method != "POST" or path not in ("/v1/chat/completions", "/v1/embeddings"):
+            return Response(404, "404 page not found")
+        request = json.loads(content)
+        if not {request["model"], f"{request['model']}:latest"} & set(self.models):
+            return self._refuse(404, f"model {request['model']} not found")
+        if path == "/v1/embeddings":
+            return self._accept(request) if all(request["input"]) else self._refuse(400, "input: must not be empty")
+        if unknown := request.keys() - FIELDS - {self.limit}:
+            refusal = self._refuse(400, "unsupported parameter", "unsupported_parameter")
+            refusal.body["error"]["param"] = unknown.pop()
+            return refusal
+        if objection := next(objections(request["response_format"]["json_schema"]), None):
+            return self._refuse(400, objection)
+        return self._accept(request)
+
+    def _completion(self, request, text, stop_reason):
+        if "input" in request:
+            vectors = self._vectors(request["input"], DIMENSIONS)
+            data = [{"index": index, "embedding": vector} for index, vector in enumerate(vectors)]
+            return {"data": data[::-1], "usage": {"prompt_tokens": self.input_tokens}}
+        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": stop_reason}
+        usage = {"prompt_tokens": self.input_tokens, "completion_tokens": self.output_tokens}
+        return {"object": "chat.completion", "choices": [choice], "usage": usage}
+
+    def _error(self, status, message, retry_after=None, error_code=None):
+        error = {"message": message, "type": "invalid_request_error", "param": None, "code": error_code}
+        return Response(status, {"error": error}, {} if retry_after is None else {"retry-after": str(retry_after)})
+
+
+def objections(form):
+    """Those of OpenAI's strict mode."""
+    for node in schema_nodes(form["schema"]):
+        if "default" in node or ("$ref" in node and len(node) > 1):
+            yield "schema: no defaults, and $ref must stand alone"
+        if node.get("type") == "object" and node.get("additionalProperties") is not False:
+            yield "schema: additionalProperties must be false"
+        if node.get("properties", {}).keys() != set(node.get("required", ())):
+            yield "schema: every field must be required"
+
+
+@pytest.fixture
+def openai_api():
+    api = OpenAiApi()
+    yield api
+    api.close()
