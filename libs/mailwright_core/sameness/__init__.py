@@ -1,0 +1,8 @@
+"""Whether the answer to one question also answers another. A miss costs time; a false hit is a wrong answer."""
+
+from mailwright_core.sameness.comparison import Comparison, compare
+from mailwright_core.sameness.decision import THRESHOLD, Decision, decide
+from mailwright_core.sameness.spelling import normalise
+from mailwright_core.sameness.wording import for_embedding
+
+__all__ = ["THRESHOLD", "Comparison", "Decision", "compare", "decide", "for_embedding", "normalise"]
