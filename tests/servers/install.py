@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from tests.servers.process import AS_ROOT, unavailable
 
-VERSIONS = {"postgresql": "18", "rabbitmq-server": "4.2"}
+VERSIONS = {"postgresql": "18", "rabbitmq-server": "4.2", "redis-server": "8"}
 
 # Under root the servers run as nobody, who cannot enter root's own cache folder.
 _CACHE = (platformdirs.site_cache_path if AS_ROOT else platformdirs.user_cache_path)("mailwright-tests")

@@ -1,5 +1,6 @@
 """The schema. A change here needs a migration; a test holds the two equal."""
 
+from mailwright_core.store.tables.answers import cache_counts, cache_entries, cache_generations, questions
 from mailwright_core.store.tables.columns import metadata
 from mailwright_core.store.tables.mail import (
     accounts,
@@ -31,6 +32,9 @@ __all__ = [
     "accounts",
     "addressees",
     "addresses",
+    "cache_counts",
+    "cache_entries",
+    "cache_generations",
     "contexts",
     "deliveries",
     "departed",
@@ -51,6 +55,7 @@ __all__ = [
     "owners",
     "pairings",
     "posts",
+    "questions",
     "spending",
     "spent_days",
     "thread_keys",
