@@ -70,10 +70,11 @@ class Edit:
         return layout(self.sent.model_copy(update={"new_text": body}))
 
     def _is_frame(self, part: str) -> bool:
-        """A few words typed on a phone in the place of the whole draft say nothing about greetings."""
+        if part:
+            return without_secrets(part) == part and not any(one.timely.search(part) for one in by_language().values())
+        # A few words typed on a phone in the place of the whole draft say nothing against greetings.
         first = self._layout(self.revisions[0].wording.body)
-        is_kept = not set(sentences(first.message)).isdisjoint(sentences(layout(self.sent).message))
-        return without_secrets(part) == part if part else is_kept
+        return not set(sentences(first.message)).isdisjoint(sentences(layout(self.sent).message))
 
     def _as_written(self, closing: str) -> str:
         return f"{closing}," if closing and f"{closing}," in self.sent.new_text else closing

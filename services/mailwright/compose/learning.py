@@ -1,5 +1,6 @@
 """A reply that differs from its draft teaches a preference or a fact, whichever program it was sent from."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,9 @@ from mailwright_core import clock
 from mailwright_core.bus import Outcome
 from mailwright_core.bus.worker import ByEvent
 from mailwright_core.contracts import MailReceived, ReplySent
+from mailwright_core.conversation.language import SURE
 from mailwright_core.conversation.sequel import answers
+from mailwright_core.mail.language import detect
 from mailwright_core.mail.message import Mail
 from mailwright_core.models import Model, ModelFailed, Models
 from mailwright_core.reply import Reply
@@ -45,7 +48,8 @@ def handlers(db: Database, models: Models) -> ByEvent:
 
 async def learn_from_edit(event: ReplySent, db: Database, models: Models) -> Outcome:
     draft = await db.read(drafts.get, event.owner, event.draft)
-    if not draft.message or not draft.reply.typed:
+    wording = draft.reply.wording
+    if not draft.message or not draft.reply.typed or wording.body in wording.short_answers.values():
         return None
     message = await db.read(messages.get, event.owner, draft.message)
     line = await db.read(drafts.line, message)
@@ -74,10 +78,12 @@ def _answered_elsewhere(tx: Tx, sent: Message) -> Message | None:
 
 
 async def _learn(message: Message, edit: Edit, when: datetime, db: Database, models: Models) -> Outcome:
-    brief = await db.read(brief_for, message, Context(), "", edit.revisions[-1].wording.language)
+    last = edit.revisions[-1].wording
+    language, confidence = await asyncio.to_thread(detect, edit.sent.new_text)
+    brief = await db.read(brief_for, message, Context(), "", language if confidence >= SURE else last.language)
     # The tone that the next draft to this person will have, now that this reply shows how the owner writes to them.
     next_tone = tone.by_rules(replace(brief, written_before=[edit.sent, *brief.written_before]))
-    frame_key = occasion(brief.language, next_tone or edit.revisions[-1].wording.tone)
+    frame_key = occasion(brief.language, next_tone or last.tone)
     facts = await _facts(edit.statements(), models.of(message.owner, "small"))
 
     def lesson(kind: Kind, key: str, text: str) -> Lesson:
@@ -113,6 +119,5 @@ def _keep(tx: Tx, lesson: Lesson, *, for_anyone: bool = False) -> None:
 
 
 def _as_mail(reply: Reply) -> Mail:
-    envelope, wording = reply.envelope, reply.wording
-    text = {"text": wording.body, "new_text": wording.body, "language": wording.language}
-    return Mail(fingerprint="", sender=envelope.sender, to=envelope.to, cc=envelope.cc).model_copy(update=text)
+    envelope, body = reply.envelope, reply.wording.body
+    return Mail(fingerprint="", sender=envelope.sender, to=envelope.to, cc=envelope.cc, text=body, new_text=body)

@@ -21,7 +21,7 @@ class Summary(BaseModel):
 
 
 async def written(letters: Sequence[Letter], model: Model | None, tokens: int) -> str:
-    if letters and model:
+    if letters and model and tokens:
         try:
             summary = await model.answer(prompt.system("summary"), prompt.to_summarise(letters, tokens), Summary)
         except ModelFailed:

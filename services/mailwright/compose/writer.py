@@ -17,6 +17,7 @@ from mailwright_core.settings import Settings
 
 _WORTH_A_RETRY: tuple[CautionKind, ...] = ("wrong_language", "russian_words", "leftover", "cut_off")
 _LONGEST_GIST = 300
+_STRAY_GIST = re.compile(r"\n\W*gist\W*:.*\s*\Z", re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -64,11 +65,17 @@ async def write(order: Order, model: Model) -> Written:
 
 async def _attempt(order: Order, request: str, model: Model) -> Written:
     answer = await model.answer(order.system, request, order.shape)
-    body = checks.tidy(_CONTROL_CHARACTERS.sub("", answer.body)).strip()
+    body = checks.tidy(_STRAY_GIST.sub("", _CONTROL_CHARACTERS.sub("", answer.body))).strip()
     if not body:
         raise ModelFailed("the model wrote an empty reply")
-    gist = " ".join(_CONTROL_CHARACTERS.sub("", answer.gist).split()) if isinstance(answer, TextWithGist) else ""
-    return Written(body, without_secrets(gist)[:_LONGEST_GIST], tuple(await asyncio.to_thread(order.check, body)))
+    gist = _one_line(answer.gist) if isinstance(answer, TextWithGist) else ""
+    return Written(body, gist, tuple(await asyncio.to_thread(order.check, body)))
+
+
+def _one_line(gist: str) -> str:
+    """A single word says less than the sender's own line, which then stays."""
+    words = _CONTROL_CHARACTERS.sub("", gist).split()
+    return without_secrets(" ".join(words))[:_LONGEST_GIST] if len(words) > 1 else ""
 
 
 async def rewrite(brief: Brief, wording: Wording, instruction: str, model: Model) -> Wording:

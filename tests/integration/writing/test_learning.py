@@ -42,6 +42,12 @@ async def test_closing_used_with_two_contacts_holds_for_all(studio):
     assert await next_body(studio, OMAR) == "Hi Omar,\n\n[✎ Is it blue?]\n\nCheers,\nMira"
 
 
+@pytest.mark.parametrize("body", ["Good evening Tom,\n\nIt is blue.", "Hallo Tom,\n\ndie große Schüssel ist blau."])
+async def test_greeting_of_another_hour_or_language_does_not_come_back(studio, body):
+    await edit(studio, body)
+    assert (await next_body(studio)).startswith("Hi Tom,")
+
+
 async def test_few_typed_words_teach_nothing(studio):
     await edit(studio, "I will look it up tomorrow at 10.")
     assert studio.write(lessons.of_owner, studio.owner) == []

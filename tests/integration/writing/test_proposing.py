@@ -108,6 +108,12 @@ async def test_details_are_flagged_by_who_has_seen_them(studio):
     assert "240" not in str(flagged)
 
 
+async def test_gist_is_kept_out_of_the_body_and_must_say_something(studio):
+    studio.model({"body": f"{ANSWER}\n\nGist: yes", "gist": "yes"})
+    wording = (await studio.propose(studio.receive(QUESTION))).wording
+    assert (wording.body, wording.gist) == (ANSWER, "Is the large bowl safe for the oven?")
+
+
 async def test_signature_is_added_and_is_no_invention(studio):
     signature = "Mira Adler\nhttps://pottery.example"
     studio.write(owners.describe, studio.owner, signature=signature)
