@@ -28,7 +28,10 @@ _LONG_MAIL = 500
 
 
 class Composer:
-    """Only `propose` falls back to an outline. The others raise `ModelFailed`, and take no message for new mail."""
+    """A change raises `ModelFailed` rather than put an outline in the place of written text.
+
+    `message` is None for a new mail or a forward, which has no context.
+    """
 
     def __init__(self, db: Database, models: Models, settings: Settings) -> None:
         self._db, self._models, self._tokens = db, models, settings.context_tokens
@@ -78,19 +81,20 @@ class Composer:
         old = reply.wording
         language, tone = language or old.language, tone or old.tone
         brief = await self._db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), old.gist, language))
-        outlined, about_outline = outline(brief, tone)
+        outlined, about_outline = await asyncio.to_thread(outline, brief, tone)
         reframed = _reframed(reply, brief, language, tone)
         for kind, body in old.short_answers.items():
             if body == old.body and kind in outlined.short_answers:
                 return reframed.with_body(outlined.short_answers[kind], old.author)
-        if self._models.of(message.owner, "middle") is None and not reply.typed:
-            rebuilt = _unreused(reframed).with_body(outlined.body, "outline").with_cautions(*about_outline)
-            return rebuilt.model_copy(update={"typed": False})
-        if old.author == "outline" and not reply.typed:
-            order = orders.first_draft(brief, reframed, self._tokens)
-        else:
-            order = orders.restyle(brief, reframed)
-        return _with_text(reframed, await write(order, self._writer(message.owner)), brief)
+        is_outline = old.author == "outline" and not reply.typed
+        order = orders.first_draft(brief, reframed, self._tokens) if is_outline else orders.restyle(brief, reframed)
+        try:
+            return _with_text(reframed, await write(order, self._writer(message.owner)), brief)
+        except ModelFailed:
+            if not is_outline:
+                raise
+        rebuilt = _unreused(reframed).with_body(outlined.body, "outline").with_cautions(*about_outline)
+        return rebuilt.model_copy(update={"typed": False})
 
     async def translate_reply(self, message: Message | None, owner_id: str, reply: Reply) -> Reply:
         """The owner's typed text, in the language that the reply is meant to have."""

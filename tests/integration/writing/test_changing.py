@@ -49,7 +49,10 @@ async def test_new_mail_is_rewritten_without_context(studio, outline):
     assert "bowl" not in writer.requests[0]
 
 
-async def test_switches_rebuild_an_outline_and_its_short_answers(studio, message, outline):
+@pytest.mark.parametrize("has_model", [False, True])
+async def test_switches_rebuild_an_outline_and_its_short_answers(studio, message, outline, has_model):
+    if has_model:
+        studio.model(ModelFailed("down"))
     formal = await studio.composer.restyle(message, outline, tone="formal")
     german = await studio.composer.restyle(message, formal, language="de")
     assert formal.wording.body.startswith("Dear Tom Baker,")
