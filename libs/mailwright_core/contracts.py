@@ -25,9 +25,10 @@ class MailEvent(Event):
     message: str
 
 
-class DraftEvent(MailEvent):
-    """An event about one revision of the reply to a message."""
+class DraftEvent(Event):
+    """An event about one revision of a reply, a forward or a new mail."""
 
+    message: str | None = Field(description="The message that it answers or forwards.")
     draft: str
 
 
@@ -136,21 +137,49 @@ class TextRequested(DraftEvent):
     """The owner wants to be asked for text."""
 
     topic = "text.requested"
-    purpose: Literal["edit", "fill", "rewrite"]
+    purpose: Literal["edit", "fill", "rewrite", "to", "cc", "subject"]
 
 
-class RewriteRequested(DraftEvent):
-    """The owner told the model how to change a revision."""
+class MenuRequested(DraftEvent):
+    """The owner wants to see what else can be done with a revision."""
 
-    topic = "rewrite.requested"
-    instruction: str = Field(description="The id of the stored instruction.")
+    topic = "menu.requested"
 
 
-class RewriteFailed(DraftEvent):
-    """An instruction led to no new revision."""
+class AttachmentsRequested(MailEvent):
+    """The owner wants a message's files."""
 
-    topic = "rewrite.failed"
-    instruction: str = Field(description="The id of the stored instruction.")
+    topic = "attachments.requested"
+
+
+class InstructionEvent(DraftEvent):
+    """An event about one stored instruction: to rewrite, to translate, or to switch language or tone."""
+
+    instruction: str
+
+
+class InstructionGiven(InstructionEvent):
+    """The owner asked for something to be done with a revision."""
+
+    topic = "instruction.given"
+
+
+class InstructionFailed(InstructionEvent):
+    """An instruction could not be followed, or came too late."""
+
+    topic = "instruction.failed"
+
+
+class TranslationComposed(InstructionEvent):
+    """A mail and its draft can be read in the owner's language."""
+
+    topic = "translation.composed"
+
+
+class DraftParked(DraftEvent):
+    """A step in the handling of a revision was given up."""
+
+    topic = "draft.parked"
 
 
 class SendingExpired(DraftEvent):

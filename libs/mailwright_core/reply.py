@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from mailwright_core import gaps
-from mailwright_core.mail.message import Address
+from mailwright_core.mail.message import Address, Attachment
 
 Tone = Literal["formal", "professional", "casual"]
 Author = Literal["model", "outline", "owner"]
+Kind = Literal["reply", "forward", "new"]
 ShortAnswer = Literal["yes", "no", "thanks"]
 CautionKind = Literal[
     "reply_to_differs",
@@ -32,6 +33,7 @@ CautionKind = Literal[
     "nothing_attached",
     "no_reply_address",
     "not_by_mail",
+    "other_language",
 ]
 _ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
     "model_failed",
@@ -45,6 +47,7 @@ _ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
     "unseen_details",
     "unanswered",
     "nothing_attached",
+    "other_language",
 )
 
 
@@ -93,9 +96,17 @@ class Wording(BaseModel):
     """Whole bodies, with greeting and closing."""
 
 
+class File(Attachment):
+    """Something that the owner attached. Its stored bytes never change, so an approval covers them too."""
+
+    id: str
+
+
 class Reply(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    kind: Kind = "reply"
+    files: tuple[File, ...] = ()
     envelope: Envelope
     wording: Wording
     sources: tuple[Source, ...] = ()
@@ -109,15 +120,39 @@ class Reply(BaseModel):
     def gaps(self) -> list[str]:
         return gaps.find(self.wording.body)
 
+    @property
+    def lacks(self) -> Literal["to", "subject", "edit"] | None:
+        """What the owner has still to be asked for, before a forward or a new mail is worth showing."""
+        if not self.envelope.to:
+            return "to"
+        if self.kind == "new" and not self.envelope.subject:
+            return "subject"
+        return "edit" if self.kind == "new" and not self.wording.body else None
+
+    @property
+    def can_be_sent(self) -> bool:
+        has_content = self.wording.body.strip() or self.files or self.kind == "forward"
+        return bool(has_content) and not self.lacks and not self.gaps
+
     def with_body(self, body: str, author: Author) -> "Reply":
         """The same reply in other words, less the cautions about the old ones."""
         kept = tuple(caution for caution in self.cautions if caution.kind not in _ABOUT_THE_WORDS)
         wording = self.wording.model_copy(update={"body": body, "author": author})
         return self.model_copy(update={"wording": wording, "cautions": kept, "typed": True})
 
-    def to_all(self, wanted: bool) -> "Reply":
-        envelope = self.envelope.model_copy(update={"cc": self.envelope.others if wanted else ()})
-        return self.model_copy(update={"envelope": envelope})
+    def with_envelope(self, **changes: object) -> "Reply":
+        return self.model_copy(update={"envelope": self.envelope.model_copy(update=changes)})
+
+    def with_copies(self, *people: Address) -> "Reply":
+        """With these in Cc too, unless they get it already."""
+        taken = {person.address for person in (*self.envelope.to, *self.envelope.cc)}
+        return self.with_envelope(cc=(*self.envelope.cc, *(one for one in people if one.address not in taken)))
+
+    def with_files(self, *files: File) -> "Reply":
+        return self.model_copy(update={"files": files})
+
+    def without_cautions(self, *kinds: CautionKind) -> "Reply":
+        return self.model_copy(update={"cautions": tuple(one for one in self.cautions if one.kind not in kinds)})
 
     def warns_of(self, kind: CautionKind) -> bool:
         return any(caution.kind == kind for caution in self.cautions)

@@ -17,7 +17,12 @@ class Subscription:
     delay: float = 0
     in_order: bool = False
     """One delivery at a time for each owner, across all processes, oldest first."""
+    missed: bool = True
+    """The owner would miss its work, and so is told when one of its deliveries is parked."""
 
+
+# Only a last resort: a draft may take several calls to a slow local model, and each call has its own limit.
+_WRITING = 1500
 
 SUBSCRIPTIONS = {
     subscription.name: subscription
@@ -27,9 +32,10 @@ SUBSCRIPTIONS = {
         Subscription("embed.history", (c.HistoryImported,)),
         Subscription("triage.mail", (c.MailReceived,), in_order=True),
         Subscription("retrieve.context", (c.MailTriaged,), workers=2),
-        Subscription("compose.drafts", (c.ContextRetrieved,), seconds=180),
-        Subscription("compose.rewrites", (c.RewriteRequested,), seconds=180),
-        Subscription("notify.updates", (c.UpdateReceived,), in_order=True),
+        Subscription("compose.drafts", (c.ContextRetrieved,), seconds=_WRITING),
+        Subscription("compose.instructions", (c.InstructionGiven,), seconds=_WRITING),
+        Subscription("compose.lessons", (c.ReplySent, c.MailReceived), seconds=_WRITING, in_order=True, missed=False),
+        Subscription("notify.updates", (c.UpdateReceived,), seconds=180, in_order=True),
         Subscription(
             "notify.chat",
             (
@@ -37,7 +43,12 @@ SUBSCRIPTIONS = {
                 c.DraftChanged,
                 c.DraftOverdue,
                 c.TextRequested,
-                c.RewriteFailed,
+                c.MenuRequested,
+                c.AttachmentsRequested,
+                c.InstructionFailed,
+                c.TranslationComposed,
+                c.BudgetReached,
+                c.DraftParked,
                 c.ReplyBounced,
                 c.MailTriaged,
                 c.MailParked,

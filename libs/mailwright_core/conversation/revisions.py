@@ -1,8 +1,10 @@
 """When a reply gets a new revision, and when an open one is withdrawn. Callers hold the owner's lock."""
 
+from mailwright_core import checks
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailTriaged
 from mailwright_core.conversation.sequel import Sequel, Thread
+from mailwright_core.mail.message import Mail
 from mailwright_core.reply import Caution, Reply
 from mailwright_core.store import drafts, messages, verdicts
 from mailwright_core.store.database import Tx
@@ -22,9 +24,8 @@ def propose(tx: Tx, message: Message, reply: Reply) -> None:
     for earlier in thread.unanswered():
         for draft in thread.line(earlier)[-1:]:
             withdrawn = draft.reason == "newer_mail" or drafts.supersede(tx, draft, "newer_mail")
-            if withdrawn and draft.reply.typed:
-                typed = Caution(kind="typed_before_newer_mail")
-                reply = reply.with_body(draft.reply.wording.body, "owner").with_cautions(typed)
+            if withdrawn:
+                reply = _carried(draft.reply, reply)
     revise(tx, message, reply)
 
 
@@ -32,14 +33,23 @@ def revise(tx: Tx, message: Message, reply: Reply) -> Draft:
     """A new revision, whatever has happened: text that the owner typed is never refused, only cautioned."""
     thread = Thread.around(tx, message)
     if (again := thread.after(message).again) and (newer := thread.line(again)):
-        carried = newer[-1].reply.with_body(reply.wording.body, reply.wording.author)
-        message, reply = again, carried.with_cautions(Caution(kind="typed_before_newer_mail"))
-    cautioned = reply.with_cautions(*_cautions(thread.line(message), thread.after(message)))
-    return drafts.add(tx, message, cautioned, seen=[one.id for one in thread.everything])
+        message, reply = again, _carried(reply, newer[-1].reply)
+    reply = _checked(reply, message.mail).with_cautions(*_history(thread.line(message), thread.after(message)))
+    return drafts.add(tx, message.owner, message.id, message.id, reply, seen=[one.id for one in thread.everything])
+
+
+def follow(tx: Tx, draft: Draft, reply: Reply) -> Draft:
+    """The next revision in a draft's line, of whatever kind that is."""
+    if draft.message and reply.kind == "reply":
+        return revise(tx, messages.get(tx, draft.owner, draft.message), reply)
+    cautions = _history(drafts.revisions(tx, draft.owner, draft.line), Sequel(False, None, None))
+    return drafts.add(tx, draft.owner, draft.message, draft.line, _checked(reply, None).with_cautions(*cautions))
 
 
 def reconsider(tx: Tx, draft: Draft) -> bool:
     """Withdraw an open draft that newer mail has overtaken. Says whether it still stands."""
+    if draft.message is None or draft.reply.kind != "reply":
+        return True
     message = messages.get(tx, draft.owner, draft.message)
     sequel = Thread.around(tx, message).after(message, unless=draft.seen)
     if sequel.answered:
@@ -63,7 +73,26 @@ def _hand_on(tx: Tx, newer: Message) -> None:
         emit(tx, MailTriaged(owner=newer.owner, message=newer.id, priority=verdict.priority, needs_reply=True))
 
 
-def _cautions(line: list[Draft], sequel: Sequel) -> list[Caution]:
+def _carried(old: Reply, new: Reply) -> Reply:
+    """What the owner put into a reply moves on to the reply to the newer mail."""
+    if not (old.typed or old.files):
+        return new
+    if old.typed:
+        new = new.with_body(old.wording.body, old.wording.author)
+        new = new.with_cautions(*(one for one in old.cautions if one.kind in ("unsupported", "unseen_details")))
+    return new.with_files(*old.files).with_cautions(Caution(kind="typed_before_newer_mail"))
+
+
+def _checked(reply: Reply, mail: Mail | None) -> Reply:
+    """The checks that hold for the owner's own words too."""
+    wording, attached = reply.wording, bool(reply.files) or reply.kind == "forward"
+    found = checks.of_any(wording.body, mail, reply.envelope, attached=attached)
+    if mail and wording.author == "owner" and checks.other_language(wording.body, wording.language):
+        found.append(Caution(kind="other_language", detail=wording.language))
+    return reply.without_cautions("nothing_attached", "no_reply_address").with_cautions(*found)
+
+
+def _history(line: list[Draft], sequel: Sequel) -> list[Caution]:
     found = []
     if sequel.answered or any(draft.state in ("sending", "sent") for draft in line):
         found.append(Caution(kind="already_answered"))

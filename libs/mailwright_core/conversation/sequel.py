@@ -37,7 +37,7 @@ class Thread:
         return sorted((self.message, *self.rest), key=lambda one: (one.arrived, one.id))
 
     def line(self, message: Message) -> list[Draft]:
-        return sorted((draft for draft in self.drafts if draft.message == message.id), key=lambda draft: draft.revision)
+        return sorted((draft for draft in self.drafts if draft.line == message.id), key=lambda draft: draft.revision)
 
     def after(self, message: Message, unless: Collection[str] = ()) -> Sequel:
         news = [one for one in self.everything if one.id != message.id and one.id not in unless]

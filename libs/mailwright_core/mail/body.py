@@ -20,6 +20,13 @@ _LINK_OR_PICTURE = re.compile(r"https?:\S+|<[^<>\s]*+>|\[[^\[\]]*+\]")
 _KNOWN_TYPES = mimetypes.MimeTypes()  # Python's own table, which unlike the system's is the same everywhere
 
 
+@dataclass(frozen=True)
+class Enclosure:
+    attachment: Attachment
+    content: bytes | None
+    """None for an attached message, whose text and files are taken out of it."""
+
+
 @dataclass
 class Body:
     texts: list[str] = field(default_factory=list)
@@ -28,7 +35,7 @@ class Body:
     events: list[str] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
     """Attached messages, each under its main header fields."""
-    attachments: list[Attachment] = field(default_factory=list)
+    attachments: list[Enclosure] = field(default_factory=list)
     encrypted: bool = False
     hides_text: bool = False
 
@@ -98,7 +105,7 @@ def _read_leaf(part: Part, kind: str, name: str, body: Body) -> None:
     if unpacked := tnef.unpack(data):
         if not any(body.texts):  # Outlook usually sends the same words as plain text too
             body.texts.append(clean(unpacked.text))
-        body.attachments.extend(_attachment(title, "", len(packed)) for title, packed in unpacked.files)
+        body.attachments.extend(_enclosure(title, "", packed) for title, packed in unpacked.files)
         return
     if kind in ("text/calendar", "application/ics") or name.lower().endswith(".ics"):
         body.events.append(clean(invitations.describe(decode(data, part.parameter("charset")))))
@@ -110,7 +117,7 @@ def _read_leaf(part: Part, kind: str, name: str, body: Body) -> None:
         if not name:
             return
     if name or kind != "text/rfc822-headers":
-        body.attachments.append(_attachment(name, kind, len(data)))
+        body.attachments.append(_enclosure(name, kind, data))
 
 
 def _read_text(part: Part, kind: str, data: bytes, body: Body) -> None:
@@ -138,8 +145,10 @@ def _read_attached_message(part: Part, name: str, body: Body) -> None:
         fields = (f"{each}: {headers.text(each)}" for each in ("From", "Date", "Subject", "To") if each in headers)
         body.messages.append(_joined(["\n".join(fields), inner.everything]))
         if name:
-            size = len(inner.everything.encode()) + sum(each.size for each in inner.attachments)
-            body.attachments.append(_attachment(name, "message/rfc822", size))
+            size = len(inner.everything.encode()) + sum(each.attachment.size for each in inner.attachments)
+            body.attachments.append(
+                Enclosure(Attachment(filename=name, content_type="message/rfc822", size=size), None)
+            )
         body.attachments.extend(inner.attachments)
 
 
@@ -148,10 +157,12 @@ def _field_lines(block: Part) -> str:
     return "\n".join(f"{name}: {headers.text(name)}" for name in dict.fromkeys(block.header.keys()))
 
 
-def _attachment(name: str, kind: str, size: int) -> Attachment:
+def _enclosure(name: str, kind: str, content: bytes) -> Enclosure:
     if kind in ("", "application/octet-stream"):
         kind = _KNOWN_TYPES.types_map[True].get(f".{name.rpartition('.')[2].lower()}", "application/octet-stream")
-    return Attachment(filename=name, content_type=one_line(kind).partition(" ")[0], size=size)
+    return Enclosure(
+        Attachment(filename=name, content_type=one_line(kind).partition(" ")[0], size=len(content)), content
+    )
 
 
 def _joined(texts: list[str]) -> str:

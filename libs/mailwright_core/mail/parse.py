@@ -4,7 +4,7 @@ from datetime import datetime
 
 from mailwright_core.mail import automated
 from mailwright_core.mail.asks import find_asks
-from mailwright_core.mail.body import read_body
+from mailwright_core.mail.body import Enclosure, read_body
 from mailwright_core.mail.dates import parse_date
 from mailwright_core.mail.fingerprint import fingerprint
 from mailwright_core.mail.headers import Headers
@@ -16,7 +16,7 @@ from mailwright_core.mail.sentences import own_sentences
 from mailwright_core.mail.subjects import bare, is_forward
 from mailwright_core.mail.tree import read_tree
 
-__all__ = ["Unreadable", "parse"]
+__all__ = ["Unreadable", "enclosures", "parse"]
 
 _WEAK_EVIDENCE = 0.5
 """The highest confidence in a language that was not read from the sender's own words."""
@@ -31,6 +31,12 @@ def parse(raw: bytes) -> Mail:
     except Exception as error:
         # Anyone can send us bytes on which a library trips. Its own words may quote them, so only its type is kept.
         raise Unreadable(f"the message is malformed in a way that cannot be read ({type(error).__name__})") from None
+
+
+def enclosures(raw: bytes) -> list[Enclosure]:
+    """The attachments of a message that `parse` can read, with their bytes."""
+    message = read_tree(raw)
+    return read_body(message, message.first_charset()).attachments
 
 
 def _read(raw: bytes) -> Mail:
@@ -64,7 +70,7 @@ def _read(raw: bytes) -> Mail:
         list_id=next(iter(headers.ids("List-Id")[-1:]), None),
         encrypted=body.encrypted,
         asks=find_asks(own),
-        attachments=tuple(body.attachments),
+        attachments=tuple(each.attachment for each in body.attachments),
     )
 
 

@@ -8,7 +8,7 @@ import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypedDict
 
 from sqlalchemy import ColumnElement, insert, select, update
 
@@ -28,11 +28,20 @@ AWAITING_OWNER: tuple[State, ...] = ("pending", "failed", "uncertain")
 OPEN: tuple[State, ...] = (*AWAITING_OWNER, "approved")
 
 
+class Ids(TypedDict):
+    owner: str
+    message: str | None
+    draft: str
+
+
 @dataclass(frozen=True)
 class Draft:
     id: str
     owner: str
-    message: str
+    message: str | None
+    """The one that it answers or forwards."""
+    line: str
+    """Shared by the revisions of one mail. A reply's is the id of its message, which so has one line only."""
     revision: int
     reply: Reply
     seen: frozenset[str]
@@ -55,20 +64,20 @@ class Draft:
     ticket: str | None
 
     @property
-    def ids(self) -> dict[str, str]:
+    def ids(self) -> Ids:
         """What an event about it holds."""
         return {"owner": self.owner, "message": self.message, "draft": self.id}
 
 
-def add(tx: Tx, message: Message, reply: Reply, seen: Collection[str]) -> Draft:
+def add(tx: Tx, owner: str, message: str | None, line: str, reply: Reply, seen: Collection[str] = ()) -> Draft:
     """The next revision, in the place of any that is still open. The caller holds the owner's lock."""
-    earlier = line(tx, message)
+    earlier = revisions(tx, owner, line)
     for draft in earlier:
         supersede(tx, draft, "revised")
-    row = {"id": clock.new_id(), "owner": message.owner, "message": message.id, "revision": len(earlier) + 1}
+    row = {"id": clock.new_id(), "owner": owner, "message": message, "line": line, "revision": len(earlier) + 1}
     content = {"reply": reply.model_dump_json(), "seen": json.dumps(sorted(seen))}
     tx.execute(insert(drafts), {**row, **content, "state": "pending"})
-    draft = line(tx, message)[-1]
+    draft = revisions(tx, owner, line)[-1]
     emit(tx, contracts.DraftComposed(**draft.ids))
     return draft
 
@@ -79,12 +88,18 @@ def get(tx: Tx, owner: str, draft: str) -> Draft:
     raise Gone("draft")
 
 
+def revisions(tx: Tx, owner: str, line: str) -> list[Draft]:
+    """Oldest first."""
+    return sorted(_where(tx, owner, drafts.c.line == line), key=lambda draft: draft.revision)
+
+
 def line(tx: Tx, message: Message) -> list[Draft]:
-    """A message's revisions, oldest first."""
-    return sorted(of_messages(tx, message.owner, [message.id]), key=lambda draft: draft.revision)
+    """The revisions of a message's reply, oldest first."""
+    return revisions(tx, message.owner, message.id)
 
 
 def of_messages(tx: Tx, owner: str, messages: Collection[str]) -> list[Draft]:
+    """Their replies and their forwards."""
     return _where(tx, owner, drafts.c.message.in_(messages))
 
 
@@ -97,7 +112,7 @@ def sent_as(tx: Tx, owner: str, message_id: str) -> Draft | None:
 
 
 def approve(tx: Tx, draft: Draft, turn: int, undo_seconds: float) -> bool:
-    if draft.reply.gaps:
+    if not draft.reply.can_be_sent:
         return False
     approval = clock.new_id()
     terms = {"approval": approval, "send_at": clock.after(undo_seconds), "detail": ""}

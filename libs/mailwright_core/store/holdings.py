@@ -38,9 +38,9 @@ def count(tx: Tx, account: Account) -> int:
     return tx.scalar(select(func.count()).where(holdings.c.account == account.id)) or 0
 
 
-def account_for(tx: Tx, owner: str, message: str, address: str) -> Account | None:
-    """The account through which a reply from this address goes."""
-    held_by = {holding.account for holding in of_message(tx, owner, message)}
+def account_for(tx: Tx, owner: str, message: str | None, address: str) -> Account | None:
+    """The account through which mail from this address goes, about this message."""
+    held_by = {holding.account for holding in of_message(tx, owner, message)} if message else set()
     ranked = sorted(accounts.of_owner(tx, owner), key=lambda one: (one.address != address, one.id not in held_by))
     return next((one for one in ranked if one.address == address or one.id in held_by), None)
 

@@ -1,40 +1,61 @@
-"""What the owner told the model to change. It is stored so that events need not carry it."""
+"""What the owner asked to have done with a draft. It is stored so that events need not carry it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
+from pydantic import BaseModel
 from sqlalchemy import insert, select, update
 
 from mailwright_core import clock
 from mailwright_core.bus import emit
-from mailwright_core.contracts import RewriteFailed, RewriteRequested
+from mailwright_core.contracts import InstructionFailed, InstructionGiven, TranslationComposed
 from mailwright_core.errors import Gone
-from mailwright_core.store.database import Tx
+from mailwright_core.store.database import Tx, fields
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.tables import instructions
+
+Kind = Literal["rewrite", "language", "tone", "translate_reply", "translate"]
+"""All but the last make a revision; that one translates the mail and the draft for the owner to read."""
+
+
+class Translation(BaseModel):
+    """A part is empty if it was in the owner's language already."""
+
+    mail: str
+    draft: str
 
 
 @dataclass(frozen=True)
 class Instruction:
     id: str
+    kind: Kind
     text: str
+    """The owner's words for a rewrite; otherwise the language or the tone."""
+    result: Translation | None
     problem: str | None
-    """Why the model could not follow it; empty when the draft had moved on."""
+    """Why it could not be followed; empty when the draft had moved on."""
 
 
-def give(tx: Tx, draft: Draft, text: str) -> str:
+def give(tx: Tx, draft: Draft, kind: Kind, text: str = "") -> str:
     instruction = clock.new_id()
-    tx.execute(insert(instructions), {"id": instruction, "owner": draft.owner, "draft": draft.id, "text": text})
-    emit(tx, RewriteRequested(**draft.ids, instruction=instruction))
+    row = {"id": instruction, "owner": draft.owner, "draft": draft.id, "kind": kind, "text": text}
+    tx.execute(insert(instructions), row)
+    emit(tx, InstructionGiven(**draft.ids, instruction=instruction))
     return instruction
 
 
 def get(tx: Tx, owner: str, instruction: str) -> Instruction:
-    query = select(instructions.c.id, instructions.c.text, instructions.c.problem)
+    query = select(*(instructions.c[name] for name in Instruction.__dataclass_fields__))
     if row := tx.execute(query.where(instructions.c.owner == owner, instructions.c.id == instruction)).first():
-        return Instruction(*row)
+        return Instruction(**fields(row, result=row.result and Translation.model_validate_json(row.result)))
     raise Gone("draft")
+
+
+def translated(tx: Tx, draft: Draft, instruction: str, result: Translation) -> None:
+    tx.execute(update(instructions).where(instructions.c.id == instruction).values(result=result.model_dump_json()))
+    emit(tx, TranslationComposed(**draft.ids, instruction=instruction))
 
 
 def fail(tx: Tx, draft: Draft, instruction: str, problem: str) -> None:
     tx.execute(update(instructions).where(instructions.c.id == instruction).values(problem=problem))
-    emit(tx, RewriteFailed(**draft.ids, instruction=instruction))
+    emit(tx, InstructionFailed(**draft.ids, instruction=instruction))

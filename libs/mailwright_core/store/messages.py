@@ -74,6 +74,13 @@ def get_many(tx: Tx, owner: str, ids: Sequence[str]) -> dict[str, Message]:
     return {found.id: found for batch in in_batches(ids) for found in where(tx, owner, messages.c.id.in_(batch))}
 
 
+def original(tx: Tx, message: Message) -> bytes:
+    compressed: bytes | None = tx.scalar(select(originals.c.compressed).where(originals.c.message == message.id))
+    if compressed is None:
+        raise Gone("message")
+    return zlib.decompress(compressed)
+
+
 def with_content(tx: Tx, owner: str, mail: Mail) -> Message | None:
     return next(iter(where(tx, owner, messages.c.fingerprint == mail.fingerprint)), None)
 

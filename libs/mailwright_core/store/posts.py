@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, select
 from mailwright_core.store.database import Tx, upsert
 from mailwright_core.store.tables import posts
 
-Purpose = Literal["card", "notice", "edit", "fill", "rewrite"]
+Purpose = Literal["card", "notice", "answer", "edit", "fill", "rewrite", "to", "cc", "subject"]
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,12 @@ class Post:
     purpose: Purpose
     message: str | None
     draft: str | None
+    question: str | None
     shown: str
     """A hash of its text and buttons."""
+    buttons: bool
     awaits: bool
-    """It has buttons, or asks for text that has not come."""
+    """It asks for text that has not come."""
     posted_at: datetime
 
 
@@ -44,6 +46,10 @@ def with_number(tx: Tx, owner: str, chat: str, number: int) -> Post | None:
 
 def about(tx: Tx, owner: str, chat: str, message: str) -> list[Post]:
     return _where(tx, owner, chat, posts.c.message == message)
+
+
+def of_draft(tx: Tx, owner: str, chat: str, draft: str) -> list[Post]:
+    return _where(tx, owner, chat, posts.c.draft == draft)
 
 
 def latest(tx: Tx, owner: str, chat: str) -> Post | None:

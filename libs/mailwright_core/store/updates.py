@@ -21,6 +21,11 @@ def add(tx: Tx, update_id: str, owner: str, payload: str) -> None:
         emit(tx, UpdateReceived(owner=owner, update=update_id))
 
 
+def peek(tx: Tx, update_id: str) -> str | None:
+    payload: str | None = tx.scalar(select(updates.c.payload).where(updates.c.id == update_id))
+    return payload
+
+
 def take(tx: Tx, update_id: str) -> tuple[str, datetime] | None:
     """The payload and when it came, once. It is erased by the transaction that acts on it."""
     this = (updates.c.id == update_id) & updates.c.payload.is_not(None)

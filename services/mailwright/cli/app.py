@@ -22,6 +22,7 @@ _COMMANDS = {
     "inspect": ("inspect", "inspect", "Show how a saved mail is read."),
     "backtest": ("backtest", "backtest", "Compare drafts with the replies that you really sent."),
     "tone": ("tone", "group", "Set the tone for a contact or a domain."),
+    "lessons": ("lessons", "group", "Show or forget what your edits have taught it."),
     "replay": ("repair", "replay", "Try parked work again."),
     "reindex": ("repair", "reindex", "Rebuild the search index from the database."),
 }

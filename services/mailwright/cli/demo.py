@@ -14,7 +14,8 @@ from mailwright.cli.output import counted, say, warn
 from mailwright.cli.review import Review
 from mailwright.cli.services import serving_in_thread
 from mailwright.ingest import connecting
-from mailwright.notify import card
+from mailwright.notify import card, outcome
+from mailwright.notify.words import Words
 from mailwright_core import clock, settings
 from mailwright_core.bus import deliveries
 from mailwright_core.errors import PermanentError
@@ -76,7 +77,7 @@ def _let_mail_arrive(home: Home, owner: str, cast: Demo, mailbox: Path) -> None:
 
 
 def _show(home: Home, owner: str, mailbox: Path) -> None:
-    if not home.has("anthropic_api_key"):
+    if not home.has_writer():
         say("With no model, each draft is an outline. Set ANTHROPIC_API_KEY to have Claude write them.")
     say()
     review, before = Review(home, owner), set((mailbox / "Sent").iterdir())
@@ -87,7 +88,7 @@ def _show(home: Home, owner: str, mailbox: Path) -> None:
     else:
         with home.db.reading() as tx:
             for draft in review.waiting():
-                screen.show([*card.of_draft(tx, draft), card.Block(card.status(draft, 0))])
+                screen.show([*card.of_draft(tx, draft), card.Block(outcome.status(draft, 0, Words()))])
         say("In a terminal you can edit and send these.")
     say("To connect your own mailbox, run `mailwright setup`.")
 

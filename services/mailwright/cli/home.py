@@ -11,12 +11,9 @@ from mailwright_core import settings as configuration
 from mailwright_core.errors import PermanentError
 from mailwright_core.index import DEFAULT_MODEL, Index, open_index
 from mailwright_core.models import Models, choices
-from mailwright_core.models.catalog import default_model
-from mailwright_core.models.claude import Claude
 from mailwright_core.models.embeddings.encoder import RemoteEncoder, remote_encoder
-from mailwright_core.models.staff import HOSTED_SECONDS, Staff
-from mailwright_core.settings import Settings
-from mailwright_core.settings import reveal as reveal
+from mailwright_core.models.staff import Staff
+from mailwright_core.settings import Settings, reveal
 from mailwright_core.store import database, owners
 from mailwright_core.store.database import Database
 from mailwright_core.store.migrations import migrate
@@ -27,7 +24,7 @@ from mailwright_core.telemetry import start_logging
 if TYPE_CHECKING:
     from mailwright.notify.telegram.bot import Bot
 
-Secret = Literal["telegram_token", "anthropic_api_key"]
+Secret = Literal["telegram_token"]
 
 
 class Home:
@@ -70,11 +67,6 @@ class Home:
         with self.db.writing() as tx:
             self.vault.keep(tx, "writer", json.dumps(chosen))
 
-    def model(self) -> Claude | None:
-        """The caller closes it."""
-        key, name = reveal(self.model_settings().anthropic_api_key), default_model("anthropic", "middle")
-        return Claude(key, name, self.settings.anthropic_base_url, HOSTED_SECONDS) if key else None
-
     def bot(self, token: str | None = None) -> "Bot | None":
         """The caller closes it."""
         if token := token or self._secret("telegram_token"):
@@ -91,7 +83,7 @@ class Home:
             return owners.ensure(tx, name) if create or name == owners.DEFAULT else owners.named(tx, name)
 
     def has(self, secret: Secret) -> bool:
-        return self.has_writer() if secret == "anthropic_api_key" else self._secret(secret) is not None
+        return self._secret(secret) is not None
 
     def _secret(self, name: Secret) -> str | None:
         """The setting, or else what `setup` has stored."""

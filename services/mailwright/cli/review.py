@@ -4,19 +4,19 @@ import select
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from mailwright.cli import editor, screen
 from mailwright.cli.home import Home, opened
 from mailwright.cli.options import OwnerName
 from mailwright.cli.output import counted, say
 from mailwright.cli.services import serving_in_thread
-from mailwright.notify import card, choices
+from mailwright.notify import card, choices, outcome
 from mailwright.notify.choices import Choice
-from mailwright.notify.words import words
+from mailwright.notify.words import Words
 from mailwright_core import clock
 from mailwright_core.errors import Gone, PermanentError
-from mailwright_core.store import drafts, instructions, messages, owners
+from mailwright_core.store import drafts, instructions, owners
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
 
@@ -34,11 +34,15 @@ _KEYS: dict[Choice, str] = {
     "no": "n",
     "thanks": "t",
     "to_all": "a",
-    "to_one": "a",
+    "to_one": "c",
+    "detach": "d",
+    "translate_reply": "x",
     "arrived": "i",
     "leave": "l",
 }
-_REWRITE_SECONDS = 120
+_REWRITE_SECONDS = 600
+# The terminal speaks English throughout, like the commands around it. Cards are in the owner's language.
+words = Words()
 
 
 def review(owner: OwnerName = owners.DEFAULT) -> None:
@@ -48,7 +52,7 @@ def review(owner: OwnerName = owners.DEFAULT) -> None:
         if not reviewer.waiting():
             say("No draft is waiting.")
             return
-        with serving_in_thread(home, ["send", *(["compose.rewrites"] if home.has("anthropic_api_key") else [])]):
+        with serving_in_thread(home, ["send", *(["compose.instructions"] if home.has_writer() else [])]):
             reviewer.run()
 
 
@@ -63,7 +67,8 @@ class Review:
         """Oldest mail first, so that a new revision comes up where its last one was."""
         with self._db.reading() as tx:
             found = drafts.in_states(tx, self._owner, drafts.AWAITING_OWNER)
-        return sorted((draft for draft in found if draft.message not in self._skipped), key=lambda draft: draft.message)
+        whole = (draft for draft in found if draft.line not in self._skipped and not draft.reply.lacks)
+        return sorted(whole, key=lambda draft: draft.line)
 
     def run(self) -> None:
         try:
@@ -82,18 +87,18 @@ class Review:
     def _offer(self, draft: Draft, count: int) -> bool:
         """Says whether to go on."""
         offered = {_KEYS[choice]: choice for row in choices.offered(draft) for choice in row}
-        if not self._home.has("anthropic_api_key"):
-            offered.pop(_KEYS["rewrite"], None)
+        if not self._home.has_writer():
+            offered = {key: choice for key, choice in offered.items() if choice not in ("rewrite", "translate_reply")}
         try:
             with self._db.reading() as tx:
                 screen.show(card.of_draft(tx, draft), f"{counted(count, 'draft')} waiting")
-            if note := card.question(draft) or card.status(draft, self._home.settings.undo_seconds):
+            if note := outcome.question(draft, words) or outcome.status(draft, self._home.settings.undo_seconds, words):
                 say(note)
             match key := self._ask(offered):
                 case "q":
                     return False
                 case "":
-                    self._skipped.add(draft.message)
+                    self._skipped.add(draft.line)
                 case "u":
                     self._undo()
                 case _:
@@ -124,12 +129,16 @@ class Review:
             case "fill":
                 self._fill(draft)
             case "rewrite":
-                self._rewrite(draft)
+                say(f"{words('prompt.rewrite', who=card.addressee(draft))} ({words('hint.rewrite')})")
+                if text := input("> ").strip():
+                    self._instruct(draft, choice, text)
+            case "translate_reply":
+                self._instruct(draft, choice, "")
             case tap:
                 undo_seconds = self._home.settings.undo_seconds
                 result = self._if_it_stands(draft, tap, lambda tx: choices.tap(tx, draft, tap, undo_seconds))
                 if result and result.state != "pending":
-                    say(card.status(result, undo_seconds))
+                    say(outcome.status(result, undo_seconds, words))
                 if result and result.state == "approved":
                     self._approved.append(result)
 
@@ -140,7 +149,7 @@ class Review:
             say(str(error))
             return
         if text and text != draft.reply.wording.body:
-            self._write(draft, text)
+            self._write(choices.write, draft, text)
         else:
             say("The draft is unchanged.")
 
@@ -148,25 +157,19 @@ class Review:
         say(f"Answer each gap in one line. {choices.LEAVE_OUT} leaves it out, and an empty line stops.")
         while draft.reply.gaps:
             say(f"✎ {draft.reply.gaps[0]}")
-            if not (answer := input("> ").strip()) or not (
-                revised := self._write(draft, choices.filled(draft, answer))
-            ):
+            if not (answer := input("> ").strip()):
                 return
-            draft = revised
+            draft = self._write(choices.fill, draft, answer)
 
-    def _rewrite(self, draft: Draft) -> None:
-        say(f"{words('prompt.rewrite', who=card.addressee(draft))} ({words('prompt.rewrite_hint')})")
-        text = input("> ").strip()
-        if not text or not (
-            given := self._if_it_stands(draft, "rewrite", lambda tx: instructions.give(tx, draft, text))
-        ):
+    def _instruct(self, draft: Draft, kind: Literal["rewrite", "translate_reply"], text: str) -> None:
+        if not (given := self._if_it_stands(draft, kind, lambda tx: instructions.give(tx, draft, kind, text))):
             return
-        say(words("chat.rewriting"))
+        say(words("done.working"))
         deadline = time.monotonic() + _REWRITE_SECONDS
         while self._current(draft).state == draft.state and time.monotonic() < deadline:
             with self._db.reading() as tx:
                 if problem := instructions.get(tx, self._owner, given).problem:
-                    say(words("notice.rewrite_failed", problem=problem))
+                    say(words("notice.instruction_failed", problem=problem))
                     return
             time.sleep(0.1)
 
@@ -195,15 +198,15 @@ class Review:
                 time.sleep(0.1)
         except Gone:
             return
-        say(f"To {card.addressee(draft)}: {card.status(draft, 0) or words('done.undo')}")
+        say(f"To {card.addressee(draft)}: {outcome.status(draft, 0, words) or words('done.undo')}")
         if draft.state == "approved":
             say("It goes out when `mailwright run` can send it.")
 
-    def _write(self, draft: Draft, text: str) -> Draft | None:
+    def _write(self, how: Callable[[Tx, Draft, str], Draft], draft: Draft, text: str) -> Draft:
         try:
             with self._db.writing() as tx:
                 owners.lock(tx, self._owner)
-                return choices.write(tx, messages.get(tx, self._owner, draft.message), text)
+                return how(tx, drafts.get(tx, self._owner, draft.id), text)
         except Gone:
             say(f"Your text was:\n{text}")
             raise
@@ -215,7 +218,7 @@ class Review:
             current = drafts.get(tx, self._owner, shown.id)
             if choices.stands(current, choice, shown.turn):
                 return act(tx)
-        say(f"Too late for that. {card.status(current, self._home.settings.undo_seconds)}")
+        say(f"Too late for that. {outcome.status(current, self._home.settings.undo_seconds, words)}")
         return None
 
     def _current(self, draft: Draft) -> Draft:

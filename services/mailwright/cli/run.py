@@ -47,5 +47,5 @@ async def _say_what_is_missing(home: Home, services: Collection[str]) -> None:
         log.warning("no Telegram bot is set up; drafts wait for `mailwright review`")
     elif "notify" in services and not any(owner.chat for owner in await home.db.read(owners.everyone)):
         log.warning("no Telegram chat is paired; run `mailwright pair`")
-    if "compose" in services and not home.has("anthropic_api_key"):
-        log.info("no ANTHROPIC_API_KEY is set; drafts are outlines")
+    if "compose" in services and not home.has_writer():
+        log.info("no model is set up, so drafts are outlines; `mailwright setup` adds one")

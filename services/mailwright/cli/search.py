@@ -11,7 +11,6 @@ from mailwright.cli.output import emit, inputs, say, warn
 from mailwright.notify import card
 from mailwright_core.index import Hit
 from mailwright_core.store import messages, owners
-from mailwright_core.store.indexing import searchable_text
 from mailwright_core.store.messages import Message
 
 
@@ -56,4 +55,4 @@ def _entry(hit: Hit, message: Message) -> str:
 
 
 def _snippet(hit: Hit, message: Message) -> str:
-    return card.shorten(searchable_text(message)[hit.start : hit.end], 240)
+    return card.passage(message, hit.start, hit.end, 240)

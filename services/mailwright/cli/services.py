@@ -8,12 +8,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from importlib.util import find_spec
 
-from mailwright.cli.home import Home, reveal
+from mailwright.cli.home import Home
 from mailwright.compose import handlers as compose
 from mailwright.embed import backlog
 from mailwright.embed import handlers as embed
 from mailwright.ingest import followers
 from mailwright.ingest import handlers as ingest
+from mailwright.notify.telegram.visit import House
 from mailwright.retrieve import handlers as retrieve
 from mailwright.send import handlers as send
 from mailwright.triage import handlers as triage
@@ -21,6 +22,7 @@ from mailwright_core.access import Access
 from mailwright_core.bus import Handlers, local
 from mailwright_core.bus.worker import ByEvent
 from mailwright_core.errors import PermanentError
+from mailwright_core.settings import reveal
 from mailwright_core.supervision import Loop, in_background
 
 SERVICES = ("ingest", "embed", "triage", "retrieve", "compose", "notify", "send")
@@ -28,7 +30,7 @@ SERVICES = ("ingest", "embed", "triage", "retrieve", "compose", "notify", "send"
 
 @asynccontextmanager
 async def serving(home: Home, wanted: Collection[str], *, broker: bool = True) -> AsyncIterator[None]:
-    """Run services during the block. `wanted` may also name single subscriptions, such as "compose.rewrites"."""
+    """Run services during the block. `wanted` may also name single subscriptions, such as "compose.instructions"."""
     async with AsyncExitStack() as stack:
         handlers: dict[str, ByEvent] = {}
         loops: dict[str, Loop] = {}
@@ -77,18 +79,19 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
         case "triage":
             return triage.handlers(db), {}
         case "retrieve":
-            return retrieve.handlers(db, home.index), {}
+            return retrieve.handlers(db, home.index, settings), {}
         case "compose":
-            if model := home.model():
-                stack.push_async_callback(model.close)
-            return compose.handlers(db, model), {}
+            models = home.models()
+            stack.push_async_callback(models.close)
+            return compose.handlers(db, models, settings), {}
         case "notify":
             from mailwright.notify import handlers as notify
             from mailwright.notify.telegram.poller import poll
 
             if bot := home.bot():
                 stack.push_async_callback(bot.close)
-            return notify.handlers(db, bot, settings.undo_seconds), {"telegram": partial(poll, db, bot)} if bot else {}
+            house = House(settings.undo_seconds, home.has_writer())
+            return notify.handlers(db, bot, house), {"telegram": partial(poll, db, bot)} if bot else {}
         case "send":
             return send.handlers(access), {}
         case _:

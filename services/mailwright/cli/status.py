@@ -13,7 +13,7 @@ from mailwright.cli.output import counted, emit, say
 from mailwright_core import clock
 from mailwright_core.bus import deliveries
 from mailwright_core.bus.deliveries import Parked
-from mailwright_core.store import accounts, drafts, folders, holdings, indexing, locations, messages, owners
+from mailwright_core.store import accounts, drafts, folders, holdings, indexing, locations, messages, owners, spending
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.indexing import Level
@@ -42,6 +42,8 @@ class Status:
     by_meaning: int
     keywords_only: str | None
     drafts: dict[str, int]
+    model_calls_today: int
+    dollars_today: float
     waiting: list[str]
     """Why work is being put off."""
     parked: list[Parked]
@@ -63,7 +65,7 @@ def status(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
 
 
 def _gather(tx: Tx, owner: Owner) -> Status:
-    stored = messages.count(tx, owner.id)
+    stored, spent = messages.count(tx, owner.id), spending.today(tx, owner.id)
     return Status(
         owner=owner.name,
         paired=owner.chat is not None,
@@ -73,6 +75,8 @@ def _gather(tx: Tx, owner: Owner) -> Status:
         by_meaning=stored - indexing.below(tx, Level.VECTORS, owner.id),
         keywords_only=indexing.trouble(tx) or None,
         drafts=dict(Counter(draft.state for draft in drafts.in_states(tx, owner.id, (*drafts.OPEN, "sending")))),
+        model_calls_today=spent.calls,
+        dollars_today=spent.microdollars / 1e6,
         waiting=deliveries.obstacles(tx, owner.id),
         parked=deliveries.parked(tx, owner.id),
         unreadable=locations.unreadable(tx, owner.id),
@@ -97,6 +101,8 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     if found.keywords_only:
         yield "", f"Keywords only. {found.keywords_only}"
     yield "Drafts", ", ".join(f"{number} {state}" for state, number in found.drafts.items()) or "none is open"
+    if found.model_calls_today:
+        yield "Models", f"{counted(found.model_calls_today, 'call')} today, ${found.dollars_today:.2f}"
     yield from (("Waiting", reason) for reason in found.waiting)
     yield from (("Parked", f"{one.topic} in {one.subscription}: {one.error}") for one in found.parked)
     for one in found.unreadable:

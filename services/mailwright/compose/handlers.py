@@ -1,53 +1,90 @@
-"""A draft for each mail that needs one, and a new revision for each instruction of the owner's."""
+"""A draft for each mail that needs one, what the owner asks to have done with it, and what their edits teach."""
 
 from functools import partial
+from typing import cast
 
-from mailwright.compose.proposal import brief_for, propose
-from mailwright.compose.writer import rewrite
+from mailwright.compose import learning
+from mailwright.compose.proposal import Composer
 from mailwright_core.bus import Handlers, Outcome
-from mailwright_core.contracts import ContextRetrieved, RewriteRequested
+from mailwright_core.contracts import ContextRetrieved, InstructionGiven
 from mailwright_core.conversation import revisions
 from mailwright_core.conversation.sequel import Thread
-from mailwright_core.models import Model, ModelFailed
-from mailwright_core.store import contexts, drafts, instructions, messages, verdicts
+from mailwright_core.models import ModelFailed, Models
+from mailwright_core.reply import Reply, Tone
+from mailwright_core.settings import Settings
+from mailwright_core.store import contexts, drafts, indexing, instructions, messages, verdicts
 from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.drafts import Draft
+from mailwright_core.store.instructions import Instruction, Translation
+from mailwright_core.store.messages import Message
+
+_LONGEST_TRANSLATION = 6000
 
 
-def handlers(db: Database, model: Model | None) -> Handlers:
+def handlers(db: Database, models: Models, settings: Settings) -> Handlers:
+    composer = Composer(db, models, settings)
     return {
-        "compose.drafts": {ContextRetrieved: partial(compose_draft, db=db, model=model)},
-        "compose.rewrites": {RewriteRequested: partial(rewrite_draft, db=db, model=model)},
+        "compose.drafts": {ContextRetrieved: partial(compose_draft, db=db, composer=composer)},
+        "compose.instructions": {InstructionGiven: partial(follow_instruction, db=db, composer=composer)},
+        "compose.lessons": learning.handlers(db, models),
     }
 
 
-async def compose_draft(event: ContextRetrieved, db: Database, model: Model | None) -> Outcome:
+async def compose_draft(event: ContextRetrieved, db: Database, composer: Composer) -> Outcome:
     message = await db.read(messages.get, event.owner, event.message)
     thread = await db.read(Thread.around, message)
     if thread.line(message) or thread.after(message).answered:
         return None
     verdict, context = await db.read(verdicts.find, message), await db.read(contexts.get, message)
     overtaken = thread.after(message).again is not None  # It will not be shown, so it is not worth a model's price.
-    reply = await propose(message, context, verdict.gist if verdict else "", db, None if overtaken else model)
+    reply = await composer.propose(message, context, verdict, use_model=not overtaken)
     return lambda tx: revisions.propose(tx, messages.get(tx, event.owner, event.message), reply)
 
 
-async def rewrite_draft(event: RewriteRequested, db: Database, model: Model | None) -> Outcome:
+async def follow_instruction(event: InstructionGiven, db: Database, composer: Composer) -> Outcome:
     draft = await db.read(drafts.get, event.owner, event.draft)
-    message = await db.read(messages.get, event.owner, event.message)
+    message = await db.read(messages.get, event.owner, event.message) if event.message else None
     instruction = await db.read(instructions.get, event.owner, event.instruction)
-    brief = await db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), draft.reply.wording.gist))
     try:
-        if model is None:
-            raise ModelFailed("no model is set up")
-        wording = await rewrite(brief, draft.reply.wording, instruction.text, model)
+        if instruction.kind == "translate":
+            result = await _translation(composer, message, draft, instruction.text)
+            return lambda tx: instructions.translated(tx, draft, instruction.id, result)
+        reply = await _revision(composer, message if draft.reply.kind == "reply" else None, draft, instruction)
     except ModelFailed as error:
         return partial(instructions.fail, draft=draft, instruction=instruction.id, problem=str(error))
 
     def record(tx: Tx) -> None:
         # Whatever the owner has done with the draft meanwhile counts for more than the model's late answer.
         if drafts.get(tx, event.owner, event.draft).state in drafts.AWAITING_OWNER:
-            revisions.revise(tx, message, draft.reply.with_body(wording.body, "model"))
+            revisions.follow(tx, draft, reply)
         else:
             instructions.fail(tx, draft, instruction.id, "")
 
     return record
+
+
+async def _revision(composer: Composer, message: Message | None, draft: Draft, instruction: Instruction) -> Reply:
+    match instruction.kind:
+        case "language" if message:
+            return await composer.restyle(message, draft.reply, language=instruction.text)
+        case "tone" if message:
+            return await composer.restyle(message, draft.reply, tone=cast(Tone, instruction.text))
+        case "translate_reply":
+            return await composer.translate_reply(message, draft.owner, draft.reply)
+        case _:
+            return await composer.rewrite(message, draft.owner, draft.reply, instruction.text)
+
+
+async def _translation(composer: Composer, message: Message | None, draft: Draft, language: str) -> Translation:
+    async def translated(text: str, written_in: str | None) -> str:
+        if written_in == language or not text.strip():
+            return ""
+        cut = "…" if len(text) > _LONGEST_TRANSLATION else ""
+        return await composer.translate(draft.owner, text[:_LONGEST_TRANSLATION], language) + cut
+
+    mail = f"{message.mail.subject}\n\n{indexing.searchable_text(message)}" if message else ""
+    wording = draft.reply.wording
+    return Translation(
+        mail=await translated(mail, message.mail.language if message else None),
+        draft=await translated(wording.body, wording.language),
+    )

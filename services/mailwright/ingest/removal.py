@@ -3,7 +3,7 @@
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailDeleted
 from mailwright_core.errors import PassingError
-from mailwright_core.store import accounts, drafts, exclusions, holdings, indexing, messages, owners
+from mailwright_core.store import accounts, drafts, exclusions, files, holdings, indexing, messages, owners
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.holdings import Holding
@@ -28,7 +28,7 @@ def exclude(tx: Tx, owner: str, sender: str) -> list[str]:
     excluded = exclusions.of_owner(tx, owner)
     covered = [message for message in messages.every(tx, owner) if excluded.covers(message.mail, own=message.own)]
     for message in covered:
-        if any(draft.state == "sending" for draft in drafts.line(tx, message)):
+        if any(draft.state == "sending" for draft in drafts.of_messages(tx, message.owner, [message.id])):
             raise PassingError(_BUSY)
         _remove(tx, message)
     return [message.id for message in covered]
@@ -55,11 +55,12 @@ def _remove_if_unheld(tx: Tx, message: Message) -> bool:
 def _is_being_answered(tx: Tx, message: Message) -> bool:
     return any(
         draft.state in ("approved", "sending", "failed", "uncertain") or (draft.state == "sent" and draft.outgoing)
-        for draft in drafts.line(tx, message)
+        for draft in drafts.of_messages(tx, message.owner, [message.id])
     )
 
 
 def _remove(tx: Tx, message: Message) -> None:
     messages.remove(tx, message)
+    files.drop_unlisted(tx, message.owner)
     indexing.note_change(tx, message.owner)
     emit(tx, MailDeleted(owner=message.owner, message=message.id))

@@ -3,34 +3,26 @@
 from typing import Literal
 
 from mailwright_core import gaps
-from mailwright_core.conversation import envelope, language, revisions
-from mailwright_core.reply import Reply, Wording
-from mailwright_core.store import drafts, messages, owners
+from mailwright_core.conversation import revisions
+from mailwright_core.reply import Reply
+from mailwright_core.store import drafts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
-from mailwright_core.store.messages import Message
 
 Tap = Literal[
-    "send", "retry", "resend", "arrived", "leave", "undo", "reject", "yes", "no", "thanks", "to_all", "to_one"
+    "send", "retry", "resend", "arrived", "leave", "undo", "reject", "yes", "no", "thanks", "to_all", "to_one", "detach"
 ]
 Typing = Literal["edit", "fill", "rewrite"]
-Choice = Tap | Typing
+Choice = Tap | Typing | Literal["translate_reply"]
 
 LEAVE_OUT = "-"
 
 
 def offered(draft: Draft) -> list[list[Choice]]:
     """In rows."""
-    reply = draft.reply
     match draft.state:
         case "pending":
-            more: list[Choice] = ["rewrite"] if reply.rewritable else []
-            if reply.envelope.others:
-                more.append("to_one" if reply.envelope.cc else "to_all")
-            short: list[Choice] = [] if reply.typed else list(reply.wording.short_answers)
-            first: list[Choice] = ["fill"] if reply.gaps else ["send"] if reply.wording.body.strip() else []
-            rows: list[list[Choice]] = [[*first, "edit", "reject"], short, more]
-            return [row for row in rows if row]
+            return _for_pending(draft.reply)
         case "approved":
             return [["undo"]]
         case "failed":
@@ -41,6 +33,22 @@ def offered(draft: Draft) -> list[list[Choice]]:
             return []
 
 
+def _for_pending(reply: Reply) -> list[list[Choice]]:
+    envelope = reply.envelope
+    rows: list[dict[Choice, object]] = [
+        {"fill": reply.gaps, "send": reply.can_be_sent, "edit": True, "reject": True},
+        {"translate_reply": reply.rewritable and reply.warns_of("other_language")},
+        dict.fromkeys(reply.wording.short_answers, not reply.typed),
+        {
+            "rewrite": reply.rewritable and reply.wording.body,
+            "to_all": not {one.address for one in envelope.others} <= {one.address for one in envelope.cc},
+            "to_one": envelope.cc,
+            "detach": reply.files,
+        },
+    ]
+    return list(filter(None, ([choice for choice, applies in row.items() if applies] for row in rows)))
+
+
 def stands(draft: Draft, choice: str, turn: int) -> bool:
     """Whether a choice that was offered at that turn can still be made."""
     return draft.turn == turn and any(choice in row for row in offered(draft))
@@ -48,14 +56,16 @@ def stands(draft: Draft, choice: str, turn: int) -> bool:
 
 def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float) -> Draft | None:
     """Returns the draft to show next, or None if this one had moved on."""
-    message = messages.get(tx, draft.owner, draft.message)
+    reply = draft.reply
     match choice:
         case "yes" | "no" | "thanks":
-            return revisions.revise(
-                tx, message, draft.reply.with_body(draft.reply.wording.short_answers[choice], "owner")
-            )
-        case "to_all" | "to_one":
-            return revisions.revise(tx, message, draft.reply.to_all(choice == "to_all"))
+            return revisions.follow(tx, draft, reply.with_body(reply.wording.short_answers[choice], "owner"))
+        case "to_all":
+            return revisions.follow(tx, draft, reply.with_copies(*reply.envelope.others))
+        case "to_one":
+            return revisions.follow(tx, draft, reply.with_envelope(cc=()))
+        case "detach":
+            return revisions.follow(tx, draft, reply.with_files())
         case "send" | "retry" | "resend":
             moved = drafts.approve(tx, draft, draft.turn, undo_seconds)
         case "undo":
@@ -67,20 +77,19 @@ def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float) -> Draft | None:
     return drafts.get(tx, draft.owner, draft.id) if moved else None
 
 
-def write(tx: Tx, message: Message, text: str) -> Draft | None:
-    """The text becomes the reply, word for word. None if the mail has nobody to reply to."""
-    line = drafts.line(tx, message)
-    reply = line[-1].reply if line else _blank_reply(tx, message)
-    return revisions.revise(tx, message, reply.with_body(text, "owner")) if reply.envelope.to else None
+def latest(tx: Tx, draft: Draft) -> Reply:
+    """What a change starts from, whichever card of its line the owner used. Files that were sent are not sent again."""
+    last = drafts.revisions(tx, draft.owner, draft.line)[-1]
+    return last.reply.with_files() if last.state in ("sending", "sent") else last.reply
 
 
-def filled(draft: Draft, answer: str) -> str:
-    """The draft's body with its first gap filled."""
-    return gaps.fill_first(draft.reply.wording.body, "" if answer.strip() == LEAVE_OUT else answer)
+def write(tx: Tx, draft: Draft, text: str) -> Draft:
+    """The text becomes the body, word for word."""
+    return revisions.follow(tx, draft, latest(tx, draft).with_body(text, "owner"))
 
 
-def _blank_reply(tx: Tx, message: Message) -> Reply:
-    owner = owners.get(tx, message.owner)
-    addressed, cautions = envelope.for_reply(tx, owner, message)
-    wording = Wording(body="", author="owner", language=language.for_reply(tx, owner, message), tone="professional")
-    return Reply(envelope=addressed, wording=wording, cautions=cautions)
+def fill(tx: Tx, draft: Draft, answer: str) -> Draft:
+    """The rest of the text is not the owner's, so what the checks said about its facts still holds."""
+    body = gaps.fill_first(draft.reply.wording.body, "" if answer.strip() == LEAVE_OUT else answer)
+    still_true = (one for one in draft.reply.cautions if one.kind in ("unsupported", "unseen_details", "leftover"))
+    return revisions.follow(tx, draft, latest(tx, draft).with_body(body, "owner").with_cautions(*still_true))

@@ -1,26 +1,27 @@
 """Keeps each owner's chat showing what is true, and acts on what they do there."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from mailwright.notify.card import Block
-from mailwright.notify.telegram import cards, layout, notices, router
-from mailwright.notify.telegram.bot import Bot
+from mailwright.notify.telegram import cards, layout, notices, prompts, router, transfers
+from mailwright.notify.telegram.bot import Bot, Manner
 from mailwright.notify.telegram.chat import Chat, Wanted
-from mailwright.notify.words import words
+from mailwright.notify.telegram.visit import House
+from mailwright.notify.words import Words
 from mailwright_core import contracts as c
 from mailwright_core.bus import Handlers, Later, Outcome, deliveries, emit
 from mailwright_core.errors import MailwrightError
-from mailwright_core.store import drafts, owners
+from mailwright_core.store import drafts, owners, posts
 from mailwright_core.store.database import Database, Tx
 
 E = TypeVar("E", bound=c.Event)
 
 
-def handlers(db: Database, bot: Bot | None, undo_seconds: float) -> Handlers:
-    notify = Notify(db, bot, undo_seconds)
+def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
+    notify = Notify(db, bot, house)
     return {
         "notify.updates": {c.UpdateReceived: notify.act_on_update},
         "notify.overdue": {c.MailTriaged: notify.check_urgent_mail},
@@ -30,11 +31,16 @@ def handlers(db: Database, bot: Bot | None, undo_seconds: float) -> Handlers:
             c.MailTriaged: notify.show_mail_without_draft,
             c.DraftOverdue: notify.show_mail_without_draft,
             c.MailDeleted: notify.withdraw_cards,
+            c.AttachmentsRequested: notify.send_attachments,
             c.ChatPaired: notify.welcome,
-            c.TextRequested: notify.telling(cards.prompt),
-            c.RewriteFailed: notify.telling(notices.rewrite_failed),
+            c.TextRequested: notify.telling(prompts.text),
+            c.MenuRequested: notify.telling(prompts.menu),
+            c.TranslationComposed: notify.telling(prompts.translation),
+            c.InstructionFailed: notify.telling(notices.instruction_failed, can_wait=False),
+            c.BudgetReached: notify.telling(notices.budget_reached, can_wait=False),
             c.ReplyBounced: notify.telling(notices.bounced),
-            c.MailParked: notify.telling(notices.parked),
+            c.MailParked: notify.telling(notices.mail_parked),
+            c.DraftParked: notify.telling(notices.draft_parked),
             c.MailUnreadable: notify.telling(notices.unreadable),
             c.AccountFailed: notify.telling(notices.account_failed),
             c.HistoryIndexed: notify.telling(notices.history_indexed),
@@ -46,20 +52,21 @@ def handlers(db: Database, bot: Bot | None, undo_seconds: float) -> Handlers:
 class Notify:
     db: Database
     bot: Bot | None
-    undo_seconds: float
+    house: House
 
     async def act_on_update(self, event: c.UpdateReceived) -> Outcome:
-        answer = await self.db.write(router.act, event.update, self.undo_seconds)
+        upload = await transfers.upload_in(self.db, self.bot, event.update) if self.bot else None
+        answer = await self.db.write(router.act, event.update, self.house, upload)
         if answer and self.bot and answer.press:
             await self.bot.acknowledge(answer.press, answer.text)
         elif answer and self.bot:
             with suppress(MailwrightError):  # Only a hint; all that must arrive travels as an event.
-                await self.bot.send(answer.user, layout.render([Block(answer.text)]), silent=True)
+                await self.bot.send(answer.user, layout.pages([Block(answer.text)])[0], (), Manner(silent=True))
         return None
 
     async def show_draft(self, event: c.DraftEvent) -> Outcome:
         if chat := await self._chat(event.owner):
-            await cards.refresh(chat, event.message, event.draft, self.undo_seconds)
+            await cards.refresh(chat, event.draft, self.house.undo_seconds)
         return None
 
     async def check_urgent_mail(self, event: c.MailTriaged) -> Outcome:
@@ -67,20 +74,25 @@ class Notify:
         return c.DraftOverdue(owner=event.owner, message=event.message) if urgent else None
 
     async def show_mail_without_draft(self, event: c.MailTriaged | c.DraftOverdue) -> Outcome:
-        overdue = isinstance(event, c.DraftOverdue)
         if isinstance(event, c.MailTriaged) and (event.needs_reply or event.priority not in ("P1", "P2")):
             return None
         if chat := await self._chat(event.owner):
-            note = "draft_late" if overdue else "no_draft"
+            note = "draft_late" if isinstance(event, c.DraftOverdue) else "no_draft"
             for page in await self.db.read(cards.plain, event.owner, event.message, note):
                 await chat.show(page)
         return None
 
     async def withdraw_cards(self, event: c.MailDeleted) -> Outcome:
         if chat := await self._chat(event.owner):
-            for post in await chat.posts_about(event.message):
-                if post.awaits and post.purpose in ("card", "notice"):
+            words = await self.db.read(Words.of, event.owner)
+            for post in await self.db.read(posts.about, event.owner, chat.key, event.message):
+                if post.buttons:
                     await chat.show(Wanted(post.key, layout.render([Block(words("card.deleted"))])))
+        return None
+
+    async def send_attachments(self, event: c.AttachmentsRequested) -> Outcome:
+        if chat := await self._chat(event.owner):
+            await transfers.send_attachments(chat, event)
         return None
 
     async def welcome(self, event: c.ChatPaired) -> Outcome:
@@ -93,12 +105,18 @@ class Notify:
 
         return show_what_waited
 
-    def telling(self, notice: Callable[[Tx, E], Wanted | None]) -> Callable[[Any], Awaitable[Outcome]]:
+    def telling(
+        self, notice: Callable[[Tx, E, Words], Sequence[Wanted]], *, can_wait: bool = True
+    ) -> Callable[[Any], Awaitable[Outcome]]:
+        """A notice that `can_wait` is kept for an owner who has not paired yet."""
+
         async def tell(event: E) -> Outcome:
-            if wanted := await self.db.read(notice, event):
-                if (chat := await self._chat(event.owner)) is None:
-                    raise Later(24 * 3600, "Waiting for the owner to pair a chat.")
-                await chat.show(wanted)
+            wanted = await self.db.read(lambda tx: notice(tx, event, Words.of(tx, event.owner)))
+            if chat := await self._chat(event.owner):
+                for one in wanted:
+                    await chat.show(one)
+            elif wanted and can_wait:
+                raise Later(24 * 3600, "Waiting for the owner to pair a chat.")
             return None
 
         return tell

@@ -10,7 +10,7 @@ from mailwright_core import clock
 from mailwright_core.conversation import revisions
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.mailboxes.interface import Outbox, OutcomeUnknown, Outgoing, Receipt, Refused, Unreachable
-from mailwright_core.store import drafts, holdings, messages, owners
+from mailwright_core.store import drafts, files, holdings, messages, owners
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Database, Tx
 from mailwright_core.store.drafts import Draft
@@ -28,16 +28,17 @@ PATIENCE = timedelta(hours=1)
 @dataclass(frozen=True)
 class Job:
     draft: Draft
-    message: Message
+    answering: Message | None
     account: Account | None
     outgoing: Outgoing
 
     @classmethod
     def load(cls, tx: Tx, owner: str, draft_id: str) -> "Job":
         draft = drafts.get(tx, owner, draft_id)
-        message, envelope = messages.get(tx, owner, draft.message), draft.reply.envelope
-        account = holdings.account_for(tx, owner, message.id, envelope.sender.address)
-        held = (one for one in holdings.of_message(tx, owner, message.id) if account and one.account == account.id)
+        message = messages.get(tx, owner, draft.message) if draft.message else None
+        envelope, parent = draft.reply.envelope, message if draft.reply.kind == "reply" else None
+        account = holdings.account_for(tx, owner, draft.message, envelope.sender.address)
+        held = holdings.of_message(tx, owner, parent.id) if parent else []
         sender = mime.on_the_wire(envelope.sender.address)
         # A revision keeps its id through every attempt, so a recipient's server can tell a repeat.
         message_id = draft.outgoing_id or f"{draft.id}@{sender.rpartition('@')[2]}"
@@ -46,10 +47,17 @@ class Job:
             sender=sender,
             recipients=[mime.on_the_wire(person.address) for person in (*envelope.to, *envelope.cc)],
             message_id=message_id,
-            raw=handed_over or mime.build(draft.reply, message.mail, message_id, clock.now().astimezone()),
-            thread=next((one.provider_thread for one in held), None),
+            raw=handed_over or _build(tx, draft, message, message_id),
+            thread=next((one.provider_thread for one in held if account and one.account == account.id), None),
         )
-        return cls(draft, message, account, outgoing)
+        return cls(draft, parent, account, outgoing)
+
+
+def _build(tx: Tx, draft: Draft, message: Message | None, message_id: str) -> bytes:
+    reply, now = draft.reply, clock.now().astimezone()
+    attached = [(file, files.content(tx, draft.owner, file)) for file in reply.files]
+    original = messages.original(tx, message) if message and reply.kind == "forward" else None
+    return mime.build(reply, message.mail if message else None, message_id, now, attached, original)
 
 
 async def send(job: Job, db: Database, outbox: Outbox) -> None:

@@ -29,7 +29,7 @@ async def send_reply(event: DraftApproved, access: Access) -> Outcome:
         return None
     if job.account is None:
         return lambda tx: drafts.fail(tx, job.draft, "approved", "Its mailbox is no longer connected.")
-    if await thread_has_unread_mail(access, job.account, job.message):
+    if job.answering and await thread_has_unread_mail(access, job.account, job.answering):
         wait = "The mailbox holds newer mail, which is read first."
         return lambda tx: drafts.retry_sending(tx, job.draft, "approved", attempt.pause(job.draft), wait)
     async with access.outbox(job.account) as outbox:

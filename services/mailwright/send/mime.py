@@ -1,5 +1,6 @@
 """A reply as it goes over the wire."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from email.header import Header
 from email.message import EmailMessage
@@ -9,15 +10,22 @@ from email.utils import format_datetime, quote
 import idna
 
 from mailwright_core.mail.message import Address, Mail
-from mailwright_core.reply import Reply
+from mailwright_core.reply import File, Reply
 
 _ANCESTORS = 20
 _LONGEST_ID = 900  # A line holds 998 characters (RFC 5322 §2.1.1), and an id cannot be folded.
 _LONGEST_PLAIN_SUBJECT = 900
 
 
-def build(reply: Reply, parent: Mail, message_id: str, date: datetime) -> bytes:
-    """The body is the approved text and nothing else.
+def build(
+    reply: Reply,
+    parent: Mail | None,
+    message_id: str,
+    date: datetime,
+    files: Sequence[tuple[File, bytes]] = (),
+    forwarded: bytes | None = None,
+) -> bytes:
+    """A reply's body is the approved text and nothing else. A forward adds the mail, as text and as it came.
 
     Headers are not set through `EmailMessage`. It decodes encoded words in a value, which lets a crafted subject
     add lines, and it encodes a long Message-ID, which breaks the thread.
@@ -30,11 +38,17 @@ def build(reply: Reply, parent: Mail, message_id: str, date: datetime) -> bytes:
         "Cc": ",\r\n ".join(map(_mailbox, envelope.cc)),
         "Subject": _text(envelope.subject),
         "Message-ID": f"<{message_id}>",
-        "In-Reply-To": _ids([parent.message_id]),
-        "References": _ids(_ancestry(parent)),
     }
+    if parent and reply.kind == "reply":
+        headers |= {"In-Reply-To": _ids([parent.message_id]), "References": _ids(_ancestry(parent))}
     body = EmailMessage(policy=SMTP)
-    body.set_content(reply.wording.body, charset="utf-8", cte="quoted-printable")
+    text = f"{reply.wording.body}\n\n{_quoted(parent)}".lstrip("\n") if parent and forwarded else reply.wording.body
+    body.set_content(text, charset="utf-8", cte="quoted-printable")
+    if forwarded:
+        # Not as message/rfc822, which forbids base64 (RFC 2046 §5.2.1), so that any bytes arrive unaltered.
+        body.add_attachment(forwarded, "application", "octet-stream", filename="forwarded.eml")
+    for file, content in files:
+        body.add_attachment(content, *file.content_type.split("/"), filename=file.filename)
     return "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value).encode() + body.as_bytes()
 
 
@@ -45,6 +59,13 @@ def on_the_wire(address: str) -> str:
         return address if domain.isascii() else f"{local}@{idna.encode(domain, uts46=True).decode()}"
     except idna.IDNAError:
         return address
+
+
+def _quoted(mail: Mail) -> str:
+    date = format_datetime(mail.date) if mail.date else ""
+    fields = {"From": str(mail.sender), "Date": date, "Subject": mail.subject, "To": ", ".join(map(str, mail.to))}
+    lines = (f"{name}: {value}" for name, value in fields.items() if value)
+    return "\n".join(["---------- Forwarded message ----------", *lines, "", mail.text])
 
 
 def _ancestry(parent: Mail) -> list[str | None]:

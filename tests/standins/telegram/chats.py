@@ -21,6 +21,8 @@ class Message:
     reply_to: "Message | None" = None
     reply_markup: dict = field(default_factory=dict)
     photo: list[dict] = field(default_factory=list)
+    document: dict = field(default_factory=dict)
+    caption: str = ""
     silent: bool = False
     preview_disabled: bool = False
     """Whether link previews were off on the send and on every edit: one lapse is enough to leak a link."""
@@ -58,6 +60,8 @@ class Message:
             "text": self.text,
             "entities": self.entities,
             "photo": self.photo,
+            "document": self.document,
+            "caption": self.caption,
             "reply_markup": self.buttons and self.reply_markup,
             "reply_to_message": with_reply and self.reply_to and self.reply_to.to_json(with_reply=False),
         }

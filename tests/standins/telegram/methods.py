@@ -5,6 +5,7 @@ import re
 from tests.standins.telegram import keyboards
 from tests.standins.telegram.chats import BOT, Chat, Message
 from tests.standins.telegram.clock import Clock
+from tests.standins.telegram.files import Files
 from tests.standins.telegram.refusal import Refusal, bad_request
 from tests.standins.telegram.text import Content, display
 from tests.standins.telegram.updates import Updates
@@ -26,6 +27,7 @@ class BotApi:
         self.updates = Updates(clock)
         self.chats: dict[int, Chat] = {}
         self.presses: dict[str, Press] = {}
+        self.files = Files()
         self.webhook_url = ""
         self._clock = clock
 
@@ -69,6 +71,15 @@ class BotApi:
             preview_disabled=_disables_preview(link_preview_options),
         )
         return message.to_json()
+
+    async def send_document(self, chat_id, document, disable_notification=False):
+        stored = self.files.upload(document.filename, document.file.read())
+        nothing = Content(text="", entities=[], html="")
+        details = {"document": stored, "silent": disable_notification, "preview_disabled": True}
+        return self._chat(chat_id).post(BOT, nothing, **details).to_json()
+
+    async def get_file(self, file_id):
+        return self.files.prepare_download(file_id)
 
     async def edit_message_text(
         self, chat_id, message_id, text="", parse_mode=None, reply_markup=None, link_preview_options=None

@@ -14,6 +14,7 @@ from aiohttp import web
 from tests.servers.process import LOOPBACK, free_port
 from tests.standins.telegram.chats import BOT, Chat
 from tests.standins.telegram.clock import Clock
+from tests.standins.telegram.files import MAX_UPLOAD
 from tests.standins.telegram.methods import BotApi
 from tests.standins.telegram.refusal import Refusal, bad_request
 from tests.standins.telegram.users import User
@@ -21,7 +22,7 @@ from tests.standins.telegram.users import User
 # Telegram ignores the case of a method's name.
 _METHODS = {name.replace("_", ""): name for name, _ in inspect.getmembers(BotApi, inspect.iscoroutinefunction)}
 # In a form, these are sent as they are and all others as JSON.
-_STRINGS = {"action", "callback_query_id", "language_code", "parse_mode", "text"}
+_STRINGS = {"action", "callback_query_id", "file_id", "language_code", "parse_mode", "text"}
 
 
 class Call(NamedTuple):
@@ -48,6 +49,7 @@ class Telegram:
 
         self._clock = Clock()
         self._api = BotApi(self._clock)
+        self.files = self._api.files
         self._users: dict[int, User] = {}
         self._failures: defaultdict[str, deque[Refusal]] = defaultdict(deque)
         self.group = self._open(Chat({"id": -1001000000001, "type": "supergroup", "title": "Office"}, self._clock))
@@ -71,7 +73,7 @@ class Telegram:
         """The user with this id, who has yet to write to the bot when first asked for."""
         if id not in self._users:
             profile = {"id": id, "is_bot": False, "first_name": first_name, "language_code": language_code}
-            self._users[id] = User(profile, self.group, self._api.updates, self._api.presses, self._clock)
+            self._users[id] = User(profile, self.group, self._api.updates, self._api.presses, self._clock, self.files)
             self._open(self._users[id].chat)
         return self._users[id]
 
@@ -111,8 +113,9 @@ class Telegram:
         asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     async def _listen(self) -> None:
-        app = web.Application()
+        app = web.Application(client_max_size=2 * MAX_UPLOAD)
         app.router.add_route("*", "/bot{token}/{method}", self._serve)
+        app.router.add_get("/file/bot{token}/{path:.+}", self._download)
         # A poll must end with its connection, or a bot that restarts would be in conflict with its former self.
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
         await self._runner.setup()
@@ -129,6 +132,12 @@ class Telegram:
             self.refusals.append(Refused(call.method, refusal.status, refusal.description))
             return _error(refusal)
         return web.json_response({"ok": True, "result": result})
+
+    async def _download(self, request: web.Request) -> web.Response:
+        content = self.files.downloads.get(request.match_info["path"])
+        if request.match_info["token"] != self.token or content is None:
+            return _error(Refusal(404))
+        return web.Response(body=content)
 
     async def _perform(self, token: str, call: Call) -> object:
         if token != self.token:

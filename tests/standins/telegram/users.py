@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from tests.standins.telegram.chats import BOT, Chat, Message
 from tests.standins.telegram.clock import Clock
+from tests.standins.telegram.files import Files
 from tests.standins.telegram.text import Content, display, utf16_length
 from tests.standins.telegram.updates import Updates
 
 _COMMAND = re.compile(r"/\w+(@\w+)?", re.ASCII)
-_PHOTO = {"file_id": "photo", "file_unique_id": "photo", "width": 90, "height": 90}
+_NO_TEXT = Content(text="", entities=[], html="")
 
 
 @dataclass
@@ -22,7 +23,9 @@ class Press:
 
 
 class User:
-    def __init__(self, profile: dict, group: Chat, updates: Updates, presses: dict[str, Press], clock: Clock) -> None:
+    def __init__(
+        self, profile: dict, group: Chat, updates: Updates, presses: dict[str, Press], clock: Clock, files: Files
+    ) -> None:
         self.id = profile["id"]
         self.chat = Chat({"id": self.id, "type": "private", "first_name": profile["first_name"]}, clock)
         self._profile = profile
@@ -30,6 +33,7 @@ class User:
         self._updates = updates
         self._presses = presses
         self._clock = clock
+        self._files = files
 
     @property
     def messages(self) -> list[Message]:
@@ -42,8 +46,14 @@ class User:
     def say_in_group(self, text: str) -> Message:
         return self._send(self._group, _typed(text))
 
-    def send_photo(self, reply_to: Message | None = None) -> Message:
-        return self._send(self.chat, Content(text="", entities=[], html=""), reply_to=reply_to, photo=[_PHOTO])
+    def send_photo(self, reply_to: Message | None = None, content: bytes = b"a photo", caption: str = "") -> Message:
+        """Telegram offers it in several sizes, the largest last."""
+        sizes = [self._files.add(b"a thumbnail", width=90, height=90), self._files.add(content, width=900, height=900)]
+        return self._send(self.chat, _NO_TEXT, reply_to=reply_to, photo=sizes, caption=caption)
+
+    def send_file(self, name: str, content: bytes, mime_type: str, reply_to: Message | None = None) -> Message:
+        document = self._files.add(content, file_name=name, mime_type=mime_type)
+        return self._send(self.chat, _NO_TEXT, reply_to=reply_to, document=document)
 
     def press(self, message: Message, label: str) -> Press:
         """Tap the button whose label contains `label`; of several, the shortest, so "Send" is not "Send to all"."""

@@ -1,6 +1,17 @@
 """From a verdict to a sent reply, and the chat about it."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 from mailwright_core.store.tables.columns import Moment, metadata, own_id, part_of
 
@@ -25,7 +36,8 @@ drafts = Table(
     metadata,
     own_id(),
     part_of("owner"),
-    part_of("message"),
+    Column("message", Text, ForeignKey("messages.id", ondelete="CASCADE"), index=True),
+    Column("line", Text, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("reply", Text, nullable=False),
     Column("seen", Text, nullable=False),
@@ -40,7 +52,7 @@ drafts = Table(
     Column("outgoing_id", Text),
     Column("outgoing", LargeBinary),
     Column("ticket", Text),
-    UniqueConstraint("message", "revision"),
+    UniqueConstraint("line", "revision"),
     Index(None, "owner", "state"),
     Index(None, "owner", "outgoing_id"),
 )
@@ -51,8 +63,26 @@ instructions = Table(
     own_id(),
     part_of("owner"),
     part_of("draft", index=True),
+    Column("kind", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Column("result", Text),
     Column("problem", Text),
+)
+
+files = Table(
+    "files",
+    metadata,
+    own_id(),
+    part_of("owner", index=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+saved_replies = Table(
+    "saved_replies",
+    metadata,
+    part_of("owner", key=True),
+    Column("name", Text, primary_key=True),
+    Column("text", Text, nullable=False),
 )
 
 # A post outlives its message, so that the card of a deleted mail can still be withdrawn.
@@ -65,8 +95,10 @@ posts = Table(
     Column("number", BigInteger, nullable=False),
     Column("purpose", Text, nullable=False),
     Column("message", Text, index=True),
-    Column("draft", Text),
+    Column("draft", Text, index=True),
+    Column("question", Text),
     Column("shown", Text, nullable=False),
+    Column("buttons", Boolean, nullable=False),
     Column("awaits", Boolean, nullable=False),
     Column("posted_at", Moment, nullable=False),
     Index(None, "owner", "chat", "number"),

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 import telegram
@@ -24,11 +26,20 @@ T = TypeVar("T")
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "message can't be edited")
 _LONG_POLL_SECONDS = 25
+_FILE_SECONDS = 120
 _LONGEST_WAIT = 60
 _TRIES = 4
 
 # Otherwise python-telegram-bot warns, at each 429, that `retry_after` is going to change its type.
 os.environ.setdefault("PTB_TIMEDELTA", "true")
+
+
+@dataclass(frozen=True)
+class Manner:
+    asking: str | None = None
+    """Opens the reply field, with this hint in it."""
+    reply_to: int | None = None
+    silent: bool = False
 
 
 class Bot:
@@ -41,7 +52,11 @@ class Bot:
             raise PermanentError("The Telegram token must look like 123456:ABC…, as @BotFather gives it.")
         self._requests = HTTPXRequest(connection_pool_size=16, read_timeout=20), HTTPXRequest()
         self._api = telegram.Bot(
-            token, base_url=f"{url.rstrip('/')}/bot", request=self._requests[0], get_updates_request=self._requests[1]
+            token,
+            base_url=f"{url.rstrip('/')}/bot",
+            base_file_url=f"{url.rstrip('/')}/file/bot",
+            request=self._requests[0],
+            get_updates_request=self._requests[1],
         )
 
     async def username(self) -> str:
@@ -57,19 +72,10 @@ class Bot:
             lambda: self._api.get_updates(offset, timeout=_LONG_POLL_SECONDS, allowed_updates=kinds)
         )
 
-    async def send(
-        self,
-        chat: int,
-        html: str,
-        buttons: Buttons = (),
-        *,
-        asking: str | None = None,
-        reply_to: int | None = None,
-        silent: bool = False,
-    ) -> int:
-        """`asking` opens the reply field, with that hint in it."""
-        markup = ForceReply(input_field_placeholder=asking) if asking else _keyboard(buttons)
-        parent = ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None
+    async def send(self, chat: int, html: str, buttons: Buttons, manner: Manner) -> int:
+        # A message has either buttons or the reply field.
+        markup = _keyboard(buttons) or (ForceReply(input_field_placeholder=manner.asking) if manner.asking else None)
+        parent = ReplyParameters(manner.reply_to, allow_sending_without_reply=True) if manner.reply_to else None
         sent = await self._call(
             lambda: self._api.send_message(
                 chat,
@@ -77,11 +83,30 @@ class Bot:
                 parse_mode="HTML",
                 reply_markup=markup,
                 reply_parameters=parent,
-                disable_notification=silent,
+                disable_notification=manner.silent,
                 link_preview_options=_NO_PREVIEW,
             )
         )
         return sent.message_id
+
+    async def send_file(self, chat: int, name: str, content: bytes) -> int:
+        send = partial(self._api.send_document, chat, content, filename=name, disable_notification=True)
+        return (await self._call(partial(send, write_timeout=_FILE_SECONDS))).message_id
+
+    async def download(self, file: str) -> bytes | None:
+        """None for a file that Telegram does not hand to bots, as it does none over 20 MB."""
+
+        async def fetch() -> bytes | None:
+            try:
+                found = await self._api.get_file(file)
+            except BadRequest:
+                return None
+            return bytes(await found.download_as_bytearray(read_timeout=_FILE_SECONDS))
+
+        return await self._call(fetch)
+
+    async def offer_commands(self, commands: Mapping[str, str], language: str | None) -> None:
+        await self._call(lambda: self._api.set_my_commands(list(commands.items()), language_code=language))
 
     async def edit(self, chat: int, number: int, html: str | None, buttons: Buttons = ()) -> None:
         """With no `html`, only the buttons change."""

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mailwright.notify.telegram.bot import Bot, Buttons
+from mailwright.notify.telegram.bot import Bot, Buttons, Manner
 from mailwright_core import clock
 from mailwright_core.store import posts
 from mailwright_core.store.database import Database
@@ -21,10 +21,17 @@ class Wanted:
     buttons: Buttons = ()
     message: str | None = None
     draft: str | None = None
+    question: str | None = None
     asking: str | None = None
+    """The hint in the reply field, for a post that asks for text."""
+    document: tuple[str, bytes] | None = None
+    """A file's name and bytes, in the place of text."""
     under: str | None = None
     """The key of the post that this one replies to."""
     silent: bool = False
+
+    def quietly_under(self, key: str) -> "Wanted":
+        return replace(self, under=key, silent=True)
 
     @property
     def shown(self) -> str:
@@ -46,34 +53,28 @@ class Chat:
     def key(self) -> str:
         return chat_key(self.bot.id, self.user)
 
-    async def posts_about(self, message: str) -> list[Post]:
-        return await self.db.read(posts.about, self.owner, self.key, message)
-
     async def show(self, wanted: Wanted) -> None:
         post = await self._post(wanted.key)
         if post is None:
             await self._send(wanted)
         elif post.shown != wanted.shown and not wanted.asking:
             await self.bot.edit(self.user, post.number, wanted.html, wanted.buttons)
-            await self.db.write(posts.put, replace(post, shown=wanted.shown, awaits=bool(wanted.buttons)))
+            await self.db.write(posts.put, replace(post, shown=wanted.shown, buttons=bool(wanted.buttons)))
 
     async def close(self, done: Sequence[Post]) -> None:
         """Take their buttons away."""
         for post in done:
-            if post.awaits and post.purpose in ("card", "notice"):
+            if post.buttons:
                 await self.bot.edit(self.user, post.number, None)
-                await self.db.write(posts.put, replace(post, shown="", awaits=False))
+                await self.db.write(posts.put, replace(post, shown="", buttons=False, awaits=False))
 
     async def _send(self, wanted: Wanted) -> None:
-        parent = await self._post(wanted.under) if wanted.under else None
-        number = await self.bot.send(
-            self.user,
-            wanted.html,
-            wanted.buttons,
-            asking=wanted.asking,
-            reply_to=parent.number if parent else None,
-            silent=wanted.silent,
-        )
+        if wanted.document:
+            number = await self.bot.send_file(self.user, *wanted.document)
+        else:
+            parent = await self._post(wanted.under) if wanted.under else None
+            manner = Manner(wanted.asking, parent.number if parent else None, wanted.silent)
+            number = await self.bot.send(self.user, wanted.html, wanted.buttons, manner)
         post = Post(
             owner=self.owner,
             chat=self.key,
@@ -83,7 +84,9 @@ class Chat:
             message=wanted.message,
             draft=wanted.draft,
             shown=wanted.shown,
-            awaits=bool(wanted.buttons or wanted.asking),
+            question=wanted.question,
+            buttons=bool(wanted.buttons),
+            awaits=bool(wanted.asking),
             posted_at=clock.now(),
         )
         await self.db.write(posts.put, post)

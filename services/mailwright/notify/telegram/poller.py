@@ -1,10 +1,14 @@
 """Collects updates. python-telegram-bot's own polling confirms them before they are handled, so it is not used."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from telegram import Update
 
+from mailwright.notify.telegram import commands
 from mailwright.notify.telegram.bot import Bot
+from mailwright.notify.words import LANGUAGES, Words
+from mailwright_core.errors import MailwrightError
 from mailwright_core.store import leases, owners, updates
 from mailwright_core.store.database import Database, Tx
 
@@ -12,12 +16,20 @@ from mailwright_core.store.database import Database, Tx
 async def poll(db: Database, bot: Bot) -> None:
     async with leases.holding(db, f"bot {bot.id}") as lease:
         await bot.take_over()
+        await _offer_commands(bot)
         offset = None
         while True:
             batch = await bot.updates(offset)
             await db.write(_store, lease, bot.id, batch)
             # Asking from past an update confirms it. After a quiet week ids start anew, so no offset is kept longer.
             offset = batch[-1].update_id + 1 if batch else None
+
+
+async def _offer_commands(bot: Bot) -> None:
+    with suppress(MailwrightError):  # The commands work without their menu.
+        for language in LANGUAGES:
+            described = {name: Words(language)(f"command.{name}") for name in commands.NAMES}
+            await bot.offer_commands(described, None if language == "en" else language)
 
 
 def _store(tx: Tx, lease: leases.Lease, bot: str, batch: Sequence[Update]) -> None:

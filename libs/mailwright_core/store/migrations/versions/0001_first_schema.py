@@ -110,6 +110,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "sender", name="exclusions_pk"),
     )
     op.create_table(
+        "files",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="files_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="files_pk"),
+    )
+    op.create_index("files_owner_ix", "files", ["owner"])
+    op.create_table(
         "index_versions",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("version", sa.BigInteger(), nullable=False),
@@ -160,14 +169,25 @@ def upgrade() -> None:
         sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("message", sa.Text()),
         sa.Column("draft", sa.Text()),
+        sa.Column("question", sa.Text()),
         sa.Column("shown", sa.Text(), nullable=False),
+        sa.Column("buttons", sa.Boolean(), nullable=False),
         sa.Column("awaits", sa.Boolean(), nullable=False),
         sa.Column("posted_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="posts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", "chat", "key", name="posts_pk"),
     )
+    op.create_index("posts_draft_ix", "posts", ["draft"])
     op.create_index("posts_message_ix", "posts", ["message"])
     op.create_index("posts_owner_chat_number_ix", "posts", ["owner", "chat", "number"])
+    op.create_table(
+        "saved_replies",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="saved_replies_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "name", name="saved_replies_pk"),
+    )
     op.create_table(
         "spending",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -227,7 +247,8 @@ def upgrade() -> None:
         "drafts",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text()),
+        sa.Column("line", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("reply", sa.Text(), nullable=False),
         sa.Column("seen", sa.Text(), nullable=False),
@@ -245,8 +266,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["message"], ["messages.id"], name="drafts_message_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="drafts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="drafts_pk"),
-        sa.UniqueConstraint("message", "revision", name="drafts_message_revision_uq"),
+        sa.UniqueConstraint("line", "revision", name="drafts_line_revision_uq"),
     )
+    op.create_index("drafts_message_ix", "drafts", ["message"])
     op.create_index("drafts_owner_outgoing_id_ix", "drafts", ["owner", "outgoing_id"])
     op.create_index("drafts_owner_state_ix", "drafts", ["owner", "state"])
     op.create_table(
@@ -333,7 +355,9 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("draft", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text()),
         sa.Column("problem", sa.Text()),
         sa.ForeignKeyConstraint(["draft"], ["drafts.id"], name="instructions_draft_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="instructions_owner_fk", ondelete="CASCADE"),

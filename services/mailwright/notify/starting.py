@@ -1,0 +1,44 @@
+"""Mail that the owner starts: a reply where there is no draft, a forward, or a new mail."""
+
+from mailwright_core import clock
+from mailwright_core.conversation import envelope, language
+from mailwright_core.mail.message import Address
+from mailwright_core.mail.subjects import bare
+from mailwright_core.reply import Envelope, Kind, Reply, Wording
+from mailwright_core.store import accounts, drafts
+from mailwright_core.store.database import Tx
+from mailwright_core.store.drafts import Draft
+from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
+
+
+def blank_reply(tx: Tx, owner: Owner, message: Message, *, rewritable: bool) -> Reply:
+    addressed, cautions = envelope.for_reply(tx, owner, message)
+    wording = _blank(language.for_reply(tx, owner, message))
+    return Reply(envelope=addressed, wording=wording, cautions=cautions, rewritable=rewritable)
+
+
+def forward(tx: Tx, owner: Owner, message: Message, *, rewritable: bool) -> Draft:
+    sender = envelope.for_reply(tx, owner, message)[0].sender
+    addressed = Envelope(sender=sender, to=(), subject=f"Fwd: {bare(message.mail.subject)}")
+    return _start(tx, owner, message.id, "forward", addressed, rewritable=rewritable)
+
+
+def new_mail(tx: Tx, owner: Owner, *, rewritable: bool) -> Draft | None:
+    """From the owner's first account; None if they have none."""
+    if not (connected := accounts.of_owner(tx, owner.id)):
+        return None
+    addressed = Envelope(sender=Address(name=owner.full_name, address=connected[0].address), to=(), subject="")
+    return _start(tx, owner, None, "new", addressed, rewritable=rewritable)
+
+
+def _start(tx: Tx, owner: Owner, message: str | None, kind: Kind, addressed: Envelope, *, rewritable: bool) -> Draft:
+    for abandoned in drafts.in_states(tx, owner.id, ["pending"]):
+        if abandoned.reply.lacks:
+            drafts.reject(tx, abandoned, abandoned.turn)
+    reply = Reply(kind=kind, envelope=addressed, wording=_blank(owner.language or "en"), rewritable=rewritable)
+    return drafts.add(tx, owner.id, message, clock.new_id(), reply)
+
+
+def _blank(code: str) -> Wording:
+    return Wording(body="", author="owner", language=code, tone="professional")

@@ -1,0 +1,62 @@
+"""The bot's commands. Each returns what to say in answer, or nothing."""
+
+from mailwright.notify import card, recipients, starting
+from mailwright.notify.telegram import texts
+from mailwright.notify.telegram.visit import Visit
+from mailwright.notify.words import LANGUAGES, Words
+from mailwright_core.conversation import contacts
+from mailwright_core.store import drafts, messages, owners, saved_replies
+from mailwright_core.store.posts import Post
+
+NAMES = ("write", "forward", "save", "saved", "unsave", "language", "help")
+
+_LONGEST_NAME = 30
+
+
+def on_command(visit: Visit, command: str, argument: str, post: Post | None) -> str:
+    """`post` is the one that the command replies to."""
+    match command:
+        case "write":
+            return _write(visit, argument)
+        case "forward" if post and post.message:
+            message = messages.get(visit.tx, visit.owner.id, post.message)
+            visit.ask_for_the_rest(starting.forward(visit.tx, visit.owner, message, rewritable=visit.house.has_writer))
+            return ""
+        case "forward":
+            return visit.words("chat.forward_how")
+        case "save":
+            return _save(visit, argument, post)
+        case "unsave" if saved_replies.remove(visit.tx, visit.owner.id, argument):
+            return visit.words("chat.unsaved", name=argument)
+        case "saved" | "unsave":
+            saved = list(saved_replies.of_owner(visit.tx, visit.owner.id).items())[:30]
+            lines = [f"• {name}: {card.shorten(text, 60)}" for name, text in saved]
+            return "\n".join([*lines, visit.words("chat.save_how")])
+        case "language" if argument.lower() in LANGUAGES:
+            owners.describe(visit.tx, visit.owner.id, language=argument.lower())
+            return Words(argument.lower())("chat.language_set")
+        case "language":
+            return "\n".join(f"/language {code} — {Words(code).language_name(code)}" for code in LANGUAGES)
+        case _:
+            return visit.words("chat.help")
+
+
+def _write(visit: Visit, whom: str) -> str:
+    if (draft := starting.new_mail(visit.tx, visit.owner, rewritable=visit.house.has_writer)) is None:
+        return visit.words("chat.no_mailbox")
+    found = recipients.read(whom, contacts.of_owner(visit.tx, visit.owner))
+    if isinstance(found, recipients.Unclear):
+        visit.ask_for_the_rest(draft)
+    else:
+        texts.address(visit, draft, "to", found)
+    return ""
+
+
+def _save(visit: Visit, argument: str, post: Post | None) -> str:
+    name, _, text = (part.strip() for part in argument.partition(":"))
+    if not text and post and post.draft:
+        text = drafts.get(visit.tx, visit.owner.id, post.draft).reply.wording.body
+    if not text or not 0 < len(name) <= _LONGEST_NAME or "\n" in name:
+        return visit.words("chat.save_how")
+    saved_replies.put(visit.tx, visit.owner.id, name, text)
+    return visit.words("chat.saved", name=name)

@@ -1,0 +1,60 @@
+"""What the bot shows when the owner has asked for something about a draft."""
+
+from mailwright.notify import card
+from mailwright.notify.card import Block
+from mailwright.notify.telegram import buttons, cards, layout
+from mailwright.notify.telegram.chat import Wanted
+from mailwright.notify.words import Words
+from mailwright_core.contracts import MenuRequested, TextRequested, TranslationComposed
+from mailwright_core.conversation import contacts
+from mailwright_core.store import drafts, instructions, owners
+from mailwright_core.store.database import Tx
+
+_CONTACTS = 6
+
+
+def text(tx: Tx, event: TextRequested, words: Words) -> list[Wanted]:
+    draft, purpose = drafts.get(tx, event.owner, event.draft), event.purpose
+    if purpose == "fill" and not draft.reply.gaps:
+        return []
+    envelope, picks = draft.reply.envelope, []
+    if purpose in ("to", "cc") and draft.state == "pending":
+        named = {person.address for person in (*envelope.to, *envelope.cc)}
+        picks = [one for one in contacts.of_owner(tx, owners.get(tx, draft.owner)) if one.address not in named]
+    question = card.shorten("".join(draft.reply.gaps[:1]), 1000)
+    prompt = Wanted(
+        f"prompt {event.id}",
+        layout.render([Block(words(f"prompt.{purpose}", who=card.addressee(draft), question=question))]),
+        purpose,
+        buttons.people(draft, purpose, picks[:_CONTACTS]),
+        message=draft.message,
+        draft=draft.id,
+        asking=words(f"hint.{purpose}"),
+        silent=True,
+    )
+    return [prompt]
+
+
+def menu(tx: Tx, event: MenuRequested, words: Words) -> list[Wanted]:
+    draft = drafts.get(tx, event.owner, event.draft)
+    if draft.state != "pending":
+        return []
+    html = layout.render([Block(words("prompt.more", who=card.addressee(draft)))])
+    about = Wanted(f"menu {event.id}", html, "card", buttons.menu(tx, draft, words), draft.message, draft.id)
+    return [about.quietly_under(cards.key(draft.id))]
+
+
+def translation(tx: Tx, event: TranslationComposed, words: Words) -> list[Wanted]:
+    if (result := instructions.get(tx, event.owner, event.instruction).result) is None:
+        return []
+    parts = {"mail": result.mail, "draft": result.draft}
+    blocks = [
+        block
+        for part, translated in parts.items()
+        if translated
+        for block in (Block(words(f"translation.{part}"), "bold"), Block(translated, "quote"))
+    ]
+    common = Wanted(f"translation {event.instruction}", "", "card", message=event.message, draft=event.draft)
+    return cards.paged(
+        common.quietly_under(cards.key(event.draft)), layout.pages([*blocks, Block(words("translation.note"))])
+    )
