@@ -16,8 +16,9 @@ install: .venv/installed
 demo: install
 	@$(BIN)/mailwright demo
 
+# The tests mostly wait for servers, so more of them run at once than a small machine has cores.
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
