@@ -237,6 +237,12 @@ class AnswerComposed(QuestionEvent):
     topic = "answer.composed"
 
 
+class QuestionParked(QuestionEvent):
+    """A step in answering a question was given up."""
+
+    topic = "question.parked"
+
+
 class BudgetReached(Event):
     """The owner's models have cost all that they may today."""
 

@@ -81,6 +81,14 @@ def test_draft_gives_a_line_for_each_input_and_stores_nothing(mailwright, saved)
     assert mailwright.json("status")[0]["messages"] == 2
 
 
+@pytest.mark.usefixtures("keywords_only")
+def test_a_signature_that_is_set_ends_the_draft(mailwright, tmp_path):
+    [known] = mailwright.json("me", "--name", "Olga Lind", "--signature", r"Olga Lind\nLind & Co")
+    assert (known["name"], known["language"]) == ("Olga Lind", None)
+    (tmp_path / "new.eml").write_bytes(letter())
+    assert mailwright.json("draft", tmp_path / "new.eml")[0]["body"].endswith("\nOlga Lind\nLind & Co")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -49,6 +49,8 @@ SUBSCRIPTIONS = {
                 c.TranslationComposed,
                 c.BudgetReached,
                 c.DraftParked,
+                c.AnswerComposed,
+                c.QuestionParked,
                 c.ReplyBounced,
                 c.MailTriaged,
                 c.MailParked,

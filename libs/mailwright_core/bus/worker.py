@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
+from mailwright_core import contracts as c
 from mailwright_core.bus import deliveries
 from mailwright_core.bus.deliveries import Delivery, emit
 from mailwright_core.bus.routes import SUBSCRIPTIONS, TOPICS
-from mailwright_core.contracts import DraftEvent, DraftParked, Event, MailDeleted, MailEvent, MailParked
+from mailwright_core.contracts import Event
 from mailwright_core.errors import Gone, MailwrightError, PermanentError
 from mailwright_core.store import leases, owners
 from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
@@ -87,10 +88,19 @@ def _commit(tx: Tx, delivery: Delivery, outcome: Outcome) -> None:
 
 def _park(tx: Tx, delivery: Delivery, error: str) -> None:
     deliveries.park(tx, delivery, error)
-    if not SUBSCRIPTIONS[delivery.subscription].missed:
-        return
-    event = _decode(delivery)
-    if isinstance(event, MailEvent) and not isinstance(event, MailParked | MailDeleted):
-        emit(tx, MailParked(owner=event.owner, message=event.message))
-    elif isinstance(event, DraftEvent) and not isinstance(event, DraftParked):
-        emit(tx, DraftParked(owner=event.owner, message=event.message, draft=event.draft))
+    if SUBSCRIPTIONS[delivery.subscription].missed and (notice := _notice_of(_decode(delivery))):
+        emit(tx, notice)
+
+
+def _notice_of(parked: Event | None) -> Event | None:
+    match parked:
+        case c.MailParked() | c.DraftParked() | c.QuestionParked() | c.MailDeleted():
+            return None
+        case c.MailEvent():
+            return c.MailParked(owner=parked.owner, message=parked.message)
+        case c.DraftEvent():
+            return c.DraftParked(owner=parked.owner, message=parked.message, draft=parked.draft)
+        case c.QuestionEvent():
+            return c.QuestionParked(owner=parked.owner, question=parked.question)
+        case _:
+            return None

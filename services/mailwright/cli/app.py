@@ -15,6 +15,7 @@ _COMMANDS = {
     "status": ("status", "status", "Show accounts, indexing, drafts and parked work."),
     "account": ("account", "group", "Connect, list and remove mailboxes."),
     "exclude": ("exclude", "group", "Keep a sender's mail away from Mailwright."),
+    "me": ("me", "me", "Show or set your name, language and signature."),
     "pair": ("pair", "pair", "Print a one-time code that ties your Telegram account to your mail."),
     "import": ("importing", "import_history", "Index history from .eml files, mboxes and Maildirs."),
     "search": ("search", "search", "Search your mail by keywords and by meaning."),

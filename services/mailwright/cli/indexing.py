@@ -36,6 +36,7 @@ async def _catch_up(home: Home, *, vectors: bool) -> str:
         await _reach(home, Level.VECTORS, "Indexing by meaning")
     except EncoderUnavailable as error:
         return str(error)
+    await asyncio.to_thread(home.index.optimize)
     return ""
 
 

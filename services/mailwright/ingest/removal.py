@@ -3,7 +3,7 @@
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailDeleted
 from mailwright_core.errors import PassingError
-from mailwright_core.store import accounts, drafts, exclusions, files, holdings, indexing, messages, owners
+from mailwright_core.store import accounts, drafts, exclusions, files, holdings, indexing, messages, owners, questions
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.holdings import Holding
@@ -61,6 +61,7 @@ def _is_being_answered(tx: Tx, message: Message) -> bool:
 
 def _remove(tx: Tx, message: Message) -> None:
     messages.remove(tx, message)
+    questions.forget_message(tx, message.owner, message.id)
     files.drop_unlisted(tx, message.owner)
     indexing.note_change(tx, message.owner)
     emit(tx, MailDeleted(owner=message.owner, message=message.id))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from mailwright.notify.card import Block
-from mailwright.notify.telegram import cards, layout, notices, prompts, router, transfers
+from mailwright.notify.telegram import answers, cards, layout, notices, prompts, router, transfers
 from mailwright.notify.telegram.bot import Bot, Manner
 from mailwright.notify.telegram.chat import Chat, Wanted
 from mailwright.notify.telegram.visit import House
@@ -36,6 +36,8 @@ def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
             c.TextRequested: notify.telling(prompts.text),
             c.MenuRequested: notify.telling(prompts.menu),
             c.TranslationComposed: notify.telling(prompts.translation),
+            c.AnswerComposed: notify.telling(answers.answer),
+            c.QuestionParked: notify.telling(answers.failed, can_wait=False),
             c.InstructionFailed: notify.telling(notices.instruction_failed, can_wait=False),
             c.BudgetReached: notify.telling(notices.budget_reached, can_wait=False),
             c.ReplyBounced: notify.telling(notices.bounced),

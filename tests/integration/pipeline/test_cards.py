@@ -58,7 +58,7 @@ def test_loose_text_changes_no_draft(desk):
     desk.receive()
     desk.card()
     desk.phone.user.say("Sure, tomorrow")
-    desk.phone.sees("Which mail is that for?")
+    desk.phone.sees("I took that for a question")
     assert [draft.revision for draft in desk.drafts()] == [1]
 
 

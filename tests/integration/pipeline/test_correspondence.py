@@ -196,4 +196,4 @@ def test_warnings_and_buttons_are_in_the_owners_language(desk):
     desk.phone.user.say("/language uk")
     desk.phone.sees("українською")
     desk.receive(reply_to="desk@other.example.com")
-    assert "Перевірте одержувача" in desk.phone.sees("floor plan", "Відхилити").text
+    assert "Перевір одержувача" in desk.phone.sees("floor plan", "Відхилити").text

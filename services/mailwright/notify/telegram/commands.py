@@ -5,10 +5,10 @@ from mailwright.notify.telegram import texts
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import LANGUAGES, Words
 from mailwright_core.conversation import contacts
-from mailwright_core.store import drafts, messages, owners, saved_replies
+from mailwright_core.store import drafts, messages, owners, questions, saved_replies
 from mailwright_core.store.posts import Post
 
-NAMES = ("write", "forward", "save", "saved", "unsave", "language", "help")
+NAMES = ("ask", "write", "forward", "save", "saved", "unsave", "language", "help")
 
 _LONGEST_NAME = 30
 
@@ -16,6 +16,11 @@ _LONGEST_NAME = 30
 def on_command(visit: Visit, command: str, argument: str, post: Post | None) -> str:
     """`post` is the one that the command replies to."""
     match command:
+        case "ask" if argument:
+            questions.ask(visit.tx, visit.owner.id, argument, follows=post.question if post else None)
+            return ""
+        case "ask":
+            return visit.words("chat.ask_how")
         case "write":
             return _write(visit, argument)
         case "forward" if post and post.message:

@@ -11,7 +11,7 @@ from mailwright_core.bus import emit
 from mailwright_core.contracts import AttachmentsRequested, HistoryRequested, MenuRequested, TextRequested
 from mailwright_core.conversation import contacts
 from mailwright_core.reply import Tone
-from mailwright_core.store import accounts, drafts, instructions, messages, saved_replies
+from mailwright_core.store import accounts, drafts, instructions, messages, questions, saved_replies
 from mailwright_core.store.drafts import Draft
 
 
@@ -22,6 +22,9 @@ def on_press(visit: Visit, button: Button) -> str:
         case "history":
             emit(tx, HistoryRequested(owner=owner.id, account=accounts.get(tx, owner.id, button.subject).id))
             return visit.words("done.history")
+        case "refresh":
+            questions.refresh(tx, owner.id, button.subject)
+            return visit.words("done.working")
         case "files":
             emit(tx, AttachmentsRequested(owner=owner.id, message=messages.get(tx, owner.id, button.subject).id))
         case "forward":

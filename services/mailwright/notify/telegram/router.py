@@ -17,7 +17,7 @@ from mailwright_core import clock
 from mailwright_core.bus import Later, deliveries, emit
 from mailwright_core.contracts import ChatPaired
 from mailwright_core.errors import Gone
-from mailwright_core.store import owners, pairings, posts, updates
+from mailwright_core.store import drafts, owners, pairings, posts, questions, updates
 from mailwright_core.store.database import Tx
 from mailwright_core.store.posts import Post
 
@@ -84,11 +84,18 @@ def _on_message(
         return commands.on_command(visit, command[1].lower(), command[2] or "", replied_to)
     if message.text is None and upload is None:
         return visit.words("chat.text_or_file")
-    if post is None or post.purpose == "notice":
+    if message.text and (post.question if post else not message.reply_to_message):
+        questions.ask(visit.tx, visit.owner.id, message.text, follows=post.question if post else None)
+        return visit.words("chat.taken_as_question") if post is None and _may_be_a_reply(visit, message.text) else ""
+    if post is None or post.purpose in ("notice", "answer"):
         return visit.words("chat.which_mail")
     if message.text is None:
         return texts.on_content(visit, post, message.caption, upload)
     return texts.on_text(visit, post, message.text)
+
+
+def _may_be_a_reply(visit: Visit, text: str) -> bool:
+    return "?" not in text and bool(drafts.in_states(visit.tx, visit.owner.id, ["pending"]))
 
 
 def _answered_post(visit: Visit, message: Message, chat: str, received_at: datetime) -> Post | None:

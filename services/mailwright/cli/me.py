@@ -1,0 +1,47 @@
+"""`mailwright me`."""
+
+from typing import Annotated
+
+import typer
+from babel import Locale
+
+from mailwright.cli.home import opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import emit, say
+from mailwright_core.errors import PermanentError
+from mailwright_core.store import owners
+
+
+def me(
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="As it stands on your mail.")] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="Yours, such as en, de, ru, uk or he.")] = None,
+    signature: Annotated[str | None, typer.Option(metavar="TEXT", help=r"Under the closing; \n ends a line.")] = None,
+    postal_address: Annotated[str | None, typer.Option(metavar="TEXT", help="To mask it for hosted models.")] = None,
+    owner: OwnerName = owners.DEFAULT,
+    as_json: AsJson = False,
+) -> None:
+    """Show what Mailwright knows of you, after setting what is given. An empty text removes a value."""
+    if language and language.lower() not in Locale("en").languages:
+        raise PermanentError(f"{language!r} is no language code. Give one such as en or de.")
+    given = {
+        "full_name": name and " ".join(name.split()),
+        "language": language and language.lower(),
+        "signature": signature and signature.replace(r"\n", "\n").strip(),
+        "postal_address": postal_address,
+    }
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.writing() as tx:
+            owners.describe(tx, whose.id, **given)
+            whose = owners.get(tx, whose.id)
+    known = {
+        "name": whose.full_name,
+        "language": whose.language,
+        "signature": whose.signature,
+        "postal_address": whose.postal_address,
+    }
+    if as_json:
+        emit({**known, "addresses": sorted(whose.addresses)})
+        return
+    for label, value in {**known, "addresses": ", ".join(sorted(whose.addresses))}.items():
+        say(f"{label.replace('_', ' ').capitalize():<16}{value or '(none)'}".replace("\n", f"\n{'':<16}"))
