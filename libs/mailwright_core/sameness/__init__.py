@@ -2,7 +2,7 @@
 
 from mailwright_core.sameness.comparison import Comparison, compare
 from mailwright_core.sameness.decision import THRESHOLD, Decision, decide
+from mailwright_core.sameness.embedding import for_embedding
 from mailwright_core.sameness.spelling import normalise
-from mailwright_core.sameness.wording import for_embedding
 
 __all__ = ["THRESHOLD", "Comparison", "Decision", "compare", "decide", "for_embedding", "normalise"]

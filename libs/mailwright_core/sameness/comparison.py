@@ -1,18 +1,17 @@
 """Two questions are the same only if every term of each is accounted for, in its place and tense."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from mailwright_core.sameness.alignment import aligned, alike
 from mailwright_core.sameness.conflicts import conflict, contrast
 from mailwright_core.sameness.reading import Reading, read
 from mailwright_core.sameness.spelling import tidy
 from mailwright_core.sameness.terms import Term
 from mailwright_core.sameness.wording import LONGEST, language_of
-from mailwright_core.sameness.words import vocabulary
+from mailwright_core.sameness.words import Vocabulary, vocabulary
 
-_SURE_OF_LANGUAGE = 0.5
 _QUOTED = re.compile(r'(?<!\w)"([^"]+)"|「([^」]+)」')
 
 
@@ -31,36 +30,44 @@ def compare(a: str, b: str) -> Comparison:
     if max(len(a), len(b)) > LONGEST:
         return Comparison("unsure", "They are too long to compare word by word.")
 
-    guesses = language_of(a), language_of(b)
-    languages = [language for language, confidence in guesses if language and confidence >= _SURE_OF_LANGUAGE]
-    if len(set(languages)) > 1:
-        return Comparison("different", f"They are in different languages: {' and '.join(languages)}.")
-    words = vocabulary(languages[0] if languages else None)
+    languages = list(dict.fromkeys(filter(None, map(language_of, (a, b)))))
+    if len(languages) < 2:
+        return _by_words(a, b, vocabulary(languages[0] if languages else None))
+    # A short question can pass for another language. Two that agree word for word are in one.
+    for language in languages:
+        if (comparison := _by_words(a, b, vocabulary(language))).verdict == "same":
+            return comparison
+    return Comparison("different", f"They are in different languages: {' and '.join(languages)}.")
 
+
+def _by_words(a: str, b: str, words: Vocabulary) -> Comparison:
     first, second = read(a, words), read(b, words)
-    if not (doubt := _doubt(first, second) or _other_quotes(a, b)):
+    if not (doubt := _doubt(first, second, words) or _other_quotes(a, b)):
         return Comparison("same", "They agree on every word that counts, and on its role.")
     if reason := conflict(first, second, words):
         return Comparison("different", reason)
     return Comparison("unsure", doubt)
 
 
-def _doubt(a: Reading, b: Reading) -> str | None:
+def _doubt(a: Reading, b: Reading, words: Vocabulary) -> str | None:
+    if not a.terms or not b.terms:
+        return "A question has no words to compare."
+    if aligned(a, b, words):
+        return None if a.tenses == b.tenses else "The tense differs."
     first, second = _unmatched(a, b), _unmatched(b, a)
     if first or second:
         return f"The wording differs: {contrast(first, second)}."
-    if not a.terms:
-        return "They have no words to compare."
-    if [term.key for term in a.placed] != [term.key for term in b.placed]:
-        return "The words stand in another order, which may change their roles."
-    if a.tenses != b.tenses:
-        return "The tense differs."
-    return None
+    return "The words stand in another order, which may change their roles."
 
 
 def _unmatched(reading: Reading, other: Reading) -> list[Term]:
-    spare = Counter(term.key for term in reading.terms) - Counter(term.key for term in other.terms)
-    return list({term.key: term for term in reading.terms if term.key in spare}.values())
+    spare, unmatched = other.terms, []
+    for term in reading.terms:
+        if partner := next((candidate for candidate in spare if alike(term, candidate)), None):
+            spare.remove(partner)
+        else:
+            unmatched.append(term)
+    return unmatched
 
 
 def _other_quotes(a: str, b: str) -> str | None:

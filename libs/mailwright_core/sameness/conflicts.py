@@ -1,6 +1,6 @@
 """What proves two questions different, so that no model is asked. Each check gives a reason or None."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ _PARTIES = ("name", "word", "person", "number", "date", "day")
 
 def conflict(a: Reading, b: Reading, words: Vocabulary) -> str | None:
     return (
-        _facts(a, b) or _names(a, b) or _negation(a, b) or _asks(a, b) or _exchanged(a, b, words) or _roles(a, b, words)
+        _facts(a, b) or _names(a, b, words) or _negation(a, b) or _asks(a, b) or _exchanged(a, b, words) or _roles(a, b, words)
     )
 
 
@@ -36,8 +36,10 @@ def _facts(a: Reading, b: Reading) -> str | None:
     return None
 
 
-def _names(a: Reading, b: Reading) -> str | None:
-    first, second = _lacking(a.of_kind("name"), b.terms), _lacking(b.of_kind("name"), a.terms)
+def _names(a: Reading, b: Reading, words: Vocabulary) -> str | None:
+    # Unless names are declined, one letter makes another person.
+    match = _akin if words.case_endings else _spelt_alike
+    first, second = _lacking(a.of_kind("name"), b.terms, match), _lacking(b.of_kind("name"), a.terms, match)
     if not (first or second):
         # A pronoun on one side only may be a way of speaking: "how do I pay", "how to pay".
         first, second = (_lacking(x.of_kind("person", "possessive"), y.terms) for x, y in ((a, b), (b, a)))
@@ -86,20 +88,24 @@ def _roles(a: Reading, b: Reading, words: Vocabulary) -> str | None:
             continue
         other_before, other = matches[0]
         if before.kind == other_before.kind == "direction" and before.key != other_before.key:
-            return f'The roles differ: "{before.written} {party.written}" against "{other_before.written} {other.written}".'
+            return f'The role of "{party.written}" differs: {contrast([before], [other_before])}.'
         bare = not {before.kind, other_before.kind} & {"direction", "link"}
         if words.case_endings and party.kind == "name" and bare and party.key != other.key:
             return f"The roles differ: {contrast([party], [other])}."
     return None
 
 
-def _lacking(wanted: Sequence[Term], among: Sequence[Term]) -> list[Term]:
-    return [term for term in wanted if not any(_akin(term, other) for other in among)]
-
-
 def _akin(one: Term, other: Term) -> bool:
     """Stems are too loose to prove two words the same (Daniel, Daniela); here they only hold back a verdict."""
     return one.key == other.key or not _stems(one.written).isdisjoint(_stems(other.written))
+
+
+def _spelt_alike(one: Term, other: Term) -> bool:
+    return one.key == other.key or one.written.lower() == other.written.lower()
+
+
+def _lacking(wanted: list[Term], among: list[Term], match: Callable[[Term, Term], bool] = _akin) -> list[Term]:
+    return [term for term in wanted if not any(match(term, other) for other in among)]
 
 
 @lru_cache(maxsize=4096)

@@ -5,9 +5,7 @@ from itertools import groupby, pairwise
 
 from mailwright_core.sameness.terms import Term, terms_of
 from mailwright_core.sameness.wording import plainly
-from mailwright_core.sameness.words import Tense, Vocabulary
-
-QUESTION_WORDS = ("when", "where", "who", "why", "amount", "what")
+from mailwright_core.sameness.words import QUESTION_WORDS, Tense, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,15 @@ def _tenses(terms: list[Term], words: Vocabulary) -> list[Tense]:
     found: list[Tense] = []
     for term in sorted(terms, key=lambda term: term.kind != "auxiliary"):
         if term.key == words.grammar.get("future") and term.form and term.form.tense != "past":
-            # "When does it arrive" asks about the future as much as "when will it".
-            found.append("present" if any(other.kind == "when" for other in terms) else "future")
+            found.append("present" if _present_says_future(terms) else "future")
         elif term.form and term.form.tense and term.form.tense != "ongoing":
             found.append("past" if _forms_perfect(term, terms, words) else term.form.tense)
     return [tense for tense, _ in groupby(found)] or ["present"]
+
+
+def _present_says_future(terms: list[Term]) -> bool:
+    """As in "when is the meeting". An unlisted verb may be a participle, which alone tells of the past."""
+    return any(term.kind == "when" for term in terms) and all(term.form for term in terms if term.kind == "verb")
 
 
 def _only_marks_tense(term: Term, terms: list[Term], words: Vocabulary) -> bool:

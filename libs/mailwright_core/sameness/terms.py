@@ -1,7 +1,7 @@
 """From a question's text to its terms: the words that count, each with its kind."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from mailwright_core.sameness.words import Form, Vocabulary
@@ -21,17 +21,28 @@ class Term:
     """Equal for synonyms, and for the forms of a listed verb."""
     kind: str
     form: Form | None = None
+    capital: bool = False
+    after_article: bool = False
+    plurals: frozenset[str] = frozenset()
+    """The plurals that may stand in for it."""
 
 
 def terms_of(text: str, words: Vocabulary) -> list[Term]:
     tokens = _tokens(text, words)
     # Capitals say nothing in a question that is shouted or written as a title.
     cased = any(token.islower() for token in tokens)
+    # Without "is" or "was", "writing" is a noun.
+    auxiliaries = {words.auxiliaries[word].lemma for word in map(str.lower, tokens) if word in words.auxiliaries}
+    progressive = words.grammar.get("progressive") in auxiliaries
     terms: list[Term] = []
     for token in tokens:
         capital = cased and bool(terms) and token[0].isupper()
-        terms.append(_term(token, words, capital=capital, after=terms[-1].kind if terms else None))
-    return _without_fillers(terms, words) if words.known else terms
+        after = terms[-1].kind if terms else None
+        term = _term(token, words, capital=capital, after=after)
+        if term.form and term.form.tense == "ongoing" and not progressive:
+            term = Term(token, token.lower(), "word")
+        terms.append(replace(term, capital=capital, after_article=after == "article"))
+    return _without_fillers(_with_plurals(terms, words), words) if words.known else terms
 
 
 def _tokens(text: str, words: Vocabulary) -> list[str]:
@@ -58,8 +69,11 @@ def _term(token: str, words: Vocabulary, *, capital: bool, after: str | None) ->
     if not kind and any(map(str.isdigit, key)):
         return Term(token, key, "number")
     # Will, Bill and plan A are names, however much they look like other words.
-    if capital and words.known and not words.capital_nouns and kind in (None, "article"):
+    if capital and not words.capital_nouns and kind in (None, "article"):
         return Term(token, word, "name")
+    # Where every noun has a capital, a name is one that comes without an article or an adjective.
+    if capital and not kind and after in ("auxiliary", "verb", "direction", "link", "person", "name"):
+        return Term(token, key, "name")
     if not kind and not capital:
         form = words.auxiliaries.get(word) or words.verbs.get(word)
         # In "the signed contract" nobody signs.
@@ -71,6 +85,21 @@ def _term(token: str, words: Vocabulary, *, capital: bool, after: str | None) ->
     return Term(token, key, kind or "word")
 
 
+def _with_plurals(terms: list[Term], words: Vocabulary) -> list[Term]:
+    """Only a noun behind a determiner has one, since a bare "robert" may be a name and "roberts" another."""
+    # "The last mail" is not "the last mails".
+    if any(term.kind in ("rank", "date", "number") for term in terms):
+        return terms
+    found, determined = [], False
+    for term in terms:
+        if determined and term.kind == "word":
+            plurals = {ending.sub(plural, term.key, count=1) for ending, plural in words.plurals}
+            term = replace(term, plurals=frozenset(plurals - words.false_plurals))
+        determined = term.kind in ("article", "possessive", "what") or (determined and term.kind in ("word", "name"))
+        found.append(term)
+    return found
+
+
 def _without_fillers(terms: list[Term], words: Vocabulary) -> list[Term]:
     """Beside a negation, small things decide: "not any" is not "not some", and a comma ends its reach."""
     fillers = words.fillers | _PUNCTUATION
@@ -79,7 +108,7 @@ def _without_fillers(terms: list[Term], words: Vocabulary) -> list[Term]:
     return [
         term
         for term, following in zip(terms, [*terms[1:], None], strict=False)
-        if term.key not in fillers or term.kind == "name" or (term.kind == "article" and not _is_noun(following))
+        if term.key not in fillers or (term.capital and term.kind in ("name", "word")) or (term.kind == "article" and not _is_noun(following))
     ]
 
 

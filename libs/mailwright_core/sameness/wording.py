@@ -1,19 +1,22 @@
 """A question's language, and its plainest wording in that language."""
 
 from mailwright_core.mail.language import detect
-from mailwright_core.sameness.spelling import tidy
-from mailwright_core.sameness.words import Vocabulary, languages, vocabulary
+from mailwright_core.sameness.words import QUESTION_WORDS, Vocabulary, languages, vocabulary
 
 LONGEST = 500
 """Beyond this many characters a text is no single question, and the rules leave it alone."""
+_SURE = 0.5
 
 
-def language_of(question: str) -> tuple[str | None, float]:
+def language_of(question: str) -> str | None:
+    """None in doubt, since one language's fillers can be another's grammar: "pagó a Ana" is not "pagó Ana"."""
     # The detector skips words with digits in them, and a question without spaces is one word.
-    for language in languages():
-        if vocabulary(language).script.search(question):
-            return language, 1.0
-    return detect(question.lower())
+    for known in languages():
+        if vocabulary(known).script.search(question):
+            return known
+    language, confidence = detect(question.lower() if question.isupper() else question)
+    opening = question.lower().partition(" ")[0]
+    return language if confidence >= _SURE or vocabulary(language).kind(opening) in QUESTION_WORDS else None
 
 
 def plainly(question: str, words: Vocabulary) -> str:
@@ -24,11 +27,3 @@ def plainly(question: str, words: Vocabulary) -> str:
     for pattern, plain in words.rewrites:
         text = pattern.sub(plain, text)
     return text
-
-
-def for_embedding(question: str) -> str:
-    """The text whose vector is compared. "Please tell me" alone can push a short question under the threshold."""
-    text = tidy(question)
-    if len(text) > LONGEST:
-        return text
-    return plainly(text, vocabulary(language_of(text)[0])).lower()

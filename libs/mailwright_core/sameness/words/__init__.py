@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 Tense = Literal["present", "past", "future", "ongoing"]
 
+QUESTION_WORDS = ("when", "where", "who", "why", "amount", "what")
+
 _FORMS: tuple[Tense | None, ...] = (None, "present", "past", "ongoing")
 _NOTHING = "(?!)"
 
@@ -39,6 +41,9 @@ class Vocabulary:
         self.fillers = set(data.get("fillers", "").split())
         self.fillers_unless_negated = set(data.get("fillers_unless_negated", "").split())
         self.synonyms = {word: group[0] for group in map(str.split, data.get("synonyms", [])) for word in group}
+        self.compound_links = set(data.get("compound_links", "").split())
+        self.plurals = [(re.compile(ending), plural) for ending, plural in data.get("plurals", [])]
+        self.false_plurals = set(data.get("false_plurals", "").split())
         self.verbs = _forms(data.get("verbs", ""))
         self.auxiliaries = _forms(data.get("auxiliaries", ""))
         self.grammar: dict[str, str] = data.get("grammar", {})

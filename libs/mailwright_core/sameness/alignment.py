@@ -1,0 +1,59 @@
+"""Whether two readings match term for term, as they stand or after one change of order that keeps every role."""
+
+from collections.abc import Iterator, Sequence
+
+from mailwright_core.sameness.reading import Reading
+from mailwright_core.sameness.terms import Term
+from mailwright_core.sameness.words import Vocabulary
+
+_NOUNS = ("word", "name")
+
+
+def aligned(a: Reading, b: Reading, words: Vocabulary) -> bool:
+    if [term.key for term in a.movable] != [term.key for term in b.movable]:
+        return False
+    return any(
+        _match(order, other.placed) for one, other in ((a, b), (b, a)) for order in _orders(one, other, words)
+    )
+
+
+def alike(one: Term, other: Term) -> bool:
+    return one.key == other.key or _counts(one, other) or _counts(other, one)
+
+
+def _counts(singular: Term, plural: Term) -> bool:
+    return plural.key in singular.plurals and plural.kind == "word"
+
+
+def _match(first: Sequence[Term], second: Sequence[Term]) -> bool:
+    return len(first) == len(second) and all(map(alike, first, second))
+
+
+def _orders(one: Reading, other: Reading, words: Vocabulary) -> Iterator[list[Term]]:
+    yield one.placed
+    for at, term in enumerate(one.placed):
+        if term.key in words.compound_links:
+            yield from _as_compound(one.placed, at, other.placed)
+        elif term.kind == "conjunction" and len(one.of_kind("verb")) < 2:
+            yield from _commuted(one.placed, at)
+
+
+def _as_compound(terms: list[Term], link: int, target: list[Term]) -> Iterator[list[Term]]:
+    """From "the date of the board meeting" to "the board meeting date"."""
+    end = link + 1 + _nouns(terms[link + 1 :])
+    for start in range(link - _nouns(terms[:link][::-1]), link):
+        # An article inside shows two phrases: "send Anna the invoice" is not "send the invoice for Anna".
+        if end > link + 1 and not any(term.after_article for term in target[start + 1 : end - 1]):
+            yield [*terms[:start], *terms[link + 1 : end], *terms[start:link], *terms[end:]]
+
+
+def _commuted(terms: list[Term], conjunction: int) -> Iterator[list[Term]]:
+    """Single words only: in "red wine and beer" nobody knows how far "red" reaches."""
+    before, after = terms[:conjunction], terms[conjunction + 1 :]
+    if _nouns(before[::-1]) == _nouns(after) == 1 and not any(term.kind == "possessive" for term in terms):
+        yield [*before[:-1], after[0], terms[conjunction], before[-1], *after[1:]]
+
+
+def _nouns(terms: list[Term]) -> int:
+    """How many of the first terms may be nouns."""
+    return next((count for count, term in enumerate(terms) if term.kind not in _NOUNS), len(terms))

@@ -1,0 +1,193 @@
+"""Pairs of questions, model-written and model-labelled. A line holds the two, with a bar between them."""
+
+REWORDED = """
+When does the lease expire? | Please tell me when the lease expires.
+What's the door code? | What is the door code
+Has Marta paid the deposit yet? | Did Marta pay the deposit?
+Did Marta sign the lease? | Do you know if Marta signed the lease?
+Is order 88 paid? | Has order #88 been paid?
+When is the parcel arriving? | When will the parcel arrive?
+How much does the repair cost? | What is the price of the repair?
+What is Marta's phone number? | What is the telephone number of Marta?
+What is the date of the board meeting? | What is the board meeting date?
+Which emails haven't I answered? | Which messages have I not answered?
+Did I get any mail from the bank? | Did I receive an e-mail from the bank?
+Who sent the bill for €250? | Who sent the invoice for 250 euros?
+What is planned for the 3rd of March? | What is planned for March 3?
+How do I renew my passport? | What is the best way to renew a passport?
+Which invoice is overdue? | Which invoices are overdue?
+What did Marta write to Ben and Carl? | What did Marta write to Carl and Ben?
+Who booked the two rooms? | Who booked the 2 rooms?
+Show me all invoices from the plumber | Could you please list the bills from the plumber?
+What time does the concert start? | When does the concert begin?
+Wann endet der Mietvertrag? | Kannst du mir sagen, wann der Mietvertrag endet?
+Was hat Jonas zur Miete geschrieben? | Was schrieb Jonas zu der Miete?
+Was kostet die Reparatur? | Wie viel kostet die Reparatur?
+Wo findet das Sommerfest statt? | Wo ist das Sommerfest?
+Hat Jonas schon geantwortet? | Weißt du, ob Jonas geantwortet hat?
+Wann wird das Paket kommen? | Wann kommt das Paket?
+Wieso hat Jonas gekündigt? | Warum hat Jonas denn gekündigt?
+Welche Unterlagen braucht die Bank? | Welche Dokumente benötigt die Bank?
+Wie lautet die Adresse vom Hotel? | Was ist die Anschrift von dem Hotel?
+Когда заканчивается аренда? | Скажи, пожалуйста, когда заканчивается аренда?
+Что Марина написала о ремонте? | Что написала Марина о ремонте?
+Марина уже оплатила счёт? | Оплатила ли Марина счет?
+Во сколько начинается концерт? | Когда начинается концерт?
+Когда собрание жильцов? | Когда состоится собрание жильцов?
+Что вчера отправил Олег? | Что Олег выслал вчера?
+Почему Олег не ответил? | Почему не ответил Олег?
+Скільки коштує ремонт? | Підкажи, будь ласка, скільки коштує ремонт?
+Що Тарас написав про оренду? | Що написав Тарас про оренду?
+Чи сплатив Тарас рахунок? | Тарас уже оплатив рахунок?
+О котрій починається концерт? | Коли починається концерт?
+Коли збори мешканців? | Коли відбудуться збори мешканців?
+Хто відправив договір? | Хто надіслав контракт?
+כמה עולה התיקון? | תגיד לי בבקשה כמה עולה התיקון
+מה יעל כתבה על השכירות? | מה כתבה יעל לגבי השכירות?
+האם יעל שילמה את הפיקדון? | יעל כבר שילמה את הפיקדון?
+איפה המסיבה? | היכן המסיבה?
+מתי אסיפת הדיירים? | מתי תתקיים אסיפת הדיירים?
+מתי החבילה מגיעה? | מתי מגיעה החבילה?
+修理代はいくらですか？ | 修理代はいくらか教えてください。
+鈴木さんは何を送りましたか？ | 鈴木さんは何を送ったの？
+荷物はいつ届きますか？ | 荷物はいつ届く？
+次の会議はどこですか？ | 次のミーティングはどこでしょうか
+ホテルの住所は何ですか？ | ホテルの住所を教えてください
+注文８８はいつですか？ | 注文88はいつ？
+"""
+
+CONTRADICTING = """
+Is order 88 paid? | Is order 89 paid? | numbers
+Who sent the 1.5 kg parcel? | Who sent the 15 kg parcel? | numbers
+Why is the balance -40? | Why is the balance 40? | numbers
+Who booked two rooms? | Who booked three rooms? | numbers
+Is the call at 9:15? | Is the call at 9:50? | numbers
+What is due on 03/04? | What is due on 04/03? | numbers
+What is due on Tuesday? | What is due on Thursday? | dates
+Who wrote last week? | Who wrote this week? | dates
+Who called today? | Who called yesterday? | dates
+What did Daniel order? | What did Daniela order? | people
+What did Robert order? | What did Roberts order? | people
+When did Will call? | When did Bill call? | people
+What is in plan A? | What is in plan B? | people
+What did ben@a.example send? | What did ben@b.example send? | people
+What is my address? | What is her address? | people
+Which guests have confirmed? | Which guests haven't confirmed? | negation
+Which invoices are paid? | Which invoices are unpaid? | negation
+Did Marta invite Ben? | Did Ben invite Marta? | roles
+Did the landlord pay the tenant? | Did the tenant pay the landlord? | roles
+Is there a train from Graz to Linz? | Is there a train from Linz to Graz? | roles
+Show the mail from Marta | Show the mail to Marta | role
+Who wrote before Friday? | Who wrote after Friday? | role
+Who cancelled the party? | Why was the party cancelled? | asks
+Ist Auftrag A-17 geliefert? | Ist Auftrag A-71 geliefert? | numbers
+Wer kommt im Juni? | Wer kommt im Juli? | dates
+Was hat Jonas bestellt? | Was hat Jonah bestellt? | people
+Wer hat eine Einladung bekommen? | Wer hat keine Einladung bekommen? | negation
+Was schuldet der Mieter dem Vermieter? | Was schuldet der Vermieter dem Mieter? | roles
+Was schuldet Jonas Lena? | Was schuldet Lena Jonas? | roles
+Wann ist das Sommerfest? | Wo ist das Sommerfest? | asks
+Кто заказал два билета? | Кто заказал три билета? | numbers
+Кто приедет в июне? | Кто приедет в июле? | dates
+Что заказала Марина? | Что заказала Карина? | people
+Кто подтвердил участие? | Кто не подтвердил участие? | negation
+Сколько Олег должен Марине? | Сколько Олегу должна Марина? | roles
+Есть письма от Олега для Марины? | Есть письма от Марины для Олега? | roles
+Когда собрание жильцов? | Где собрание жильцов? | asks
+Чи сплачено рахунок 305? | Чи сплачено рахунок 350? | numbers
+Хто приїде у червні? | Хто приїде у липні? | dates
+Що замовив Тарас? | Що замовив Остап? | people
+Хто підтвердив участь? | Хто не підтвердив участь? | negation
+Що Тарас надіслав Оксані? | Що Оксана надіслала Тарасові? | roles
+Коли збори мешканців? | Де збори мешканців? | asks
+האם חשבונית 305 שולמה? | האם חשבונית 350 שולמה? | numbers
+מי מגיע ביוני? | מי מגיע ביולי? | dates
+מי אישר הגעה? | מי לא אישר הגעה? | negation
+כמה יעל חייבת לנועם? | כמה נועם חייב ליעל? | roles
+מתי המסיבה? | איפה המסיבה? | asks
+注文88はいつ届きますか？ | 注文89はいつ届きますか？ | numbers
+今週の予定は何ですか？ | 来週の予定は何ですか？ | dates
+誰が返信しましたか？ | 誰が返信しませんでしたか？ | negation
+鈴木さんは山本さんにいくら払いましたか？ | 山本さんは鈴木さんにいくら払いましたか？ | roles
+説明会はいつですか？ | 説明会はどこですか？ | asks
+When does the lease expire? | Wann endet der Mietvertrag? | languages
+Сколько стоит ремонт крыши? | Скільки коштує ремонт даху? | languages
+¿Cuándo vence la factura 12? | ¿Cuándo vence la factura 21? | numbers
+"""
+
+NEAR_MISSES = """
+Who paid Marta? | Who did Marta pay?
+Was Marta paid? | Has Marta paid?
+Who was invited? | Who invited?
+Did Marta pay? | Will Marta pay?
+Is the deposit paid? | Will the deposit be paid?
+When is the inspection? | When was the inspection?
+Where is Marta? | Where will Marta be?
+Who has the signed lease? | Who signed the lease?
+Did Marta say they pay? | Did Marta say they paid?
+Can Marta come? | Must Marta come?
+Who sent Marta's photos? | Who sent Marta photos?
+Did Ben send Marta the invoice? | Did Ben send the invoice for Marta?
+When is the meeting? | When is the budget meeting?
+What was the last mail from Ben? | What were the last mails from Ben?
+did robert answer | did roberts answer
+Where is the paper? | Where are the papers?
+What does the employer pay? | What does the employee pay?
+Where is the parking? | Where is the park?
+How much did we order? | How many did we order?
+How long is the flight? | How much is the flight?
+Is the fee $40? | Is the fee €40?
+Is the room 10² feet? | Is the room 102 feet?
+Who teaches C++? | Who teaches C#?
+Did Marta re-sign? | Did Marta resign?
+Did a few guests come? | Did few guests come?
+Did only Marta pay the deposit? | Did Marta only pay the deposit?
+Did Marta and Ben answer? | Did Marta or Ben answer?
+Did Ben not pay any invoices? | Did Ben not pay the invoices?
+Did Ben order red wine and beer? | Did Ben order red beer and wine?
+Did Marta call Ben and Carl call Eve? | Did Marta call Carl and Ben call Eve?
+Who wrote "the end"? | Who wrote "end"?
+Is plan a in the budget? | Is plan in the budget?
+Was schuldet der Mieter dem Vermieter? | Was schuldet dem Mieter der Vermieter?
+Wer hat Jonas eingeladen? | Wen hat Jonas eingeladen?
+Was hat sie geschrieben? | Was haben sie geschrieben?
+Hat Jonas gezahlt? | Wird Jonas zahlen?
+Wann wird die Ware geliefert? | Wann wurde die Ware geliefert?
+Ist die Rechnung bezahlt? | Wird die Rechnung bezahlt?
+Wann kommt der Zug an? | Wann kommt der Zug?
+Welche Maße hat das Paket? | Welche Masse hat das Paket?
+Hat Jonas die Bitte geschickt? | Hat Jonas die geschickt?
+Что написал Саша? | Что написала Саша?
+Кто пригласил Олега? | Кого пригласил Олег?
+Когда будет доставлен заказ? | Когда доставлен заказ?
+Когда была встреча? | Когда будет встреча?
+Марина не оплатила счёт? | Не Марина оплатила счёт?
+Это тот же счёт? | Это тот счёт?
+Договор заменил заказ? | Заказ заменил договор?
+Что заказал Александр? | Что заказала Александра?
+Коли буде сплачено рахунок? | Коли сплачено рахунок?
+Хто запросив Тараса? | Кого запросив Тарас?
+Тарас чи Остап приїде? | Тарас Остап приїде?
+Коли була зустріч? | Коли буде зустріч?
+מה יעל הזמינה? | מה יואל הזמין?
+מי שילם לנועם? | למי שילם נועם?
+מתי החבילה הגיעה? | מתי החבילה תגיע?
+יש מייל מנועם? | יש מייל לנועם?
+מה כתב טל? | מה כתבה טל?
+鈴木さんは何を送りましたか？ | 鈴木さんに何を送りましたか？
+鈴木さんは何を送りましたか？ | 鈴本さんは何を送りましたか？
+会議はいつですか？ | 会議はいつでしたか？
+荷物はいつ届きますか？ | 荷物はいつ届きましたか？
+鈴木さんからのメールは？ | 鈴木さんへのメールは？
+¿Quién pagó a Lucía? | ¿Quién pagó Lucía?
+Qui a répondu à Léa ? | Qui n'a pas répondu à Léa ?
+Où est la tâche ? | Où est la tache ?
+Kto zapłacił Annie? | Komu zapłaciła Anna?
+Ayşe parayı ödedi mi? | Ayşe parayı ödemedi mi?
+小王给小李发了什么？ | 小李给小王发了什么？
+राम ने काम किया? | राम ने कम किया?
+"""
+
+
+def rows(table):
+    return [tuple(line.split(" | ")) for line in table.strip().splitlines()]
