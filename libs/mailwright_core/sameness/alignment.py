@@ -7,14 +7,13 @@ from mailwright_core.sameness.terms import Term
 from mailwright_core.sameness.words import Vocabulary
 
 _NOUNS = ("word", "name")
+_IN_A_PHRASE = (*_NOUNS, "number", "date", "marker")
 
 
 def aligned(a: Reading, b: Reading, words: Vocabulary) -> bool:
     if [term.key for term in a.movable] != [term.key for term in b.movable]:
         return False
-    return any(
-        _match(order, other.placed) for one, other in ((a, b), (b, a)) for order in _orders(one, other, words)
-    )
+    return any(_match(order, other.placed) for one, other in ((a, b), (b, a)) for order in _orders(one, other, words))
 
 
 def alike(one: Term, other: Term) -> bool:
@@ -31,11 +30,21 @@ def _match(first: Sequence[Term], second: Sequence[Term]) -> bool:
 
 def _orders(one: Reading, other: Reading, words: Vocabulary) -> Iterator[list[Term]]:
     yield one.placed
+    yield from _last_phrases_swapped(one.placed, words)
     for at, term in enumerate(one.placed):
         if term.key in words.compound_links:
             yield from _as_compound(one.placed, at, other.placed)
         elif term.kind == "conjunction" and len(one.of_kind("verb")) < 2:
-            yield from _commuted(one.placed, at)
+            yield from _commuted(one.placed, at, words)
+
+
+def _last_phrases_swapped(terms: list[Term], words: Vocabulary) -> Iterator[list[Term]]:
+    """From "mail from Anna about the rent" to "mail about the rent from Anna"."""
+    links = [at for at, term in enumerate(terms) if term.kind not in _IN_A_PHRASE][-2:]
+    if len(links) == 2 and len({terms[at].key for at in links} & words.movable_links) == 2:
+        first, second = links
+        if first + 1 < second < len(terms) - 1:
+            yield [*terms[:first], *terms[second:], *terms[first:second]]
 
 
 def _as_compound(terms: list[Term], link: int, target: list[Term]) -> Iterator[list[Term]]:
@@ -47,11 +56,13 @@ def _as_compound(terms: list[Term], link: int, target: list[Term]) -> Iterator[l
             yield [*terms[:start], *terms[link + 1 : end], *terms[start:link], *terms[end:]]
 
 
-def _commuted(terms: list[Term], conjunction: int) -> Iterator[list[Term]]:
-    """Single words only: in "red wine and beer" nobody knows how far "red" reaches."""
-    before, after = terms[:conjunction], terms[conjunction + 1 :]
-    if _nouns(before[::-1]) == _nouns(after) == 1 and not any(term.kind == "possessive" for term in terms):
-        yield [*before[:-1], after[0], terms[conjunction], before[-1], *after[1:]]
+def _commuted(terms: list[Term], conjunction: int, words: Vocabulary) -> Iterator[list[Term]]:
+    """Single words, unless "between" shows where the list starts: in "red wine and beer", "red" may reach both."""
+    start, end = conjunction - _nouns(terms[:conjunction][::-1]), conjunction + 1 + _nouns(terms[conjunction + 1 :])
+    left, right = terms[start:conjunction], terms[conjunction + 1 : end]
+    bounded = start > 0 and terms[start - 1].key == words.grammar.get("pair") and end == len(terms)
+    if (bounded or len(left) == len(right) == 1) and not any(term.kind == "possessive" for term in terms):
+        yield [*terms[:start], *right, terms[conjunction], *left, *terms[end:]]
 
 
 def _nouns(terms: list[Term]) -> int:

@@ -17,7 +17,12 @@ _PARTIES = ("name", "word", "person", "number", "date", "day")
 
 def conflict(a: Reading, b: Reading, words: Vocabulary) -> str | None:
     return (
-        _facts(a, b) or _names(a, b, words) or _negation(a, b) or _asks(a, b) or _exchanged(a, b, words) or _roles(a, b, words)
+        _facts(a, b)
+        or _names(a, b, words)
+        or _negation(a, b)
+        or _asks(a, b)
+        or _exchanged(a, b, words)
+        or _roles(a, b, words)
     )
 
 
@@ -83,12 +88,12 @@ def _exchanged(a: Reading, b: Reading, words: Vocabulary) -> str | None:
 def _roles(a: Reading, b: Reading, words: Vocabulary) -> str | None:
     """One party stands after another preposition, or in another case."""
     for before, party in pairwise(a.placed):
-        matches = [pair for pair in pairwise(b.placed) if party.kind in _PARTIES and _akin(party, pair[1])]
+        matches = [pair for pair in pairwise(b.placed) if _akin(party, pair[1])]
         if len(matches) != 1 or sum(_akin(party, term) for term in a.placed) != 1:
             continue
         other_before, other = matches[0]
         if before.kind == other_before.kind == "direction" and before.key != other_before.key:
-            return f'The role of "{party.written}" differs: {contrast([before], [other_before])}.'
+            return f"The roles differ: {contrast([before], [other_before])}."
         bare = not {before.kind, other_before.kind} & {"direction", "link"}
         if words.case_endings and party.kind == "name" and bare and party.key != other.key:
             return f"The roles differ: {contrast([party], [other])}."

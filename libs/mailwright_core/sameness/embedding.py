@@ -1,8 +1,8 @@
 """The text whose vector stands for a question."""
 
+from mailwright_core.sameness.reading import read
 from mailwright_core.sameness.spelling import tidy
-from mailwright_core.sameness.terms import terms_of
-from mailwright_core.sameness.wording import LONGEST, language_of, plainly
+from mailwright_core.sameness.wording import LONGEST, language_of
 from mailwright_core.sameness.words import vocabulary
 
 
@@ -11,5 +11,8 @@ def for_embedding(question: str) -> str:
     text = tidy(question)
     if len(text) > LONGEST or not (words := vocabulary(language_of(text))).known:
         return text.lower()
-    keys = (term.key.replace("_", " ") for term in terms_of(plainly(text, words), words))
+    reading = read(text, words)
+    # The tense is added, lest "when was it" stand in the way of "when is it" as the nearest entry.
+    keys = [term.key.replace("_", " ") for term in reading.terms]
+    keys += [tense for tense in ("past", "future") if tense in reading.tenses]
     return ("" if words.unspaced else " ").join(keys) or text.lower()

@@ -1,6 +1,7 @@
 """A question as the rules see it: terms whose order counts, terms that may stand anywhere, and its tense."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from mailwright_core.sameness.terms import Term, terms_of
@@ -12,7 +13,7 @@ from mailwright_core.sameness.words import QUESTION_WORDS, Tense, Vocabulary
 class Reading:
     placed: list[Term]
     movable: list[Term]
-    tenses: list[Tense]
+    tenses: Sequence[Tense | None]
 
     @property
     def terms(self) -> list[Term]:
@@ -25,7 +26,8 @@ class Reading:
 def read(question: str, words: Vocabulary) -> Reading:
     terms = terms_of(plainly(question, words), words)
     if _has_clauses(terms):
-        return _in_clauses(terms, words)
+        # Without a parser nobody knows which clause a word belongs to, so each keeps its place and its tense.
+        return Reading(placed=terms, movable=[], tenses=[term.form.tense for term in terms if term.form])
     tenses = _tenses(terms, words)
     terms = _negation_joined([term for term in terms if not _only_marks_tense(term, terms, words)], words)
     moves = [_may_move(term, terms, words) for term in terms]
@@ -39,12 +41,6 @@ def read(question: str, words: Vocabulary) -> Reading:
 def _has_clauses(terms: list[Term]) -> bool:
     verbs = sum(term.kind == "verb" for term in terms)
     return verbs > 1 or any(term.kind in ("clause", *QUESTION_WORDS) for term in terms[2:])
-
-
-def _in_clauses(terms: list[Term], words: Vocabulary) -> Reading:
-    """Without a parser nobody knows which clause a word belongs to, so each keeps its place and its tense."""
-    formed = [replace(term, key=f"{term.key}/{term.form.tense}") if term.form else term for term in terms]
-    return Reading(placed=formed, movable=[], tenses=[])
 
 
 def _tenses(terms: list[Term], words: Vocabulary) -> list[Tense]:

@@ -87,14 +87,12 @@ def _term(token: str, words: Vocabulary, *, capital: bool, after: str | None) ->
 
 def _with_plurals(terms: list[Term], words: Vocabulary) -> list[Term]:
     """Only a noun behind a determiner has one, since a bare "robert" may be a name and "roberts" another."""
-    # "The last mail" is not "the last mails".
-    if any(term.kind in ("rank", "date", "number") for term in terms):
-        return terms
     found, determined = [], False
     for term in terms:
         if determined and term.kind == "word":
             plurals = {ending.sub(plural, term.key, count=1) for ending, plural in words.plurals}
             term = replace(term, plurals=frozenset(plurals - words.false_plurals))
+        # Any other kind of word ends the phrase, which keeps "the last mail" from "the last mails".
         determined = term.kind in ("article", "possessive", "what") or (determined and term.kind in ("word", "name"))
         found.append(term)
     return found
@@ -108,7 +106,9 @@ def _without_fillers(terms: list[Term], words: Vocabulary) -> list[Term]:
     return [
         term
         for term, following in zip(terms, [*terms[1:], None], strict=False)
-        if term.key not in fillers or (term.capital and term.kind in ("name", "word")) or (term.kind == "article" and not _is_noun(following))
+        if term.key not in fillers
+        or (term.capital and term.kind in ("name", "word"))
+        or (term.kind == "article" and not _is_noun(following))
     ]
 
 

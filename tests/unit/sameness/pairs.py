@@ -20,6 +20,15 @@ What did Marta write to Ben and Carl? | What did Marta write to Carl and Ben?
 Who booked the two rooms? | Who booked the 2 rooms?
 Show me all invoices from the plumber | Could you please list the bills from the plumber?
 What time does the concert start? | When does the concert begin?
+What is the code for the garage? | What is the code of the garage?
+When is the rent due? | What's the due date for the rent?
+Where does the course take place? | Where is the course held?
+Which offer is the cheapest? | What is the cheapest offer?
+Is there mail from Marta about the rent? | Do I have any mail about the rent from Marta?
+What changed between the old lease and the new draft? | What changed between the new draft and the old lease?
+Wann fängt der Kurs an? | Wann beginnt der Kurs?
+Есть письма от Олега про ремонт? | Есть ли письма про ремонт от Олега?
+Де розташований готель? | Де знаходиться готель?
 Wann endet der Mietvertrag? | Kannst du mir sagen, wann der Mietvertrag endet?
 Was hat Jonas zur Miete geschrieben? | Was schrieb Jonas zu der Miete?
 Was kostet die Reparatur? | Wie viel kostet die Reparatur?
@@ -77,8 +86,8 @@ Which invoices are paid? | Which invoices are unpaid? | negation
 Did Marta invite Ben? | Did Ben invite Marta? | roles
 Did the landlord pay the tenant? | Did the tenant pay the landlord? | roles
 Is there a train from Graz to Linz? | Is there a train from Linz to Graz? | roles
-Show the mail from Marta | Show the mail to Marta | role
-Who wrote before Friday? | Who wrote after Friday? | role
+Show the mail from Marta | Show the mail to Marta | roles
+Who wrote before Friday? | Who wrote after Friday? | roles
 Who cancelled the party? | Why was the party cancelled? | asks
 Ist Auftrag A-17 geliefert? | Ist Auftrag A-71 geliefert? | numbers
 Wer kommt im Juni? | Wer kommt im Juli? | dates
@@ -86,6 +95,7 @@ Was hat Jonas bestellt? | Was hat Jonah bestellt? | people
 Wer hat eine Einladung bekommen? | Wer hat keine Einladung bekommen? | negation
 Was schuldet der Mieter dem Vermieter? | Was schuldet der Vermieter dem Mieter? | roles
 Was schuldet Jonas Lena? | Was schuldet Lena Jonas? | roles
+Wer kam vor der Feier? | Wer kam nach der Feier? | roles
 Wann ist das Sommerfest? | Wo ist das Sommerfest? | asks
 Кто заказал два билета? | Кто заказал три билета? | numbers
 Кто приедет в июне? | Кто приедет в июле? | dates
@@ -148,7 +158,17 @@ Did Ben order red wine and beer? | Did Ben order red beer and wine?
 Did Marta call Ben and Carl call Eve? | Did Marta call Carl and Ben call Eve?
 Who wrote "the end"? | Who wrote "end"?
 Is plan a in the budget? | Is plan in the budget?
+What is the date of the concert? | What time is the concert?
+How do I reach my lawyer? | How do I reach our lawyer?
+What is a deposit? | What is the deposit?
+Is there a reply from Ben to the offer? | Is there a reply to the offer from Ben?
+Is there mail from Ben about Marta? | Is there mail about Ben from Marta?
+What is the price for 2 rooms? | What is the price for room 2?
+When did the course start? | What is the end date of the course?
+Who is the manager of the assistant? | Who is the assistant of the manager?
+What did the bank send us? | What did the bank send USA?
 Was schuldet der Mieter dem Vermieter? | Was schuldet dem Mieter der Vermieter?
+Was hat Jonas zum Chef gesagt? | Was hat Jonas über den Chef gesagt?
 Wer hat Jonas eingeladen? | Wen hat Jonas eingeladen?
 Was hat sie geschrieben? | Was haben sie geschrieben?
 Hat Jonas gezahlt? | Wird Jonas zahlen?
@@ -162,6 +182,7 @@ Hat Jonas die Bitte geschickt? | Hat Jonas die geschickt?
 Когда будет доставлен заказ? | Когда доставлен заказ?
 Когда была встреча? | Когда будет встреча?
 Марина не оплатила счёт? | Не Марина оплатила счёт?
+Все оплатили? | Всё оплатили?
 Это тот же счёт? | Это тот счёт?
 Договор заменил заказ? | Заказ заменил договор?
 Что заказал Александр? | Что заказала Александра?

@@ -32,9 +32,13 @@ def test_any_text_has_a_key_without_stray_spaces(text):
     assert normalise(text) == " ".join(normalise(text).split())
 
 
-def test_courtesies_do_not_reach_the_encoder():
-    assert for_embedding("Could you please tell me who called?") == "who called"
+def test_rewordings_reach_the_encoder_as_one_text():
+    assert for_embedding("Could you please tell me if Ben paid the bill?") == for_embedding("Has Ben paid the invoice?")
     assert for_embedding("Подскажите, пожалуйста, где ключи?") == "где ключи"
+
+
+def test_tenses_reach_the_encoder_as_different_texts():
+    assert for_embedding("When is the party?") != for_embedding("When was the party?")
 
 
 def test_a_question_of_nothing_but_courtesy_keeps_its_words():
