@@ -5,11 +5,9 @@ import sys
 from datetime import timedelta
 
 import pytest
-from typer.testing import CliRunner
 
 from mailwright.cli import main
 from mailwright.cli.home import opened
-from mailwright.cli.lessons import group as lesson_commands
 from mailwright_core.mail.parse import parse
 from mailwright_core.store import lessons
 from tests.integration.writing.studio import MIRA, PRIYA, START, TOM, letter
@@ -110,9 +108,9 @@ def test_tone_that_is_set_is_used_until_it_is_removed(run, mailbox):
     assert "formal" in run("tone", "set", "example.com", "rude", status=2)
 
 
-def test_lesson_can_be_seen_and_forgotten():
+def test_lesson_can_be_seen_and_forgotten(run):
     teach("Bowls are thrown by hand.", day=4)
-    lesson = json.loads(CliRunner().invoke(lesson_commands, ["list", "--json"]).output)
+    (lesson,) = run("lessons", "list", "--json")
     assert (lesson["contact"], lesson["text"]) == ("tom@example.com", "Bowls are thrown by hand.")
-    assert CliRunner().invoke(lesson_commands, ["forget", lesson["id"]]).exit_code == 0
-    assert CliRunner().invoke(lesson_commands, ["list"]).output == "Nothing has been learned yet.\n"
+    run("lessons", "forget", lesson["id"])
+    assert run("lessons", "list", "--json") == []

@@ -19,7 +19,7 @@ def first_draft(brief: Brief, reply: Reply, tokens: int) -> Order:
     known, open_asks = evidence.for_reply(brief, reply.envelope), asks.to_answer(brief)
 
     def check(body: str) -> list[Caution]:
-        return [*checks.of_written(body, brief.language, brief.mail, open_asks, known), *slips.find(body, brief)]
+        return slips.added_to(checks.of_written(body, brief.language, brief.mail, open_asks, known), body, brief)
 
     request = prompt.to_write(brief, reply.wording.tone, tokens)
     return Order(prompt.system(), request, brief.language, check, TextWithGist)

@@ -7,7 +7,7 @@ from datetime import date
 from mailwright.compose import orders, sources, summary
 from mailwright.compose import tone as tones
 from mailwright.compose.brief import Brief
-from mailwright.compose.briefing import brief_for as brief_for
+from mailwright.compose.briefing import brief_for
 from mailwright.compose.frame import signed
 from mailwright.compose.material import tokens
 from mailwright.compose.outline import outline
@@ -149,20 +149,3 @@ def _unreused(reply: Reply) -> Reply:
     """For an outline that gives way. One that the owner has worked on still holds the earlier answer."""
     kept = tuple(caution for caution in reply.cautions if reply.typed or caution.kind != "earlier_answer")
     return reply.model_copy(update={"cautions": kept})
-
-
-async def propose(message: Message, context: Context, gist: str, db: Database, model: Model | None) -> Reply:
-    """For callers that hold one model and no `Composer`."""
-    verdict = Verdict(priority="P2", needs_reply=True, gist=gist, reason="")
-    return await Composer(db, _OneModel(model), Settings()).propose(message, context, verdict)
-
-
-class _OneModel:
-    def __init__(self, model: Model | None) -> None:
-        self._model = model
-
-    def of(self, owner: str, role: str) -> Model | None:
-        return self._model if role == "middle" else None
-
-    async def close(self) -> None:
-        pass

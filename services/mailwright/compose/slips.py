@@ -1,11 +1,14 @@
-"""What small models do in the place of answering: they repeat the question, or the start of another letter."""
+"""What small models do instead of answering: repeat the question or another letter, or decide for the owner."""
 
 import re
+from collections.abc import Sequence
 
 from mailwright.compose.brief import Brief
 from mailwright.compose.layout import layout
+from mailwright.compose.words import by_language
 from mailwright_core import gaps
-from mailwright_core.reply import Caution
+from mailwright_core.mail.sentences import sentences
+from mailwright_core.reply import Caution, CautionKind
 
 _WORD = re.compile(r"\w+")
 # "Are you coming?" may well be asked back.
@@ -13,9 +16,24 @@ _WORDS_OF_AN_ECHO = 5
 _DETAIL_WIDTH = 200
 
 
-def find(body: str, brief: Brief) -> list[Caution]:
-    found = [*_greeting_for_another(body, brief), *_echoes(body, brief)]
-    return [Caution(kind="leftover", detail=" ".join(found)[:_DETAIL_WIDTH])] if found else []
+def added_to(cautions: Sequence[Caution], body: str, brief: Brief) -> list[Caution]:
+    """A card shows one caution of a kind, so a slip joins the one that is there."""
+    found: dict[CautionKind, list[str]] = {
+        "leftover": [*_greeting_for_another(body, brief), *_echoes(body, brief)],
+        "unsupported": _decisions(body),
+    }
+    details = {caution.kind: [caution.detail] for caution in cautions}
+    for kind, slips in found.items():
+        if slips:
+            details.setdefault(kind, []).append(" ".join(slips)[:_DETAIL_WIDTH])
+    return [Caution(kind=kind, detail=", ".join(parts)) for kind, parts in details.items()]
+
+
+def _decisions(body: str) -> list[str]:
+    """A yes to the sender's own price passes the check of facts, since that price stands in the mail."""
+    stated = [sentence for sentence in sentences(body) if not gaps.find(sentence) and not sentence.endswith("?")]
+    patterns = [words.deciding for words in by_language().values()]
+    return [one for one in stated if any(pattern.search(one.replace("’", "'")) for pattern in patterns)]
 
 
 def _echoes(body: str, brief: Brief) -> list[str]:

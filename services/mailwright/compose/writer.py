@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from mailwright.compose import prompt
-from mailwright.compose.brief import Brief
 from mailwright_core import checks
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.privacy import without_secrets
-from mailwright_core.reply import Caution, CautionKind, Wording
-from mailwright_core.settings import Settings
+from mailwright_core.reply import Caution, CautionKind
 
 _WORTH_A_RETRY: tuple[CautionKind, ...] = ("wrong_language", "russian_words", "leftover", "cut_off")
 _LONGEST_GIST = 300
@@ -76,10 +74,3 @@ def _one_line(gist: str) -> str:
     """A single word says less than the sender's own line, which then stays."""
     words = _CONTROL_CHARACTERS.sub("", gist).split()
     return without_secrets(" ".join(words))[:_LONGEST_GIST] if len(words) > 1 else ""
-
-
-async def rewrite(brief: Brief, wording: Wording, instruction: str, model: Model) -> Wording:
-    """For callers that hold one model and no `Composer`."""
-    request = prompt.to_rewrite(brief, wording, instruction, Settings().context_tokens)
-    written = await write(Order(prompt.system(), request, wording.language, lambda _: ()), model)
-    return wording.model_copy(update={"body": written.body, "author": "model"})

@@ -11,8 +11,7 @@ from mailwright_core.store import contexts, messages
 from mailwright_core.store.database import Database, Tx
 
 
-def handlers(db: Database, index: Index, settings: Settings | None = None) -> Handlers:
-    settings = settings or Settings()
+def handlers(db: Database, index: Index, settings: Settings) -> Handlers:
     return {"retrieve.context": {MailTriaged: partial(retrieve_context, db=db, index=index, settings=settings)}}
 
 

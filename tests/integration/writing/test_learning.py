@@ -1,7 +1,8 @@
 import pytest
 
 from mailwright_core.contracts import MailReceived, ReplySent
-from mailwright_core.store import drafts, lessons
+from mailwright_core.conversation import revisions
+from mailwright_core.store import lessons
 from tests.integration.writing.studio import PRIYA, TOM, warnings
 
 QUESTION = "Hi Mira,\n\nWhat does a large bowl cost?"
@@ -11,12 +12,12 @@ OMAR = "Omar Said <omar@example.net>"
 
 async def drafted(studio, text=QUESTION, sender=TOM):
     message = studio.receive(text, sender)
-    return message, studio.write(drafts.add, message, await studio.propose(message), [])
+    return message, studio.write(revisions.revise, message, await studio.propose(message))
 
 
 async def edit(studio, body, text=QUESTION, sender=TOM):
     message, draft = await drafted(studio, text, sender)
-    event = ReplySent(**studio.write(drafts.add, message, draft.reply.with_body(body, "owner"), []).ids)
+    event = ReplySent(**studio.write(revisions.revise, message, draft.reply.with_body(body, "owner")).ids)
     await studio.learn(event)
     return event
 

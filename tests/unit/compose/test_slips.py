@@ -1,6 +1,7 @@
 import pytest
 
 from mailwright.compose import slips
+from mailwright_core.reply import Caution
 from tests.unit.compose.letters import PRIYA, brief, mail, sent
 
 QUESTION = "Is the large bowl safe for the oven?"
@@ -19,4 +20,20 @@ BRIEF = brief(mail(f"Hi Mira,\n\n{QUESTION} Coming?"), written_before=[sent("Hi 
     ],
 )
 def test_echoed_question_and_greeting_to_someone_else_are_flagged(body, flagged):
-    assert [caution.detail for caution in slips.find(body, BRIEF)] == flagged
+    assert [caution.detail for caution in slips.added_to([], body, BRIEF)] == flagged
+
+
+@pytest.mark.parametrize(
+    "decision",
+    ["I would be happy to take it for £40.", "Ich bin einverstanden.", "Мне подходит.", "Я згодна.", "מתאים לי."],
+)
+def test_decision_taken_for_the_owner_joins_what_is_unsupported(decision):
+    found = slips.added_to([Caution(kind="unsupported", detail="9:30")], f"Hi Tom,\n\n{decision}", BRIEF)
+    assert found == [Caution(kind="unsupported", detail=f"9:30, {decision}")]
+
+
+@pytest.mark.parametrize(
+    "body", ["I can accept [✎ which price].", "I would be happy to help.", "Shall we agree on it?"]
+)
+def test_courtesy_and_open_points_are_no_decisions(body):
+    assert slips.added_to([], body, BRIEF) == []

@@ -69,6 +69,7 @@ class Words(_Table):
     offices: AnyOf
     settling: AnyOf
     reminders: Reminders
+    deciding: AnyOf
     timely: AnyOf
     small_words: WordSet
     tones: dict[Tone, Register]
