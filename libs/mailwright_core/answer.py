@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import BaseModel, ConfigDict
 
-from mailwright_core.cache.entries import LayerName, Query, digest
+from mailwright_core.cache.entries import Entry, LayerName, Query, digest
 
 
 class _Record(BaseModel):
@@ -60,3 +60,7 @@ class Answer(_Record):
     cache: LayerName | None = None
     entry: str | None = None
     """The key of the cache entry that it came from or went into."""
+
+    @classmethod
+    def from_cache(cls, entry: Entry, layer: LayerName | None) -> "Answer":
+        return cls.model_validate_json(entry.value).model_copy(update={"cache": layer, "entry": entry.key})

@@ -40,6 +40,11 @@ def _model_names(given: object) -> object:
     return names
 
 
+def _between_commas(given: object) -> object:
+    return given.lower().replace(",", " ").split() if isinstance(given, str) else given
+
+
+CachePart = Literal["l1", "l2", "l3", "warming"]
 _ModelNames = Annotated[tuple[str, ...] | None, NoDecode, BeforeValidator(_model_names)]
 
 
@@ -51,6 +56,7 @@ class Settings(BaseSettings):
     broker_url: SecretStr | None = None
     qdrant_url: str | None = Field(None, pattern="^https?://")
     qdrant_api_key: SecretStr | None = None
+    redis_url: SecretStr | None = None
     telegram_token: SecretStr | None = None
     telegram_url: str = Field("https://api.telegram.org", pattern="^https?://")
     anthropic_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("anthropic_api_key"))
@@ -84,7 +90,14 @@ class Settings(BaseSettings):
     undo_seconds: float = Field(10, ge=0, le=3600)
     poll_seconds: float = Field(30, gt=0, le=1500)
     history_days: int = Field(90, ge=0, le=36500)
+    cache_similarity: float = Field(0.92, ge=0, le=1)
+    cache_off: Annotated[frozenset[CachePart] | None, NoDecode, BeforeValidator(_between_commas)] = None
+    http_port: int | None = Field(None, ge=1, le=65535)
+    http_host: str = "127.0.0.1"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    def cache_uses(self, part: CachePart) -> bool:
+        return part not in (self.cache_off or ())
 
     @classmethod
     def settings_customise_sources(

@@ -1,7 +1,7 @@
 """The index as its callers see it."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import cast
@@ -12,9 +12,10 @@ from mailwright_core.index.encoder.encoder import Encoder
 from mailwright_core.index.encoder.files import DEFAULT_MODEL
 from mailwright_core.index.encoder.interface import Encoding
 from mailwright_core.index.errors import EncoderUnavailable, IndexMismatch
+from mailwright_core.index.queries import QueryVectors
 from mailwright_core.index.search import search
 from mailwright_core.index.stores.edge.client import EdgeClient
-from mailwright_core.index.stores.interface import Stamp, Store
+from mailwright_core.index.stores.interface import Stamp, Store, Within
 from mailwright_core.index.stores.server.client import ServerClient
 
 # Raise this when terms, passages or outlines change, so that old indexes are rebuilt and not misread.
@@ -31,6 +32,7 @@ class Index:
     def __init__(self, store: Store, encoder: Encoding) -> None:
         self._store = store
         self._encoder = encoder
+        self._queries = QueryVectors(encoder)
 
     def add_keywords(self, docs: Iterable[Document]) -> None:
         """Make messages searchable by their words. Vectors that they already have stay."""
@@ -60,14 +62,31 @@ class Index:
         """Start again, for every owner, whatever state the index is in."""
         self._store.reset(self._new_stamp())
 
-    def search(self, owner: str, query: str, limit: int, *, without: Collection[str] = ()) -> Found:
-        """The best messages first, leaving out those named. Never downloads the model, nor waits for that."""
+    def search(
+        self,
+        owner: str,
+        query: str,
+        limit: int,
+        *,
+        without: Collection[str] = (),
+        among: Collection[str] | None = None,
+        words: str | None = None,
+    ) -> Found:
+        """The best messages first. Never downloads the model, nor waits for that.
+
+        `without` and `among` name messages. `words` are matched as keywords in the place of the query's own.
+        """
         self._check_stamp()
         query = query.strip()[:_LONGEST_QUERY]
-        if not query or limit < 1 or not self._store.count(owner):
+        if not query or limit < 1 or (among is not None and not among) or not self._store.count(owner):
             return Found([])
         vector, why_not = self._query_vector(owner, query)
-        return Found(search(self._store, owner, query, vector, limit, list(without)), why_not)
+        within = Within(without=list(without), among=None if among is None else list(among))
+        return Found(search(self._store, owner, words or query, vector, limit, within), why_not)
+
+    def embed(self, texts: Sequence[str], owner: str) -> list[list[float]]:
+        """A vector of length 1 for each text. A hosted model masks and bills by the owner."""
+        return self._queries.of(owner, texts)
 
     def prepare_encoder(self) -> None:
         """Download and build the model unless it is on disk."""
@@ -104,7 +123,7 @@ class Index:
         try:
             if self._encoder.ready() and not self._store.has_vectors(owner):
                 return None, "No mail has been indexed by meaning yet. `mailwright run` catches up on that."
-            vector = meaning.of_query(self._encoder, owner, query)
+            (vector,) = self.embed([query], owner)
         except EncoderUnavailable as error:
             return None, str(error)
         self._check_dimension(vector)

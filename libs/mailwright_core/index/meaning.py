@@ -1,7 +1,7 @@
 """Dense vectors, for messages and for queries."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 from mailwright_core.index.documents import Document
@@ -19,9 +19,14 @@ def of_documents(encoder: Encoding, documents: Sequence[Document]) -> list[Vecto
     return [vectors for owner, theirs in by_owner for vectors in _of_owner(encoder, owner, list(theirs))]
 
 
-def of_query(encoder: Encoding, owner: str, query: str) -> list[float]:
+def of_queries(encoder: Encoding, owner: str, queries: Sequence[str]) -> list[list[float]]:
     """A whole mail is a query too: it stands for the mean of its opening passages."""
-    vectors = encoder.encode(_passages(encoder.redact(owner, query))[:_QUERY_PASSAGES], owner=owner, query=True)
+    texts = [_passages(encoder.redact(owner, query))[:_QUERY_PASSAGES] for query in queries]
+    vectors = iter(encoder.encode([text for passages in texts for text in passages], owner=owner, query=True))
+    return [_mean(islice(vectors, len(passages))) for passages in texts]
+
+
+def _mean(vectors: Iterable[list[float]]) -> list[float]:
     total = [sum(values) for values in zip(*vectors, strict=True)]
     length = math.hypot(*total)
     return [value / length for value in total]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from mailwright_core.index import keywords
 from mailwright_core.index.documents import Hit
 from mailwright_core.index.ranking import rank
-from mailwright_core.index.stores.interface import Store
+from mailwright_core.index.stores.interface import Store, Within
 from mailwright_core.index.terms import mailbox_term
 
 _CANDIDATES = 30
@@ -16,9 +16,7 @@ _PASSAGES_A_CANDIDATE = 2
 _RARITY_POWER = 1.5
 
 
-def search(
-    store: Store, owner: str, query: str, vector: list[float] | None, limit: int, without: list[str]
-) -> list[Hit]:
+def search(store: Store, owner: str, query: str, vector: list[float] | None, limit: int, within: Within) -> list[Hit]:
     messages = store.count(owner)
     depth = min(max(limit, _CANDIDATES), messages)
     votes, query_words = keywords.of_query(owner, query)
@@ -30,10 +28,10 @@ def search(
 
     # The store multiplies each weight by its own idea of the term's rarity.
     weights = [shares[term] / rarity for term, rarity in rarities.items()]
-    candidates = store.by_keywords(owner, list(rarities), weights, depth, without) if rarities else []
+    candidates = store.by_keywords(owner, list(rarities), weights, depth, within) if rarities else []
     similarities: dict[str, dict[int, float]] = defaultdict(dict)
     if vector:
-        nearest = store.by_vector(owner, vector, depth * _PASSAGES_A_CANDIDATE, without)
+        nearest = store.by_vector(owner, vector, depth * _PASSAGES_A_CANDIDATE, within)
         candidates = list(dict.fromkeys(candidates + [each["message"] for each in nearest]))
         for each in store.similarities(owner, vector, candidates) if candidates else []:
             similarities[each["message"]][each["passage"]] = each["similarity"]

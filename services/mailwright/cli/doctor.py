@@ -7,6 +7,7 @@ from functools import partial
 import typer
 
 from mailwright.cli import writers
+from mailwright.cli.asking import redis_layer
 from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson
 from mailwright.cli.output import counted, emit, say
@@ -57,6 +58,8 @@ def _checks(home: Home) -> Iterator[tuple[str, Check]]:
     yield "Data", partial(_data, home)
     if url := reveal(home.settings.broker_url):
         yield "RabbitMQ", partial(_broker, url)
+    if url := reveal(home.settings.redis_url):
+        yield "Redis", partial(_redis, url, wanted=home.settings.cache_uses("l2"))
     for account in connected:
         yield f"Reading {account.address}", partial(_mailbox, home, account)
         yield f"Sending as {account.address}", partial(_outbox, home, account)
@@ -91,6 +94,17 @@ async def _broker(url: str) -> str:
 
     await rabbitmq.check(url)
     return "logged in"
+
+
+async def _redis(url: str, *, wanted: bool) -> str:
+    if not wanted:
+        raise Absent("MAILWRIGHT_CACHE_OFF switches it off.")
+    layer = redis_layer(url)
+    try:
+        await layer.check()
+    finally:
+        await layer.close()
+    return "it has vector sets"
 
 
 async def _no_mailbox() -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated
 
 import typer
@@ -10,6 +11,8 @@ import typer
 from mailwright.cli.home import Home, opened
 from mailwright.cli.services import SERVICES, serving
 from mailwright_core.errors import PermanentError
+from mailwright_core.monitoring import serving_http
+from mailwright_core.settings import Settings
 from mailwright_core.store import accounts, owners
 from mailwright_core.telemetry import log
 
@@ -22,8 +25,12 @@ def run(
     """Run all services, or those named, until interrupted. Work that is under way is finished first."""
     if unknown := [name for name in services or () if name not in SERVICES]:
         raise PermanentError(f"There is no service {unknown[0]!r}. The services are: {', '.join(SERVICES)}.")
-    with opened(logs=True) as home:
+    with opened(logs=True) as home, _monitored(home.settings):
         asyncio.run(_until_stopped(home, list(dict.fromkeys(services or SERVICES))))
+
+
+def _monitored(settings: Settings) -> AbstractContextManager[None]:
+    return serving_http(settings.http_host, settings.http_port) if settings.http_port else nullcontext()
 
 
 async def _until_stopped(home: Home, services: Collection[str]) -> None:

@@ -34,7 +34,8 @@ async def index_mail(event: MailReceived, db: Database, index: Index) -> Outcome
 
 async def unindex_mail(event: MailDeleted, index: Index) -> Outcome:
     await asyncio.to_thread(index.remove, event.owner, [event.message])
-    return None
+    # The deletion moved the version too, but until now the mail could crowd others out of a search.
+    return partial(indexing.note_change, owner=event.owner)
 
 
 async def await_history(event: HistoryImported, db: Database) -> Outcome:

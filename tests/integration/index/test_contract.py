@@ -130,6 +130,13 @@ def test_mail_that_is_left_out_takes_no_place(index):
     assert found(index, "RE-2024-0815", limit=1, without={"bill"}) == ["other bill"]
 
 
+def test_a_search_can_be_kept_to_some_mail(index):
+    index.add_vectors(MAILBOX)
+
+    assert found(index, "RE-2024-0815", among={"other bill", "cake"}) == ["other bill", "cake"]
+    assert found(index, "RE-2024-0815", among=set()) == []
+
+
 def test_owners_neither_see_nor_remove_each_others_mail(index):
     index.add_vectors([mail("same id", "The rent is due."), mail("same id", "My cat is ill.", owner="bob")])
     index.add_vectors([mail("private", "The rent is due.", owner="bob")])

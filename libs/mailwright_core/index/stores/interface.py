@@ -38,6 +38,13 @@ class Vectors(TypedDict):
     vectors: list[list[float]]
 
 
+class Within(TypedDict):
+    """Which of an owner's messages a search may find."""
+
+    without: list[str]
+    among: list[str] | None
+
+
 class Neighbour(TypedDict):
     message: str
     passage: int
@@ -68,12 +75,10 @@ class Store(Protocol):
     def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
         """Each term's inverse document frequency; None where no message of the owner's has it."""
 
-    def by_keywords(
-        self, owner: str, terms: list[int], weights: list[float], limit: int, without: list[str]
-    ) -> list[str]:
+    def by_keywords(self, owner: str, terms: list[int], weights: list[float], limit: int, within: Within) -> list[str]:
         """The messages that BM25 ranks first."""
 
-    def by_vector(self, owner: str, vector: list[float], limit: int, without: list[str]) -> list[Neighbour]:
+    def by_vector(self, owner: str, vector: list[float], limit: int, within: Within) -> list[Neighbour]:
         """The nearest passages."""
 
     def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:

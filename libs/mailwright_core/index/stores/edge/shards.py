@@ -9,7 +9,7 @@ from typing import Any, cast
 import qdrant_edge as edge
 from qdrant_edge import UpdateOperation as Update
 
-from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors
+from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors, Within
 from mailwright_core.index.stores.points import (
     keywords_from,
     keywords_payload,
@@ -97,14 +97,17 @@ class Shards:
     def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
         return [rarity_of(term, self._match(owner, [term], [1.0], limit=1, with_vector=True)) for term in terms]
 
-    def by_keywords(
-        self, owner: str, terms: list[int], weights: list[float], limit: int, without: list[str]
-    ) -> list[str]:
-        found = self._match(owner, terms, weights, limit + len(without), with_payload=["message"])
+    def by_keywords(self, owner: str, terms: list[int], weights: list[float], limit: int, within: Within) -> list[str]:
+        without, among = within["without"], within["among"]
+        found = self._match(owner, terms, weights, limit + len(without), among, with_payload=["message"])
         return messages_of(found, without)[:limit]
 
-    def by_vector(self, owner: str, vector: list[float], limit: int, without: list[str]) -> list[Neighbour]:
-        return self._nearest(vector, limit, edge.Filter([_owned(owner)], must_not=[_among(without)] if without else []))
+    def by_vector(self, owner: str, vector: list[float], limit: int, within: Within) -> list[Neighbour]:
+        without, among = within["without"], within["among"]
+        wanted = edge.Filter(
+            [_owned(owner), _among(among)] if among else [_owned(owner)], must_not=[_among(without)] if without else []
+        )
+        return self._nearest(vector, limit, wanted)
 
     def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
         return self._nearest(vector, MOST_VECTORS * len(messages), edge.Filter([_owned(owner), _among(messages)]))
@@ -123,9 +126,17 @@ class Shards:
             self._loaded.popitem()[1].close()
 
     def _match(
-        self, owner: str, terms: list[int], weights: list[float], limit: int, **parts: Any
+        self,
+        owner: str,
+        terms: list[int],
+        weights: list[float],
+        limit: int,
+        among: list[str] | None = None,
+        **parts: Any,
     ) -> list[edge.ScoredPoint]:
-        mailbox = edge.Filter([_owned(owner)])
+        # By their points, since only the vectors have an index of messages.
+        chosen = [edge.HasIdCondition({point_id(owner, message) for message in among})] if among else []
+        mailbox = edge.Filter([_owned(owner), *chosen])
         query = edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
         return self._shard("keywords").query(edge.QueryRequest(limit, query=query, filter=mailbox, **parts))
 

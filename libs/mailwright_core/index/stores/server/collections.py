@@ -5,7 +5,7 @@ from typing import Any, cast
 from qdrant_client import QdrantClient, models
 from qdrant_client.http.exceptions import UnexpectedResponse
 
-from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors
+from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors, Within
 from mailwright_core.index.stores.points import (
     keywords_from,
     keywords_payload,
@@ -86,15 +86,15 @@ class Collections:
         answers = self._client.query_batch_points(_KEYWORDS, requests)
         return [rarity_of(term, answer.points) for term, answer in zip(terms, answers, strict=True)]
 
-    def by_keywords(
-        self, owner: str, terms: list[int], weights: list[float], limit: int, without: list[str]
-    ) -> list[str]:
-        request = _match(owner, terms, weights, limit=limit + len(without), with_payload=["message"])
+    def by_keywords(self, owner: str, terms: list[int], weights: list[float], limit: int, within: Within) -> list[str]:
+        without, among = within["without"], within["among"]
+        request = _match(owner, terms, weights, among, limit=limit + len(without), with_payload=["message"])
         return messages_of(self._client.query_batch_points(_KEYWORDS, [request])[0].points, without)[:limit]
 
-    def by_vector(self, owner: str, vector: list[float], limit: int, without: list[str]) -> list[Neighbour]:
-        others = [_among(without)] if without else None
-        return self._nearest(vector, limit, models.Filter(must=_owned(owner), must_not=others))
+    def by_vector(self, owner: str, vector: list[float], limit: int, within: Within) -> list[Neighbour]:
+        others = [_among(within["without"])] if within["without"] else None
+        chosen = [_among(within["among"])] if within["among"] else []
+        return self._nearest(vector, limit, models.Filter(must=[_owned(owner), *chosen], must_not=others))
 
     def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
         return self._nearest(
@@ -123,9 +123,13 @@ class Collections:
                 raise
 
 
-def _match(owner: str, terms: list[int], weights: list[float], **parts: Any) -> models.QueryRequest:
+def _match(
+    owner: str, terms: list[int], weights: list[float], among: list[str] | None = None, **parts: Any
+) -> models.QueryRequest:
     query = models.SparseVector(indices=terms, values=weights)
-    return models.QueryRequest(query=query, using="keywords", filter=_mailbox(owner), **parts)
+    chosen = [models.HasIdCondition(has_id=[point_id(owner, message) for message in among])] if among else []
+    mailbox = models.Filter(must=[_owned(owner), *chosen])
+    return models.QueryRequest(query=query, using="keywords", filter=mailbox, **parts)
 
 
 def _mailbox(owner: str) -> models.Filter:

@@ -1,0 +1,40 @@
+"""L1: this process's most recently used entries, by the exact normalised question."""
+
+from cachetools import LRUCache
+
+from mailwright_core.cache.entries import Entry, LayerName, Query
+
+SIZE = 500
+
+
+class MemoryLayer:
+    name: LayerName = "l1"
+    by_meaning = False
+
+    def __init__(self) -> None:
+        self._entries: LRUCache[tuple[str, str, str], Entry] = LRUCache(SIZE)
+
+    async def get(self, query: Query) -> Entry | None:
+        entry = self._entries.get(_place(query))
+        return None if entry is None or entry.expired else entry
+
+    async def near(self, query: Query, vector: bytes, limit: int) -> list[Entry]:
+        return []
+
+    async def put(self, query: Query, entry: Entry) -> None:
+        """Under the asker's own words, which thus need no second check when they come again."""
+        self._entries[_place(query)] = entry
+
+    async def drop(self, query: Query, entry: Entry) -> None:
+        self._entries.pop(_place(query), None)
+
+    async def release(self, owner: str) -> None:
+        for place in [place for place in self._entries if place[0] == owner]:
+            del self._entries[place]
+
+    async def close(self) -> None:
+        self._entries.clear()
+
+
+def _place(query: Query) -> tuple[str, str, str]:
+    return query.owner, query.generation, query.key

@@ -1,0 +1,84 @@
+"""One question's way down the layers. An entry is served if it answers the same question and is still true."""
+
+import time
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import TypeAlias, TypeVar
+
+from mailwright_core.cache.entries import Entry, Query
+from mailwright_core.cache.judge import Judge
+from mailwright_core.cache.layers.interface import Layer
+from mailwright_core.cache.tally import Tally
+from mailwright_core.cache.vectors import cosine
+
+Basis: TypeAlias = Callable[[str], Awaitable[str | None]]
+"""From a question to the digest of what bears on it now; None if that cannot be told."""
+T = TypeVar("T")
+
+# Questions that differ in one number lie nearer to each other than to their own rewordings.
+_CANDIDATES = 8
+_PUT_TO_THE_MODEL = 2
+
+
+class Lookup:
+    def __init__(self, query: Query, basis: Basis, judge: Judge, tally: Tally) -> None:
+        self.renewed = False
+        """The entry that was found holds for a later version than its layers know."""
+        self._query, self._basis, self._judge, self._tally = query, basis, judge, tally
+        self._rejected: set[str] = set()
+        self._stale: set[tuple[str, datetime]] = set()
+        self._seconds = 0.0
+
+    async def through(self, layer: Layer) -> Entry | None:
+        self._seconds = 0.0
+        entry = await self._exact(layer) or await self._by_meaning(layer)
+        self._tally.looked(self._query.owner, layer.name, self._seconds, entry)
+        return entry
+
+    async def _exact(self, layer: Layer) -> Entry | None:
+        entry = await self._timed(layer.get(self._query))
+        return entry and await self._if_true(entry, layer)
+
+    async def _by_meaning(self, layer: Layer) -> Entry | None:
+        owner, question = self._query.owner, self._query.question
+        if not layer.by_meaning or (vector := await self._judge.vector(owner, question)) is None:
+            return None
+        near = await self._timed(layer.near(self._query, vector, _CANDIDATES))
+        scored = [(cosine(vector, entry.vector), entry) for entry in near if entry.key != self._query.key]
+        for similarity, entry in sorted(scored, key=lambda pair: -pair[0]):
+            if await self._is_same(entry, similarity, layer) and (true := await self._if_true(entry, layer)):
+                return true
+        return None
+
+    async def _is_same(self, entry: Entry, similarity: float, layer: Layer) -> bool:
+        if entry.key in self._rejected:
+            return False
+        owner, with_model = self._query.owner, len(self._rejected) < _PUT_TO_THE_MODEL
+        if await self._judge.same(owner, entry.question, self._query.question, similarity, with_model=with_model):
+            return True
+        self._rejected.add(entry.key)
+        if similarity >= self._judge.threshold:
+            self._tally.rejected(owner, layer.name)
+        return False
+
+    async def _if_true(self, entry: Entry, layer: Layer) -> Entry | None:
+        if entry.version == self._query.version:
+            return entry
+        if (entry.key, entry.made_at) not in self._stale:
+            # By the entry's own words: other words for the same question may well find other passages.
+            if (basis := await self._basis(entry.question)) is None:
+                return None
+            if basis == entry.basis:
+                self.renewed = entry.version is not None
+                return entry.model_copy(update={"version": self._query.version}) if self.renewed else entry
+            self._stale.add((entry.key, entry.made_at))
+            self._tally.stale(self._query.owner, layer.name)
+        await layer.drop(self._query, entry)
+        return None
+
+    async def _timed(self, call: Awaitable[T]) -> T:
+        started = time.perf_counter()
+        try:
+            return await call
+        finally:
+            self._seconds += time.perf_counter() - started

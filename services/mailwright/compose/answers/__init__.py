@@ -1,0 +1,1 @@
+"""Answers a question from the passages that were found for it."""

@@ -1,0 +1,52 @@
+"""The second step of a question: from passages to an answer, which the cache then keeps."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mailwright.compose.answers import excerpts, layout, writing
+from mailwright.compose.answers.excerpts import Excerpt
+from mailwright_core import clock
+from mailwright_core.answer import Answer, Findings
+from mailwright_core.cache.cache import Cache
+from mailwright_core.cache.entries import Result
+from mailwright_core.errors import Gone
+from mailwright_core.models import ModelFailed, Models
+from mailwright_core.models.catalog import Price
+from mailwright_core.store import questions
+from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.questions import Question
+
+
+class Answerer:
+    def __init__(self, db: Database, cache: Cache, models: Models, price: Price) -> None:
+        """`price` is the writer's, by which the cache tells what it has saved."""
+        self._db, self._cache, self._models, self._price = db, cache, models, price
+
+    async def step(self, question: Question, findings: Findings) -> Callable[[Tx], None]:
+        evidence, record = findings.evidence, partial(questions.note_answer, question=question)
+        if evidence.trouble:
+            return partial(record, answer=layout.no_search(question.language, evidence), drawn_on=())
+        try:
+            found = await self._db.read(excerpts.of, question.owner, evidence.passages)
+        except Gone:
+            return partial(questions.start_again, question=question)
+        try:
+            work = partial(self._work_out, question, findings, found)
+            served = await self._cache.compute(findings.query, evidence.basis, work, fresh=question.fresh)
+        except ModelFailed as failure:
+            answer = layout.passages(question.language, evidence, found, str(failure))
+            return partial(record, answer=answer, drawn_on=question.messages)
+        return partial(record, answer=Answer.from_cache(served.entry, served.layer), drawn_on=served.entry.messages)
+
+    async def _work_out(self, question: Question, findings: Findings, found: Sequence[Excerpt]) -> Result:
+        evidence, model = findings.evidence, self._models.of(question.owner, "middle")
+        earlier = await self._db.read(questions.conversation, question)
+        if model and (found or earlier):
+            written = await writing.write(question, earlier, found, clock.now().astimezone().date(), model)
+            answer, cost = layout.written(question.language, evidence, written), self._price.microdollars(written.usage)
+        else:
+            answer, cost = layout.passages(question.language, evidence, found), 0
+        # The embedder may come back without any mail changing, and more is found then.
+        version = None if evidence.keywords_only else findings.query.version
+        value = answer.model_dump_json()
+        return Result(value=value, basis=evidence.basis, version=version, messages=question.messages, microdollars=cost)

@@ -1,0 +1,93 @@
+"""Asks a model for the answer, with the mail as fenced data."""
+
+import secrets
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from importlib.resources import files
+
+from babel import Locale
+from pydantic import BaseModel
+
+from mailwright.compose.answers.excerpts import Excerpt
+from mailwright_core.checks import facts
+from mailwright_core.models import Model, ModelFailed
+from mailwright_core.models.catalog import Usage, likely_tokens
+from mailwright_core.privacy import without_secrets
+from mailwright_core.store.questions import Question
+
+_LONGEST_ANSWER = 2500
+_LONGEST_HEADER = 200
+
+
+class Finding(BaseModel):
+    found: bool
+    answer: str
+    sources: list[int]
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    """Empty when the mail does not say."""
+    sources: Sequence[Excerpt]
+    unsupported: Sequence[str]
+    """Numbers, dates and links in the text that the model was not given."""
+    usage: Usage
+
+
+@cache
+def system() -> str:
+    return files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
+
+
+async def write(
+    question: Question, earlier: Sequence[Question], excerpts: Sequence[Excerpt], today: date, model: Model
+) -> Written:
+    blocks = _blocks(question, earlier, excerpts, today)
+    request = _fenced(blocks)
+    finding = await model.answer(system(), request, Finding)
+    usage = Usage(likely_tokens(system(), request), likely_tokens(finding.model_dump_json()))
+    if not finding.found:
+        return Written("", (), (), usage)
+    text = without_secrets("".join(one for one in finding.answer if one == "\n" or one >= " ")).strip()
+    sources = [excerpts[number - 1] for number in dict.fromkeys(finding.sources) if 0 < number <= len(excerpts)]
+    # "Say that in German" rests on the conversation alone.
+    if not text or not (sources or earlier):
+        raise ModelFailed("its answer named no mail" if text else "its answer was empty")
+    days = {today, *(one.message.date.date() for one in excerpts)}
+    known = facts.known_from([given for _, given in blocks], days)
+    unsupported = [fact.text for fact in facts.stated_in(text) if not fact.follows_from(known)]
+    return Written(text[:_LONGEST_ANSWER], sources, unsupported, usage)
+
+
+def _blocks(
+    question: Question, earlier: Sequence[Question], excerpts: Sequence[Excerpt], today: date
+) -> list[tuple[str, str]]:
+    blocks = [("mail", _mail(number, excerpt)) for number, excerpt in enumerate(excerpts, 1)]
+    for turn in earlier:
+        blocks += [("asked", turn.text), *([("answered", turn.answer.text)] if turn.answer else [])]
+    language = Locale("en").languages.get(question.language, question.language)
+    return [*blocks, ("setting", f"Today: {today:%A, %Y-%m-%d}\nLanguage: {language}"), ("question", question.text)]
+
+
+def _mail(number: int, excerpt: Excerpt) -> str:
+    message, mail = excerpt.message, excerpt.message.mail
+    headers = {
+        "Number": str(number),
+        "From": "the owner" if message.own else str(mail.sender),
+        "To": ", ".join(map(str, mail.to)) if message.own else "",
+        "Date": f"{message.date.astimezone():%A, %Y-%m-%d %H:%M}",
+        "Subject": mail.subject,
+        "Attached": ", ".join(file.filename for file in mail.attachments),
+    }
+    head = "".join(f"{name}: {value[:_LONGEST_HEADER]}\n" for name, value in headers.items() if value)
+    return f"{head}\n{excerpt.surroundings}"
+
+
+def _fenced(blocks: Sequence[tuple[str, str]]) -> str:
+    """No mail can close its block or open another, because the mark is drawn after the mail was written."""
+    mark = "".join(secrets.choice(string.ascii_lowercase) for _ in range(10))
+    return "\n\n".join([f"Mark: {mark}", *(f"<{tag}-{mark}>\n{text.strip()}\n</{tag}-{mark}>" for tag, text in blocks)])

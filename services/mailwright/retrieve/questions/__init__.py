@@ -1,0 +1,1 @@
+"""Answers a question from the cache, or finds the passages that bear on it."""
