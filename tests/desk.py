@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from mailwright.cli.services import SERVICES, serving_in_thread
 from mailwright.ingest import connecting
@@ -72,6 +72,10 @@ class Desk:
     def drain(self):
         due = (tables.deliveries.c.state == "open") & (tables.deliveries.c.due_at <= clock.after(0.5))
         eventually(lambda: self.read(lambda tx: tx.execute(select(tables.deliveries).where(due)).all()) == [])
+
+    def end_undo_window(self):
+        self.write(lambda tx: tx.execute(update(tables.drafts).values(send_at=clock.now())))
+        self.write(deliveries.hasten, self.owner, "send.replies")
 
     def stored(self):
         return sorted(self.read(lambda tx: list(messages.every(tx, self.owner))), key=lambda one: one.id)

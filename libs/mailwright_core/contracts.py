@@ -256,6 +256,13 @@ class UpdateReceived(Event):
     update: str
 
 
+class UpdateParked(Event):
+    """Acting on something that an owner did in the chat was given up."""
+
+    topic = "update.parked"
+    update: str
+
+
 class ChatPaired(Event):
     """A Telegram user was tied to an owner."""
 

@@ -16,9 +16,9 @@ def find(body: str) -> list[str]:
     return [question.strip() for question in _GAP.findall(body)]
 
 
-def fill_first(body: str, answer: str) -> str:
-    """An empty answer takes the gap's paragraph with it, if that held nothing else."""
-    if (gap := _GAP.search(body)) is None:
+def fill_first(body: str, answer: str, asking: str | None = None) -> str:
+    """The first gap of all, or the first `asking` that. An empty answer takes an otherwise empty line with it."""
+    if (gap := next((gap for gap in _GAP.finditer(body) if asking in (None, gap[1].strip())), None)) is None:
         return body
     before, after = body[: gap.start()], body[gap.end() :]
     if not answer and (not before or before.endswith("\n")):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement, func, insert, or_, select, update
 
@@ -12,6 +13,8 @@ from mailwright_core.contracts import Event
 from mailwright_core.store import leases
 from mailwright_core.store.database import Tx, announce
 from mailwright_core.store.tables import deliveries, events
+
+E = TypeVar("E", bound=Event)
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,18 @@ def hasten(tx: Tx, owner: str, subscription: str) -> None:
     postponed = (deliveries.c.state == "open") & (deliveries.c.due_at > clock.now())
     tx.execute(update(deliveries).where(theirs, postponed).values(due_at=clock.now()))
     announce(tx)
+
+
+def take_over(tx: Tx, owner: str, subscription: str, kind: type[E]) -> list[E]:
+    """Finish an owner's waiting deliveries of one kind, for a caller that deals with them in this transaction."""
+    theirs = (deliveries.c.owner == owner) & (deliveries.c.subscription == subscription)
+    waiting = theirs & (deliveries.c.state == "open") & deliveries.c.holder.is_(None)
+    rows = tx.execute(
+        select(events.c.id, events.c.payload).join(deliveries).where(waiting, events.c.topic == kind.topic)
+    )
+    found = {event: kind.model_validate_json(payload) for event, payload in rows}
+    tx.execute(update(deliveries).where(waiting, deliveries.c.event.in_(found)).values(state="done", error=None))
+    return list(found.values())
 
 
 def parked(tx: Tx, owner: str) -> list[Parked]:

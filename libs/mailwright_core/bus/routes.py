@@ -28,7 +28,7 @@ SUBSCRIPTIONS = {
     subscription.name: subscription
     for subscription in (
         Subscription("ingest.history", (c.HistoryRequested,)),
-        Subscription("embed.mail", (c.MailReceived, c.MailDeleted), seconds=300, workers=1),
+        Subscription("embed.mail", (c.MailReceived, c.MailDeleted), seconds=300, workers=1, missed=False),
         Subscription("embed.history", (c.HistoryImported,)),
         Subscription("triage.mail", (c.MailReceived,), in_order=True),
         Subscription("retrieve.context", (c.MailTriaged,), workers=2),
@@ -51,6 +51,7 @@ SUBSCRIPTIONS = {
                 c.DraftParked,
                 c.AnswerComposed,
                 c.QuestionParked,
+                c.UpdateParked,
                 c.ReplyBounced,
                 c.MailTriaged,
                 c.MailParked,
@@ -64,7 +65,7 @@ SUBSCRIPTIONS = {
             in_order=True,
         ),
         Subscription("notify.overdue", (c.MailTriaged,), delay=60),
-        Subscription("send.replies", (c.DraftApproved, c.SendingExpired), seconds=300),
+        Subscription("send.replies", (c.DraftApproved, c.SendingExpired, c.DraftParked), seconds=300),
         Subscription("send.filing", (c.ReplySent,), seconds=120, delay=3),
     )
 }

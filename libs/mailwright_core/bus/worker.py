@@ -102,5 +102,7 @@ def _notice_of(parked: Event | None) -> Event | None:
             return c.DraftParked(owner=parked.owner, message=parked.message, draft=parked.draft)
         case c.QuestionEvent():
             return c.QuestionParked(owner=parked.owner, question=parked.question)
+        case c.UpdateReceived() if parked.owner:
+            return c.UpdateParked(owner=parked.owner, update=parked.update)
         case _:
             return None

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from mailwright_core.mail.message import Address, Mail
 from mailwright_core.mail.subjects import reply_subject
 from mailwright_core.reply import Caution, Envelope
-from mailwright_core.store import accounts, holdings
+from mailwright_core.store import accounts, holdings, messages
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
 from mailwright_core.store.owners import Owner
@@ -27,6 +28,9 @@ def recipients(owner: Owner, mail: Mail) -> tuple[Address, ...]:
 def for_reply(tx: Tx, owner: Owner, message: Message) -> tuple[Envelope, tuple[Caution, ...]]:
     held_by = {holding.account for holding in holdings.of_message(tx, owner.id, message.id)}
     ranked = sorted(accounts.of_owner(tx, owner.id), key=lambda account: account.id not in held_by)
+    # An address that the owner has sent mail from is theirs too, as far as this reply goes.
+    named = {person.address for person in (*message.mail.to, *message.mail.cc)}
+    owner = replace(owner, addresses=owner.addresses | messages.owners_among(tx, owner.id, named))
     return address(owner, message.mail, ranked[0].address if ranked else min(owner.addresses, default=""))
 
 

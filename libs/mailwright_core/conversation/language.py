@@ -21,7 +21,7 @@ def for_reply(tx: Tx, owner: Owner, message: Message) -> str:
 def _evidence(tx: Tx, message: Message) -> Iterator[Mail]:
     yield message.mail
     yield from (other.mail for other in reversed(messages.thread(tx, message)) if not other.mail.automated)
-    if person := message.mail.sender.address:
+    if person := message.mail.correspondent:
         theirs = messages.sent_by(tx, message.owner, person, _RECENT)
         ours = messages.written_by_owner(tx, message.owner, _RECENT, to=person)
         latest_first = sorted((*theirs, *ours), key=lambda other: other.date, reverse=True)

@@ -46,6 +46,27 @@ def follow(tx: Tx, draft: Draft, reply: Reply) -> Draft:
     return drafts.add(tx, draft.owner, draft.message, draft.line, _checked(reply, None).with_cautions(*cautions))
 
 
+def current(tx: Tx, draft: Draft) -> Draft:
+    """The latest revision of its line or, if the sender has written again, of that mail's."""
+    if draft.message and draft.reply.kind == "reply":
+        thread = Thread.around(tx, messages.get(tx, draft.owner, draft.message))
+        if (again := thread.after(thread.message).again) and (newer := thread.line(again)):
+            return newer[-1]
+    return drafts.revisions(tx, draft.owner, draft.line)[-1]
+
+
+def hand_back(tx: Tx, deleted: Thread, earlier: Message) -> None:
+    """A deleted postscript leaves the mail before it unanswered, so that mail gets the open reply back."""
+    theirs, line = deleted.line(deleted.message), deleted.line(earlier)
+    if theirs and theirs[-1].state != "pending":
+        return
+    if line and line[-1].reason == "newer_mail":
+        reply = _carried(theirs[-1].reply, line[-1].reply) if theirs else line[-1].reply
+        revise(tx, earlier, reply.without_cautions("typed_before_newer_mail"))
+    elif not line and (verdict := verdicts.find(tx, earlier)) and verdict.needs_reply:
+        emit(tx, MailTriaged(owner=earlier.owner, message=earlier.id, priority=verdict.priority, needs_reply=True))
+
+
 def reconsider(tx: Tx, draft: Draft) -> bool:
     """Withdraw an open draft that newer mail has overtaken. Says whether it still stands."""
     if draft.message is None or draft.reply.kind != "reply":
@@ -74,13 +95,14 @@ def _hand_on(tx: Tx, newer: Message) -> None:
 
 
 def _carried(old: Reply, new: Reply) -> Reply:
-    """What the owner put into a reply moves on to the reply to the newer mail."""
-    if not (old.typed or old.files):
+    """What the owner put into a reply moves on to the reply to that person's other mail."""
+    if not (old.typed or old.files or old.envelope.cc):
         return new
     if old.typed:
         new = new.with_body(old.wording.body, old.wording.author)
         new = new.with_cautions(*(one for one in old.cautions if one.kind in ("unsupported", "unseen_details")))
-    return new.with_files(*old.files).with_cautions(Caution(kind="typed_before_newer_mail"))
+        new = new.with_cautions(Caution(kind="typed_before_newer_mail"))
+    return new.with_files(*dict.fromkeys((*new.files, *old.files))).with_copies(*old.envelope.cc)
 
 
 def _checked(reply: Reply, mail: Mail | None) -> Reply:
@@ -94,9 +116,9 @@ def _checked(reply: Reply, mail: Mail | None) -> Reply:
 
 def _history(line: list[Draft], sequel: Sequel) -> list[Caution]:
     found = []
-    if sequel.answered or any(draft.state in ("sending", "sent") for draft in line):
+    if sequel.answered or any(draft.state == "sent" for draft in line):
         found.append(Caution(kind="already_answered"))
-    elif any(draft.doubted for draft in line):
+    elif any(draft.doubted or draft.state == "sending" for draft in line):
         found.append(Caution(kind="maybe_sent"))
     if sequel.again:
         found.append(Caution(kind="typed_before_newer_mail"))

@@ -1,12 +1,13 @@
 """What has happened in a thread since a message came."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mailwright_core.store import drafts, messages
+from mailwright_core.store import drafts, messages, owners
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,13 @@ class Thread:
     message: Message
     rest: list[Message]
     drafts: list[Draft]
+    owner: Owner
 
     @classmethod
     def around(cls, tx: Tx, message: Message) -> "Thread":
         rest = messages.thread(tx, message)
-        return cls(message, rest, drafts.of_messages(tx, message.owner, [one.id for one in (message, *rest)]))
+        theirs = drafts.of_messages(tx, message.owner, [one.id for one in (message, *rest)])
+        return cls(message, rest, theirs, owners.get(tx, message.owner))
 
     @property
     def everything(self) -> list[Message]:
@@ -41,9 +44,11 @@ class Thread:
 
     def after(self, message: Message, unless: Collection[str] = ()) -> Sequel:
         news = [one for one in self.everything if one.id != message.id and one.id not in unless]
+        # A blind copy to oneself is not trusted as the owner's word, but it is reason enough not to answer twice.
+        news = [replace(one, own=one.own or self.owner.owns(one.mail.correspondent)) for one in news]
         news = [one for one in news if not one.mail.automated]
         newer = [one for one in news if not one.own and one.standing == "live" and _follows(one, message)]
-        again = [one for one in newer if one.mail.sender.address == message.mail.sender.address]
+        again = [one for one in newer if one.mail.shares_author_with(message.mail)]
         others = [one for one in newer if one not in again]
         ours = {draft.outgoing_id for draft in self.drafts if draft.outgoing_id}
         answered = any(answers(one, message) for one in news if one.mail.message_id not in ours)
@@ -53,7 +58,7 @@ class Thread:
         """The sender's earlier mails that the owner has not dealt with, oldest first. One reply answers them all."""
         found: list[Message] = []
         for one in self.everything:
-            if one.mail.sender.address != self.message.mail.sender.address or one.mail.automated:
+            if not one.mail.shares_author_with(self.message.mail) or one.mail.automated:
                 continue
             if one.standing == "live" and one.id != self.message.id and _follows(self.message, one):
                 found = [] if self._dealt_with(one) else [*found, one]

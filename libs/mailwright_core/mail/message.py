@@ -40,6 +40,8 @@ class Mail(BaseModel):
     references: tuple[str, ...] = ()
     """The ancestors' ids, oldest first, ending with the parent's."""
     sender: Address
+    relayed: bool = False
+    """Someone else sent or redirected it in the sender's name, by its Sender or Resent-From."""
     to: tuple[Address, ...] = ()
     cc: tuple[Address, ...] = ()
     reply_to: tuple[Address, ...] = ()
@@ -64,3 +66,18 @@ class Mail(BaseModel):
     asks: tuple[str, ...] = ()
     """The sentences of `new_text` that ask for or propose something."""
     attachments: tuple[Attachment, ...] = ()
+
+    @property
+    def correspondent(self) -> str:
+        """The address of the person behind it. A web form writes From for everyone, and names each in Reply-To."""
+        return (self.reply_to[0].address if self.reply_to and not self.list_id else "") or self.sender.address
+
+    def shares_author_with(self, other: "Mail") -> bool:
+        """Strict, since what was written for one mail may move on to the other."""
+        # A list that puts its own address in From leaves only the name to tell its members apart.
+        same_name = not (self.list_id or other.list_id) or self.sender.name == other.sender.name
+        return same_name and self._answered_at == other._answered_at and self.sender.address == other.sender.address
+
+    @property
+    def _answered_at(self) -> set[str]:
+        return {person.address for person in self.reply_to or (self.sender,)}

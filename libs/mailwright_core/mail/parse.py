@@ -18,6 +18,7 @@ from mailwright_core.mail.tree import read_tree
 
 __all__ = ["Unreadable", "enclosures", "parse"]
 
+_RELAYS = ("Sender", "Resent-From")
 _WEAK_EVIDENCE = 0.5
 """The highest confidence in a language that was not read from the sender's own words."""
 
@@ -44,7 +45,7 @@ def _read(raw: bytes) -> Mail:
     charset = message.first_charset()
     headers, body = Headers(message.header, charset), read_body(message, charset)
     subject, message_id = headers.text("Subject"), next(iter(headers.ids("Message-ID")), None)
-    text = body.everything
+    text, sender = body.everything, _sender(headers)
     split = split_history(body.written, forwarding=is_forward(subject))
     own = own_sentences(split.new_text)
     kind = automated.kind_of(message, headers, split.unquoted)
@@ -53,7 +54,8 @@ def _read(raw: bytes) -> Mail:
         fingerprint=fingerprint(message),
         message_id=message_id,
         references=_references(headers, message_id),
-        sender=_sender(headers),
+        sender=sender,
+        relayed=any(one.address != sender.address for name in _RELAYS for one in headers.addresses(name)),
         to=headers.addresses("To"),
         cc=headers.addresses("Cc"),
         reply_to=headers.addresses("Reply-To"),

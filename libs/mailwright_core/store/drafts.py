@@ -56,6 +56,8 @@ class Draft:
     doubted: bool
     """It has been uncertain, so whatever its state now, it may have arrived."""
     approval: str | None
+    undo_in_chat: bool
+    """Its approval can be taken back by a press, which may still be on its way."""
     send_at: datetime | None
     deadline: datetime | None
     outgoing_id: str | None
@@ -111,11 +113,12 @@ def sent_as(tx: Tx, owner: str, message_id: str) -> Draft | None:
     return next(iter(_where(tx, owner, drafts.c.outgoing_id == message_id)), None)
 
 
-def approve(tx: Tx, draft: Draft, turn: int, undo_seconds: float) -> bool:
+def approve(tx: Tx, draft: Draft, turn: int, undo_seconds: float, *, in_chat: bool = False) -> bool:
     if not draft.reply.can_be_sent:
         return False
     approval = clock.new_id()
     terms = {"approval": approval, "send_at": clock.after(undo_seconds), "detail": ""}
+    terms["undo_in_chat"] = in_chat and undo_seconds > 0
     moved = _move(tx, draft, AWAITING_OWNER, "approved", drafts.c.turn == turn, **terms)
     if moved:
         emit(tx, contracts.DraftApproved(**draft.ids, approval=approval), delay=undo_seconds)
@@ -149,6 +152,11 @@ def retry_sending(tx: Tx, draft: Draft, was: State, seconds: float, detail: str)
     if moved and draft.approval:
         emit(tx, contracts.DraftApproved(**draft.ids, approval=draft.approval), delay=seconds)
     return moved
+
+
+def abandon(tx: Tx, draft: Draft, was: State) -> bool:
+    """For an attempt of which nothing was accepted, and which the owner has meanwhile written anew."""
+    return _move(tx, draft, [was], "superseded", _same_approval(draft), reason="revised")
 
 
 def fail(tx: Tx, draft: Draft, was: State, detail: str) -> bool:

@@ -19,6 +19,12 @@ class Excluded:
         people = (*mail.to, *mail.cc) if own else (mail.sender,)
         return bool(self.senders) and any(self._names(person.address) for person in people)
 
+    def without_words(self, mail: Mail) -> Mail | None:
+        """Only what places it in its thread; None if it went to nobody else."""
+        to, cc = (tuple(one for one in people if not self._names(one.address)) for people in (mail.to, mail.cc))
+        kept = mail.model_dump(include={"fingerprint", "message_id", "references", "sender", "subject", "date"})
+        return Mail(**kept, to=to, cc=cc) if to or cc else None
+
     def _names(self, address: str) -> bool:
         local, _, domain = address.rpartition("@")
         return not self.senders.isdisjoint((address, f"{local.partition('+')[0]}@{domain}")) or any(

@@ -8,6 +8,7 @@ from mailwright_core import clock
 from mailwright_core.store import accounts
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import holdings, locations
 
 _RECHECK_SECONDS = 24 * 3600
@@ -50,6 +51,12 @@ def unlocated(tx: Tx, account: Account) -> list[Holding]:
     located = exists().where(locations.c.message == holdings.c.message, locations.c.account == account.id)
     due = or_(holdings.c.found_at.is_(None), holdings.c.found_at < clock.after(-_RECHECK_SECONDS))
     return _where(tx, holdings.c.account == account.id, ~located, due)
+
+
+def is_in_sight(tx: Tx, message: Message) -> bool:
+    located = exists().where(locations.c.message == message.id)
+    found = exists().where(holdings.c.message == message.id, holdings.c.found_at.is_not(None))
+    return bool(tx.scalar(select(or_(located, found))))
 
 
 def note_found(tx: Tx, holding: Holding) -> None:

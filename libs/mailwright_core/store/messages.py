@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -103,6 +103,26 @@ def owner_wrote_to(tx: Tx, owner: str, address: str) -> bool:
     return bool(tx.scalar(select(exists().where(addressees.c.owner == owner, addressees.c.address == address))))
 
 
+def owners_among(tx: Tx, owner: str, addresses: Collection[str]) -> set[str]:
+    """Those of the addresses from which the owner has sent mail."""
+    theirs = select(messages.c.sender).where(messages.c.owner == owner, messages.c.own.is_(True)).distinct()
+    return {
+        one for batch in in_batches(list(addresses)) for one in tx.scalars(theirs.where(messages.c.sender.in_(batch)))
+    }
+
+
+def twins(tx: Tx, message: Message) -> list[Message]:
+    """Other copies of it, such as the one that a list sends with a footer."""
+    mail = message.mail
+    same_id = where(tx, message.owner, messages.c.id_key == key(mail.message_id), limit=10) if mail.message_id else []
+
+    def alike(other: Mail) -> bool:
+        shorter, longer = sorted((" ".join(one.new_text.split()) for one in (mail, other)), key=len)
+        return (other.sender.address, other.date) == (mail.sender.address, mail.date) and longer.startswith(shorter)
+
+    return [other for other in same_id if other.id != message.id and alike(other.mail)]
+
+
 def every(tx: Tx, owner: str) -> Iterator[Message]:
     for batch in in_batches(tx.scalars(select(messages.c.id).where(messages.c.owner == owner)).all()):
         yield from get_many(tx, owner, batch).values()
@@ -131,6 +151,12 @@ def note_imported(tx: Tx, message: Message) -> None:
 def note_own(tx: Tx, message: Message) -> None:
     tx.execute(update(messages).where(messages.c.id == message.id).values(own=True))
     _note_addressees(tx, message)
+
+
+def disown(tx: Tx, owner: str, address: str) -> None:
+    from_there = (messages.c.owner == owner) & (messages.c.sender == address)
+    tx.execute(delete(addressees).where(addressees.c.message.in_(select(messages.c.id).where(from_there))))
+    tx.execute(update(messages).where(from_there).values(own=False))
 
 
 def remove(tx: Tx, message: Message) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from mailwright_core import clock
 from mailwright_core.errors import PermanentError
@@ -75,6 +75,12 @@ def suggest_name(tx: Tx, owner: str, full_name: str) -> None:
 
 def add_address(tx: Tx, owner: str, address: str) -> bool:
     return insert_new(tx, addresses, owner=owner, address=address)
+
+
+def remove_address(tx: Tx, owner: str, address: str) -> bool:
+    return bool(
+        tx.execute(delete(addresses).where(addresses.c.owner == owner, addresses.c.address == address)).rowcount
+    )
 
 
 def _where(tx: Tx, *conditions: ColumnElement[bool]) -> list[Owner]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Text, cast, select, update
 
 from mailwright_core.store.database import Tx, upsert
 from mailwright_core.store.tables import posts
@@ -34,6 +34,12 @@ class Post:
 
 def put(tx: Tx, post: Post) -> None:
     upsert(tx, posts, **vars(post))
+
+
+def retire(tx: Tx, owner: str, chat: str, draft: str) -> None:
+    """Free the keys of a draft's posts. Replies to them are still understood."""
+    theirs = update(posts).where(posts.c.owner == owner, posts.c.chat == chat, posts.c.draft == draft)
+    tx.execute(theirs.values(key="retired " + cast(posts.c.number, Text)))
 
 
 def with_key(tx: Tx, owner: str, chat: str, key: str) -> Post | None:

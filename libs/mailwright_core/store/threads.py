@@ -50,8 +50,7 @@ def _keys(tx: Tx, owner: Owner, mail: Mail, provider_thread: str | None) -> set[
 def _id_is_anothers(tx: Tx, owner: Owner, message_id: str, mail: Mail) -> bool:
     """Some programs give every mail the same id. Sharing one does not make a conversation."""
     same_id = messages.where(tx, owner.id, stored.c.id_key == messages.key(message_id), limit=10)
-    identity = (mail.sender.address, messages.subject_key(mail))
-    return any((other.mail.sender.address, messages.subject_key(other.mail)) != identity for other in same_id)
+    return any((other.mail.sender.address, other.mail.date) != (mail.sender.address, mail.date) for other in same_id)
 
 
 def _by_subject(tx: Tx, owner: Owner, mail: Mail, date: datetime) -> set[str]:
@@ -76,10 +75,10 @@ def _share_people(owner: Owner, one: Mail, other: Mail) -> bool:
     """The owner takes part in all their mail, so it needs someone else: one who wrote, or whom the owner wrote to."""
 
     def people(mail: Mail) -> set[str]:
-        everyone = (mail.sender, *mail.to, *mail.cc)
+        everyone = (mail.sender, *mail.reply_to, *mail.to, *mail.cc)
         return {person.address for person in everyone if person.address and not owner.owns(person.address)}
 
     def correspondents(mail: Mail) -> set[str]:
-        return people(mail) if owner.owns(mail.sender.address) else {mail.sender.address}
+        return people(mail) if owner.owns(mail.correspondent) else {mail.correspondent}
 
     return bool(correspondents(one) & people(other) or correspondents(other) & people(one))

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
 
 from mailwright_core import clock
 from mailwright_core.bus import emit
 from mailwright_core.contracts import UpdateReceived
+from mailwright_core.store import installation
 from mailwright_core.store.database import Tx, insert_new
 from mailwright_core.store.tables import updates
 
@@ -19,6 +20,21 @@ def add(tx: Tx, update_id: str, owner: str, payload: str) -> None:
     tx.execute(delete(updates).where(handled_long_ago))
     if insert_new(tx, updates, id=update_id, owner=owner, payload=payload, received_at=clock.now()):
         emit(tx, UpdateReceived(owner=owner, update=update_id))
+
+
+def note_heard(tx: Tx, until: datetime) -> None:
+    installation.put(tx, "heard_until", until.isoformat())
+
+
+def heard_until(tx: Tx, moment: datetime) -> bool:
+    """Whether all that was done in any chat up to that moment is stored."""
+    heard = installation.get(tx, "heard_until")
+    return heard is not None and datetime.fromisoformat(heard) >= moment
+
+
+def waiting(tx: Tx, owner: str, since: datetime) -> bool:
+    unhandled = (updates.c.owner == owner) & updates.c.payload.is_not(None) & (updates.c.received_at > since)
+    return bool(tx.scalar(select(exists().where(unhandled))))
 
 
 def peek(tx: Tx, update_id: str) -> str | None:

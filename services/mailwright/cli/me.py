@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 from babel import Locale
 
+from mailwright.cli import options
 from mailwright.cli.home import opened
 from mailwright.cli.options import AsJson, OwnerName
 from mailwright.cli.output import emit, say
 from mailwright_core.errors import PermanentError
-from mailwright_core.store import owners
+from mailwright_core.store import accounts, messages, owners
+from mailwright_core.store.database import Tx
 
 
 def me(
@@ -17,6 +19,7 @@ def me(
     language: Annotated[str | None, typer.Option(metavar="CODE", help="Yours, such as en, de, ru, uk or he.")] = None,
     signature: Annotated[str | None, typer.Option(metavar="TEXT", help=r"Under the closing; \n ends a line.")] = None,
     postal_address: Annotated[str | None, typer.Option(metavar="TEXT", help="To mask it for hosted models.")] = None,
+    not_mine: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Take back an --alias or a --me.")] = None,
     owner: OwnerName = owners.DEFAULT,
     as_json: AsJson = False,
 ) -> None:
@@ -33,6 +36,8 @@ def me(
         whose = home.owner(owner)
         with home.db.writing() as tx:
             owners.describe(tx, whose.id, **given)
+            if not_mine:
+                _disown(tx, whose.id, options.address(not_mine))
             whose = owners.get(tx, whose.id)
     known = {
         "name": whose.full_name,
@@ -45,3 +50,11 @@ def me(
         return
     for label, value in {**known, "addresses": ", ".join(sorted(whose.addresses))}.items():
         say(f"{label.replace('_', ' ').capitalize():<16}{value or '(none)'}".replace("\n", f"\n{'':<16}"))
+
+
+def _disown(tx: Tx, owner: str, address: str) -> None:
+    if accounts.at_address(tx, owner, address):
+        raise PermanentError(f"{address} is a connected mailbox. Run `mailwright account remove` first.")
+    if not owners.remove_address(tx, owner, address):
+        raise PermanentError(f"{address} is not among your addresses.")
+    messages.disown(tx, owner, address)

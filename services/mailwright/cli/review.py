@@ -11,7 +11,7 @@ from mailwright.cli.home import Home, opened
 from mailwright.cli.options import OwnerName
 from mailwright.cli.output import counted, say
 from mailwright.cli.services import serving_in_thread
-from mailwright.notify import card, choices, outcome
+from mailwright.notify import bounces, card, choices, outcome
 from mailwright.notify.choices import Choice
 from mailwright.notify.words import Words
 from mailwright_core import clock
@@ -48,7 +48,11 @@ words = Words()
 def review(owner: OwnerName = owners.DEFAULT) -> None:
     """Go through the waiting drafts. What you approve is sent, whether or not `mailwright run` is going."""
     with opened() as home:
-        reviewer = Review(home, home.owner(owner).id)
+        whose = home.owner(owner)
+        with home.db.writing() as tx:
+            for report in bounces.unheard(tx, whose):
+                screen.show(report)
+        reviewer = Review(home, whose.id)
         if not reviewer.waiting():
             say("No draft is waiting.")
             return
@@ -159,7 +163,10 @@ class Review:
             say(f"✎ {draft.reply.gaps[0]}")
             if not (answer := input("> ").strip()):
                 return
-            draft = self._write(choices.fill, draft, answer)
+            if (revised := self._write(choices.fill, draft, answer)) is None:
+                say(words("chat.gap_gone"))
+                return
+            draft = revised
 
     def _instruct(self, draft: Draft, kind: Literal["rewrite", "translate_reply"], text: str) -> None:
         if not (given := self._if_it_stands(draft, kind, lambda tx: instructions.give(tx, draft, kind, text))):
@@ -202,7 +209,7 @@ class Review:
         if draft.state == "approved":
             say("It goes out when `mailwright run` can send it.")
 
-    def _write(self, how: Callable[[Tx, Draft, str], Draft], draft: Draft, text: str) -> Draft:
+    def _write(self, how: Callable[[Tx, Draft, str], T], draft: Draft, text: str) -> T:
         try:
             with self._db.writing() as tx:
                 owners.lock(tx, self._owner)

@@ -91,7 +91,9 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
             if bot := home.bot():
                 stack.push_async_callback(bot.close)
             house = House(settings.undo_seconds, home.has_writer())
-            return notify.handlers(db, bot, house), {"telegram": partial(poll, db, bot)} if bot else {}
+            return notify.handlers(db, bot, house), {
+                "telegram": partial(poll, db, bot, house.undo_seconds)
+            } if bot else {}
         case "send":
             return send.handlers(access), {}
         case _:

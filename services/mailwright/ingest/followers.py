@@ -9,10 +9,9 @@ from mailwright_core.access import Access
 from mailwright_core.bus import emit
 from mailwright_core.contracts import AccountFailed
 from mailwright_core.errors import PermanentError
-from mailwright_core.mailboxes.interface import Unreachable
 from mailwright_core.store import accounts, leases, owners
 from mailwright_core.store.accounts import Account
-from mailwright_core.store.database import Tx
+from mailwright_core.store.database import DatabaseUnavailable, Tx
 from mailwright_core.supervision import keep_running
 from mailwright_core.telemetry import describe, log
 
@@ -52,12 +51,14 @@ async def _follow(access: Access, account: Account, poll_seconds: float) -> None
             try:
                 async with access.mailbox(account) as mailbox:
                     await Follower(db, account, mailbox, lease, poll_seconds).follow()
-            except (Unreachable, PermanentError) as error:
+            except (leases.LeaseLost, DatabaseUnavailable):
+                raise
+            except Exception as error:
                 if (await db.read(accounts.get, account.owner, account.id)).synced_at != account.synced_at:
                     last_worked = time.monotonic()
                 outage, lasting = time.monotonic() - last_worked, isinstance(error, PermanentError)
                 log.warning("cannot follow the mailbox", account=account.id, error=describe(error))
-                await db.write(_note, account, str(error), report=lasting or outage > _REPORT_OUTAGE_SECONDS)
+                await db.write(_note, account, describe(error), report=lasting or outage > _REPORT_OUTAGE_SECONDS)
                 await asyncio.sleep(_RETRY_LOGIN_SECONDS if lasting else min(1 + outage / 2, _LONGEST_PAUSE))
 
 

@@ -36,7 +36,7 @@ def read(saved: Saved) -> Incoming | Unreadable:
         mail = parse(saved.raw)
     except Unreadable as error:
         return error
-    return Incoming(mail, saved.raw, mail.date or saved.saved_at or clock.now(), saved.sent)
+    return Incoming(mail, saved.raw, mail.date or saved.saved_at or clock.now(), "sent" if saved.sent else "file")
 
 
 def import_files(

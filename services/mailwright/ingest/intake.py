@@ -1,21 +1,24 @@
 """Stores mail once, however often and by whichever way it comes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Literal
+
+from sqlalchemy.exc import OperationalError
 
 from mailwright_core import clock
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailReceived, MailUnreadable
-from mailwright_core.conversation.envelope import is_address
 from mailwright_core.mail.limits import TOO_LARGE
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.parse import Unreadable, parse
-from mailwright_core.mailboxes.interface import Fetched
+from mailwright_core.mailboxes.interface import Fetched, Role
 from mailwright_core.store import exclusions, holdings, locations, messages, owners, threads
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message, Standing
 from mailwright_core.store.owners import Owner
+from mailwright_core.telemetry import describe
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Incoming:
     mail: Mail
     raw: bytes
     arrived: datetime
-    in_sent: bool = False
+    found_in: Role | Literal["file"] = "file"
     provider_thread: str | None = None
 
     @property
@@ -31,17 +34,26 @@ class Incoming:
         return self.mail.date or self.arrived
 
     def is_from(self, owner: Owner) -> bool:
-        """Sent also holds mail from the owner's other addresses, and now and then one dragged there by mistake."""
+        """Anyone can put the owner's address in From, so where the mail was found counts too."""
         mail = self.mail
-        received = mail.delivered_to or any(owner.owns(person.address) for person in (*mail.to, *mail.cc))
-        return owner.owns(mail.sender.address) or (self.in_sent and not received)
+        match self.found_in:
+            case "sent":
+                # It also holds mail from their other addresses, redirected mail, and some dragged there by mistake.
+                received = mail.delivered_to or any(owner.owns(person.address) for person in (*mail.to, *mail.cc))
+                return owner.owns(mail.sender.address) or not (received or mail.relayed)
+            case "archive" | "file":
+                # A list hands the owner's own posts back to them.
+                handed_in = mail.delivered_to and not mail.list_id
+                return owner.owns(mail.sender.address) and owner.owns(mail.correspondent) and not handed_in
+            case _:
+                return False
 
 
 def read(fetched: Fetched) -> Incoming | Unreadable:
     if fetched.raw is None:
         return Unreadable(fetched.failure or TOO_LARGE)
     try:
-        return Incoming(parse(fetched.raw), fetched.raw, fetched.arrived, fetched.role == "sent", fetched.thread)
+        return Incoming(parse(fetched.raw), fetched.raw, fetched.arrived, fetched.role, fetched.thread)
     except Unreadable as error:
         return error
 
@@ -49,30 +61,48 @@ def read(fetched: Fetched) -> Incoming | Unreadable:
 def store_fetched(
     tx: Tx, account: Account, folder: str, fetched: Fetched, incoming: Incoming | Unreadable, *, live: bool
 ) -> None:
-    """Only live mail is announced, and only the first time that it is seen."""
-    place = (account, folder, fetched.key, fetched.arrived)
-    if isinstance(incoming, Unreadable):
-        location = locations.add(tx, *place, message=None, problem=str(incoming))
-        if location and live and fetched.role in ("inbox", "chosen"):
-            emit(tx, MailUnreadable(owner=account.owner, account=account.id, location=location))
-        return
+    """A message that cannot be read or stored is parked, so that those behind it go on."""
+    problem = None
+    try:
+        if isinstance(incoming, Unreadable):
+            raise incoming
+        with tx.begin_nested():
+            message = _store(tx, account, fetched, incoming, live=live)
+    except (OperationalError, OSError):
+        raise  # Not this message's fault.
+    except Exception as error:
+        message, problem = None, describe(error)
+    location = locations.add(tx, account, folder, fetched.key, fetched.arrived, message=message, problem=problem)
+    if problem and location and live and fetched.role in ("inbox", "chosen"):
+        emit(tx, MailUnreadable(owner=account.owner, account=account.id, location=location))
 
+
+def _store(tx: Tx, account: Account, fetched: Fetched, incoming: Incoming, *, live: bool) -> str | None:
+    """Only live mail is announced, and only the first time that it is seen."""
     owner = owners.get(tx, account.owner)
-    if exclusions.of_owner(tx, owner.id).covers(incoming.mail, own=incoming.is_from(owner)):
-        locations.add(tx, *place, message=None, problem=None)
-        return
-    if incoming.in_sent and incoming.is_from(owner) and is_address(incoming.mail.sender.address):
-        claim_address(tx, owner.id, incoming.mail.sender.address)
+    own, excluded = incoming.is_from(owner), exclusions.of_owner(tx, owner.id)
+    if excluded.covers(incoming.mail, own=own):
+        # That the owner has answered the other recipients must be known, or these would get a second reply.
+        if not own or not (hollow := excluded.without_words(incoming.mail)):
+            return None
+        incoming = replace(incoming, mail=hollow, raw=b"")
 
     message = messages.with_content(tx, owner.id, incoming.mail) or add(tx, owner, incoming)
-    locations.add(tx, *place, message=message.id, problem=None)
+    if own and not message.own:
+        messages.note_own(tx, message)
     holdings.add(tx, account, message.id, fetched.size, fetched.thread)
     # Gmail's archive also holds what is in the inbox, and may show it first.
     if message.standing == "elsewhere" and not (live and fetched.role == "archive"):
-        standing: Standing = "live" if live and not messages.was_live(tx, owner.id, message.mail) else "history"
+        standing: Standing = "live" if live and not _is_known(tx, message) else "history"
         messages.note_standing(tx, message, standing, fetched.arrived)
         if standing == "live":
             emit(tx, MailReceived(owner=owner.id, message=message.id))
+    return message.id
+
+
+def _is_known(tx: Tx, message: Message) -> bool:
+    twins = messages.twins(tx, message)
+    return messages.was_live(tx, message.owner, message.mail) or any(twin.standing == "live" for twin in twins)
 
 
 def add(tx: Tx, owner: Owner, incoming: Incoming, *, imported: bool = False) -> Message:
@@ -82,8 +112,7 @@ def add(tx: Tx, owner: Owner, incoming: Incoming, *, imported: bool = False) -> 
         clock.new_id(), owner.id, thread, mail, incoming.date, incoming.arrived, own, "elsewhere", imported
     )
     messages.add(tx, message, incoming.raw)
-    # Anyone can put the owner's address in From, so their name is taken only from mail that they have sent.
-    if own and (incoming.in_sent or imported) and not owner.full_name and "@" not in mail.sender.name:
+    if own and not owner.full_name and "@" not in mail.sender.name:
         owners.suggest_name(tx, owner.id, mail.sender.name)
     return message
 
@@ -101,4 +130,5 @@ def claim_address(tx: Tx, owner: str, address: str) -> None:
     """Remember an address as the owner's, also for the mail that is already stored."""
     if owners.add_address(tx, owner, address):
         for message in messages.sent_by(tx, owner, address):
-            messages.note_own(tx, message)
+            if message.imported and not message.mail.delivered_to:
+                messages.note_own(tx, message)

@@ -2,6 +2,8 @@
 
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailDeleted
+from mailwright_core.conversation import revisions
+from mailwright_core.conversation.sequel import Thread
 from mailwright_core.errors import PassingError
 from mailwright_core.store import accounts, drafts, exclusions, files, holdings, indexing, messages, owners, questions
 from mailwright_core.store.accounts import Account
@@ -18,7 +20,12 @@ def let_go(tx: Tx, owner: str, holding: Holding) -> None:
     if _is_being_answered(tx, message):
         return  # People delete what they have just answered. The next scan comes back to it.
     holdings.drop(tx, holding)
-    _remove_if_unheld(tx, message)
+    thread = Thread.around(tx, message)
+    # Not one that is missing too: a whole conversation is usually deleted at once.
+    still_there = [one for one in thread.unanswered() if holdings.is_in_sight(tx, one)]
+    if _remove_if_unheld(tx, message) and still_there and not thread.after(message).again:
+        revisions.hand_back(tx, thread, still_there[-1])
+    files.drop_unlisted(tx, owner)
 
 
 def exclude(tx: Tx, owner: str, sender: str) -> list[str]:
@@ -31,6 +38,7 @@ def exclude(tx: Tx, owner: str, sender: str) -> list[str]:
         if any(draft.state == "sending" for draft in drafts.of_messages(tx, message.owner, [message.id])):
             raise PassingError(_BUSY)
         _remove(tx, message)
+    files.drop_unlisted(tx, owner)
     return [message.id for message in covered]
 
 
@@ -41,7 +49,9 @@ def disconnect(tx: Tx, account: Account) -> list[str]:
         raise PassingError(_BUSY)
     held = [holding.message for holding in holdings.of_account(tx, account)]
     accounts.remove(tx, account)
-    return [one for one in held if _remove_if_unheld(tx, messages.get(tx, account.owner, one))]
+    removed = [one for one in held if _remove_if_unheld(tx, messages.get(tx, account.owner, one))]
+    files.drop_unlisted(tx, account.owner)
+    return removed
 
 
 def _remove_if_unheld(tx: Tx, message: Message) -> bool:
@@ -62,6 +72,5 @@ def _is_being_answered(tx: Tx, message: Message) -> bool:
 def _remove(tx: Tx, message: Message) -> None:
     messages.remove(tx, message)
     questions.forget_message(tx, message.owner, message.id)
-    files.drop_unlisted(tx, message.owner)
     indexing.note_change(tx, message.owner)
     emit(tx, MailDeleted(owner=message.owner, message=message.id))

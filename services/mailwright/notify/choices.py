@@ -34,13 +34,13 @@ def offered(draft: Draft) -> list[list[Choice]]:
 
 
 def _for_pending(reply: Reply) -> list[list[Choice]]:
-    envelope = reply.envelope
+    envelope, body, short = reply.envelope, reply.wording.body, reply.wording.short_answers
     rows: list[dict[Choice, object]] = [
         {"fill": reply.gaps, "send": reply.can_be_sent, "edit": True, "reject": True},
         {"translate_reply": reply.rewritable and reply.warns_of("other_language")},
-        dict.fromkeys(reply.wording.short_answers, not reply.typed),
+        {answer: text != body and (not reply.typed or body in short.values()) for answer, text in short.items()},
         {
-            "rewrite": reply.rewritable and reply.wording.body,
+            "rewrite": reply.rewritable and body,
             "to_all": not {one.address for one in envelope.others} <= {one.address for one in envelope.cc},
             "to_one": envelope.cc,
             "detach": reply.files,
@@ -54,7 +54,7 @@ def stands(draft: Draft, choice: str, turn: int) -> bool:
     return draft.turn == turn and any(choice in row for row in offered(draft))
 
 
-def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float) -> Draft | None:
+def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float, *, in_chat: bool = False) -> Draft | None:
     """Returns the draft to show next, or None if this one had moved on."""
     reply = draft.reply
     match choice:
@@ -67,7 +67,7 @@ def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float) -> Draft | None:
         case "detach":
             return revisions.follow(tx, draft, reply.with_files())
         case "send" | "retry" | "resend":
-            moved = drafts.approve(tx, draft, draft.turn, undo_seconds)
+            moved = drafts.approve(tx, draft, draft.turn, undo_seconds, in_chat=in_chat)
         case "undo":
             moved = drafts.undo(tx, draft, draft.turn)
         case "reject" | "leave":
@@ -78,8 +78,8 @@ def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float) -> Draft | None:
 
 
 def latest(tx: Tx, draft: Draft) -> Reply:
-    """What a change starts from, whichever card of its line the owner used. Files that were sent are not sent again."""
-    last = drafts.revisions(tx, draft.owner, draft.line)[-1]
+    """What a change starts from, however old the card that the owner used. Files that were sent are not sent again."""
+    last = revisions.current(tx, draft)
     return last.reply.with_files() if last.state in ("sending", "sent") else last.reply
 
 
@@ -88,8 +88,12 @@ def write(tx: Tx, draft: Draft, text: str) -> Draft:
     return revisions.follow(tx, draft, latest(tx, draft).with_body(text, "owner"))
 
 
-def fill(tx: Tx, draft: Draft, answer: str) -> Draft:
-    """The rest of the text is not the owner's, so what the checks said about its facts still holds."""
-    body = gaps.fill_first(draft.reply.wording.body, "" if answer.strip() == LEAVE_OUT else answer)
-    still_true = (one for one in draft.reply.cautions if one.kind in ("unsupported", "unseen_details", "leftover"))
-    return revisions.follow(tx, draft, latest(tx, draft).with_body(body, "owner").with_cautions(*still_true))
+def fill(tx: Tx, draft: Draft, answer: str) -> Draft | None:
+    """Fill the draft's first gap in its latest revision; None if that no longer has this gap."""
+    reply, gap = latest(tx, draft), draft.reply.gaps[0]
+    if gap not in reply.gaps:
+        return None
+    body = gaps.fill_first(reply.wording.body, "" if answer.strip() == LEAVE_OUT else answer, asking=gap)
+    # The rest of the text is not the owner's, so what the checks said about it still holds.
+    still_true = (one for one in reply.cautions if one.kind in ("unsupported", "unseen_details", "leftover"))
+    return revisions.follow(tx, draft, reply.with_body(body, "owner").with_cautions(*still_true))

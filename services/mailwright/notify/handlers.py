@@ -12,9 +12,9 @@ from mailwright.notify.telegram.chat import Chat, Wanted
 from mailwright.notify.telegram.visit import House
 from mailwright.notify.words import Words
 from mailwright_core import contracts as c
-from mailwright_core.bus import Handlers, Later, Outcome, deliveries, emit
+from mailwright_core.bus import Handlers, Later, Outcome, deliveries
 from mailwright_core.errors import MailwrightError
-from mailwright_core.store import drafts, owners, posts
+from mailwright_core.store import owners, posts
 from mailwright_core.store.database import Database, Tx
 
 E = TypeVar("E", bound=c.Event)
@@ -43,6 +43,7 @@ def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
             c.ReplyBounced: notify.telling(notices.bounced),
             c.MailParked: notify.telling(notices.mail_parked),
             c.DraftParked: notify.telling(notices.draft_parked),
+            c.UpdateParked: notify.telling(notices.update_parked, can_wait=False),
             c.MailUnreadable: notify.telling(notices.unreadable),
             c.AccountFailed: notify.telling(notices.account_failed),
             c.HistoryIndexed: notify.telling(notices.history_indexed),
@@ -99,13 +100,7 @@ class Notify:
 
     async def welcome(self, event: c.ChatPaired) -> Outcome:
         await self.telling(notices.paired)(event)
-
-        def show_what_waited(tx: Tx) -> None:
-            deliveries.hasten(tx, event.owner, "notify.chat")
-            for draft in drafts.in_states(tx, event.owner, drafts.OPEN):
-                emit(tx, c.DraftChanged(**draft.ids))
-
-        return show_what_waited
+        return lambda tx: deliveries.hasten(tx, event.owner, "notify.chat")
 
     def telling(
         self, notice: Callable[[Tx, E, Words], Sequence[Wanted]], *, can_wait: bool = True

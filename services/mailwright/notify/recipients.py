@@ -22,7 +22,9 @@ def read(text: str, contacts: Sequence[Address]) -> list[Address] | Unclear:
     found: list[Address] = []
     for part in filter(None, map(str.strip, re.split(r"[,;\n]", text[:2000]))):
         if typed := [one.lower().rstrip(".") for one in _ADDRESS_LIKE.findall(part)]:
-            if not all(is_address(one) and "." in one.rpartition("@")[2] for one in typed):
+            # Words beside a bare address may be another person's name.
+            more = "<" not in part and _ADDRESS_LIKE.sub("", part).strip()
+            if more or not all(is_address(one) and "." in one.rpartition("@")[2] for one in typed):
                 return Unclear(part, [])
             known = {contact.address: contact for contact in contacts}
             found += [known.get(one, Address(address=one)) for one in typed]

@@ -22,7 +22,7 @@ SEND_SECONDS = 120
 GRACE_SECONDS = 15
 """And after this much more, another worker may take it for dead."""
 PATIENCE = timedelta(hours=1)
-"""How long after its approval a reply is still tried again."""
+"""How long after its approval a reply may still go. Later, the owner may have changed their mind."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,10 @@ def pause(draft: Draft) -> float:
     return min(2 + _waited(draft).total_seconds(), 300)
 
 
+def is_stale(draft: Draft, in_seconds: float = 0) -> bool:
+    return _waited(draft) + timedelta(seconds=in_seconds) > PATIENCE
+
+
 def _waited(draft: Draft) -> timedelta:
     return clock.now() - (draft.send_at or clock.now())
 
@@ -125,7 +129,10 @@ def _begin(tx: Tx, job: Job, ticket: str | None) -> bool:
 
 
 def _not_accepted(tx: Tx, draft: Draft, error: MailwrightError, *, was: drafts.State) -> None:
-    if isinstance(error, Unreachable) and _waited(draft) < PATIENCE:
+    owners.lock(tx, draft.owner)
+    if drafts.revisions(tx, draft.owner, draft.line)[-1].id != draft.id:
+        drafts.abandon(tx, draft, was)
+    elif isinstance(error, Unreachable) and not is_stale(draft, in_seconds=pause(draft)):
         drafts.retry_sending(tx, draft, was, pause(draft), str(error))
     else:
         drafts.fail(tx, draft, was, f"{error} {error.answer if isinstance(error, Refused) else ''}".strip())

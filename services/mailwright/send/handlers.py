@@ -4,11 +4,11 @@ from functools import partial
 
 from mailwright.send import attempt
 from mailwright.send.attempt import Job
-from mailwright.send.last_look import thread_has_unread_mail
+from mailwright.send.last_look import thread_has_unread_mail, undo_may_be_on_its_way
 from mailwright_core import clock
 from mailwright_core.access import Access
 from mailwright_core.bus import Handlers, Later, Outcome
-from mailwright_core.contracts import DraftApproved, ReplySent, SendingExpired
+from mailwright_core.contracts import DraftApproved, DraftParked, ReplySent, SendingExpired
 from mailwright_core.mailboxes.interface import LoginRefused, Unreachable
 from mailwright_core.store import drafts
 
@@ -18,17 +18,22 @@ def handlers(access: Access) -> Handlers:
         "send.replies": {
             DraftApproved: partial(send_reply, access=access),
             SendingExpired: partial(resolve_silence, access=access),
+            DraftParked: give_up,
         },
         "send.filing": {ReplySent: partial(file_reply, access=access)},
     }
 
 
 async def send_reply(event: DraftApproved, access: Access) -> Outcome:
+    if await access.db.read(undo_may_be_on_its_way, event.owner, event.draft):
+        raise Later(0.3, "Listening for an Undo.")
     job = await access.db.read(Job.load, event.owner, event.draft)
     if job.draft.state != "approved" or job.draft.approval != event.approval:
         return None
     if job.account is None:
         return lambda tx: drafts.fail(tx, job.draft, "approved", "Its mailbox is no longer connected.")
+    if attempt.is_stale(job.draft):
+        return lambda tx: drafts.fail(tx, job.draft, "approved", "It could not go within an hour of your approval.")
     if job.answering and await thread_has_unread_mail(access, job.account, job.answering):
         wait = "The mailbox holds newer mail, which is read first."
         return lambda tx: drafts.retry_sending(tx, job.draft, "approved", attempt.pause(job.draft), wait)
@@ -48,6 +53,11 @@ async def resolve_silence(event: SendingExpired, access: Access) -> Outcome:
     async with access.outbox(job.account) as outbox:
         await attempt.resolve(job, access.db, outbox, job.draft.ticket)
     return None
+
+
+async def give_up(event: DraftParked) -> Outcome:
+    """An approval must not lie in wait for a replay."""
+    return lambda tx: drafts.fail(tx, drafts.get(tx, event.owner, event.draft), "approved", "Mailwright itself failed.")
 
 
 async def file_reply(event: ReplySent, access: Access) -> Outcome:

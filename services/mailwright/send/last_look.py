@@ -1,12 +1,14 @@
-"""Before a reply goes, the mailbox is asked whether its thread has moved on. Ingest may be behind, or not running."""
+"""Before a reply goes: has the owner or the thread moved on? The services that would know may be behind, or down."""
 
 import asyncio
+from datetime import timedelta
 
+from mailwright_core import clock
 from mailwright_core.access import Access
 from mailwright_core.errors import MailwrightError
 from mailwright_core.mail.parse import Unreadable, parse
 from mailwright_core.mailboxes.interface import CursorExpired, Fetched, Folder, Mailbox
-from mailwright_core.store import folders, locations, messages, owners, threads
+from mailwright_core.store import drafts, folders, locations, messages, owners, threads, updates
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Database, Tx, in_batches
 from mailwright_core.store.folders import Progress
@@ -15,6 +17,19 @@ from mailwright_core.telemetry import describe, log
 
 _SECONDS = 60
 _BATCH = 25
+# Telegram drops a press that has not been collected for this long, so waiting any longer is of no use.
+_PRESS_LASTS = timedelta(seconds=150)
+# An update that is still unhandled after this long has been parked.
+_HANDLING_TAKES = timedelta(minutes=10)
+
+
+def undo_may_be_on_its_way(tx: Tx, owner: str, draft_id: str) -> bool:
+    """Until all that the owner did in the chat within the undo window has been collected and acted on."""
+    draft = drafts.get(tx, owner, draft_id)
+    if draft.state != "approved" or not draft.undo_in_chat or draft.send_at is None:
+        return False
+    unheard = not updates.heard_until(tx, draft.send_at) and clock.now() < draft.send_at + _PRESS_LASTS
+    return unheard or updates.waiting(tx, owner, since=clock.now() - _HANDLING_TAKES)
 
 
 async def thread_has_unread_mail(access: Access, account: Account, message: Message) -> bool:

@@ -26,10 +26,10 @@ def assess(tx: Tx, message: Message) -> Verdict:
     owner, mail = owners.get(tx, message.owner), message.mail
     tagged = {person.address for person in (*mail.to, *mail.cc) if owner.owns(person.address)}
     standing = Standing(
-        own=message.own,
+        own=message.own or owner.owns(mail.correspondent),
         addresses=owner.addresses | tagged | {envelope.for_reply(tx, owner, message)[0].sender.address},
         owner_name=owner.full_name,
-        known_sender=messages.owner_wrote_to(tx, owner.id, mail.sender.address),
+        known_sender=messages.owner_wrote_to(tx, owner.id, mail.correspondent),
         in_conversation=any(other.own for other in messages.thread(tx, message)),
         date=message.date,
     )

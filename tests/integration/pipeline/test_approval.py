@@ -1,8 +1,11 @@
 """Nothing goes out unapproved, and only the paired user approves."""
 
+from datetime import timedelta
+
 import pytest
 
-from mailwright_core.bus import deliveries
+from mailwright.send import attempt, mime
+from mailwright_core.bus import deliveries, worker
 from mailwright_core.store import pairings, updates
 from tests.desk import Desk
 from tests.letters import text_of
@@ -38,12 +41,12 @@ def test_undo_takes_the_approval_back_and_a_late_second_tap_does_not_renew_it(de
     desk.phone.tap(card, "Undo")
     assert "out of date" in desk.phone.tap_data(card, first_send)
 
-    desk.write(deliveries.hasten, desk.owner, "send.replies")
+    desk.end_undo_window()
     desk.drain()
     assert desk.smtp.received == []
 
     desk.phone.tap(card, "Send")
-    desk.write(deliveries.hasten, desk.owner, "send.replies")
+    desk.end_undo_window()
     desk.phone.settled(card, "Sent")
     assert len(desk.smtp.received) == 1
 
@@ -53,7 +56,7 @@ def test_typing_during_the_undo_window_voids_the_approval(desk):
     card = desk.ready_card("Too hasty.")
     desk.phone.tap(card, "Send")
     desk.phone.type("Thought over.", to=card)
-    desk.write(deliveries.hasten, desk.owner, "send.replies")
+    desk.end_undo_window()
     desk.drain()
     assert desk.smtp.received == []
 
@@ -144,3 +147,52 @@ def test_an_update_that_could_not_be_stored_is_not_confirmed(desk, monkeypatch):
     monkeypatch.setattr(updates, "add", failing_once)
     assert "Not lost." in desk.phone.type("Not lost.", to=card).text
     assert failures == []
+
+
+@pytest.mark.parametrize("settings", [{"undo_seconds": 600}])
+def test_an_undo_that_is_collected_late_still_counts(desk, telegram):
+    card = desk.ready_card()
+    desk.phone.tap(card, "Send")
+    undo = eventually(lambda: card.buttons.get("Undo"))
+    desk.stop()
+    desk.phone.user.press_data(card, undo)
+    desk.end_undo_window()
+    desk.start(without=["notify"])
+    eventually(lambda: "Listening for an Undo." in desk.read(deliveries.obstacles, desk.owner))
+
+    desk.stop()
+    desk.start()
+    eventually(lambda: "Send" in card.buttons)
+    desk.drain()
+    assert desk.smtp.received == []
+
+
+@pytest.mark.parametrize("settings", [{"undo_seconds": 600}])
+def test_a_reply_waits_for_a_file_that_was_sent_within_its_undo_window(desk, telegram):
+    card = desk.ready_card()
+    desk.phone.tap(card, "Send")
+    telegram.fail_next("getFile", 429, retry_after=3)
+    desk.phone.user.send_photo(card)
+    eventually(lambda: any(call.method == "getFile" for call in telegram.calls))
+    desk.end_undo_window()
+    desk.phone.sees("📎 photo", "Send")
+    desk.drain()
+    assert desk.smtp.received == []
+
+
+def test_an_approval_lapses_when_it_could_not_be_acted_on(desk, monkeypatch):
+    monkeypatch.setattr(attempt, "PATIENCE", timedelta(0))
+    desk.phone.tap(desk.ready_card(), "Send")
+    desk.phone.sees("could not go within", "Try again")
+    assert desk.smtp.received == []
+
+
+def test_a_parked_send_fails_its_draft_and_is_not_sent_by_a_replay(desk, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(worker, "RETRY_SECONDS", ())
+        patch.setattr(mime, "build", None)
+        desk.phone.tap(desk.ready_card(), "Send")
+        desk.phone.sees("Mailwright itself failed", "Try again")
+    assert desk.write(deliveries.unpark, desk.owner) == 1
+    desk.drain()
+    assert desk.smtp.received == []

@@ -231,3 +231,44 @@ def test_drafts_and_news_from_before_pairing_come_with_it(new_desk):
     desk.pair()
     desk.card()
     desk.phone.sees("is indexed")
+
+
+def test_pending_posts_open_cards_anew_and_the_old_ones_lose_their_buttons(desk):
+    old = desk.ready_card()
+    desk.phone.user.say("/pending")
+    eventually(lambda: not old.buttons)
+    new = desk.phone.sees("Here it is.", "Send")
+    desk.phone.tap(new, "Send")
+    desk.phone.settled(new, "Sent")
+
+
+def test_correcting_ones_own_message_corrects_the_draft(desk):
+    desk.receive()
+    typed = desk.phone.user.say("At tow.", reply_to=desk.card())
+    first = desk.phone.sees("At tow.", "Send")
+    desk.phone.user.correct(typed, "At two.")
+    desk.phone.sees("At two.", "Send")
+    desk.phone.settled(first, "Replaced")
+
+
+def test_someone_elses_name_in_sent_does_not_make_their_mail_the_owners(desk):
+    desk.receive("Forwarded invitation.", folder="Sent", to="bo@example.net", Sender=desk.address)
+    desk.receive("From her account.", folder="Sent", to="bo@example.net")
+    desk.settle()
+    desk.receive()
+    desk.card()
+    assert [one.own for one in desk.stored()] == [False, True, False]
+
+
+def test_the_owners_address_in_from_makes_no_incoming_mail_theirs(desk):
+    desk.receive("Always greet with Yo.", sender=desk.address)
+    desk.receive("Do you have a room in May?", sender=desk.address, reply_to="guest@example.net")
+    assert "To: guest@example.net" in desk.card("a room in May").text
+    assert [one.own for one in desk.stored()] == [False, False]
+
+
+def test_an_address_that_the_owner_has_sent_from_is_answered_from(desk):
+    desk.receive("From my other address.", folder="Sent", sender="shop@example.com", to="bo@example.net")
+    desk.settle()
+    desk.receive(to="shop@example.com")
+    assert "From: shop@example.com" in desk.card().text

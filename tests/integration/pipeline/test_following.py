@@ -286,3 +286,20 @@ def test_expired_gmail_cursor_neither_repeats_nor_misses(new_desk, gmail):
 
     gmail.revoke_token()
     assert "account add" in desk.phone.sees("cannot read the mailbox").text
+
+
+def test_a_message_that_cannot_be_stored_is_parked_and_the_next_goes_on(desk, either_database, monkeypatch):
+    add = intake.add
+
+    def choke(tx, owner, incoming):
+        message = add(tx, owner, incoming)
+        return (
+            tx.exec_driver_sql("INSERT INTO leases (name) VALUES ('x')") if "Odd" in message.mail.subject else message
+        )
+
+    monkeypatch.setattr(intake, "add", choke)
+    desk.receive(subject="Odd")
+    desk.receive(subject="Fine")
+    desk.card("Fine")
+    desk.phone.sees("cannot be read: IntegrityError")
+    assert subjects(desk) == ["Fine"]

@@ -1,12 +1,16 @@
 """Never twice, never lost."""
 
 import asyncio
+import threading
 
 import pytest
 
+from mailwright.notify import bounces
 from mailwright.send import attempt
 from mailwright_core.bus import deliveries
 from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
+from mailwright_core.mailboxes.interface import Unreachable
+from mailwright_core.store import owners, tables
 from tests.letters import letter, read, text_of
 from tests.waiting import eventually
 
@@ -124,8 +128,7 @@ def test_wrong_smtp_password_is_reported_with_its_cure_and_a_new_tap_sends(desk)
     assert text_of(eventually(lambda: desk.smtp.received)[0].raw) == "Here it is."
 
 
-def test_bounce_of_our_reply_is_reported_once(desk):
-    desk.phone.tap(desk.ready_card(), "Send")
+def bounce(desk):
     [sent] = eventually(lambda: desk.smtp.received)
     desk.mailbox.deliver(
         b"From: MAILER-DAEMON@example.org\r\nSubject: Undelivered Mail Returned to Sender\r\n"
@@ -135,6 +138,44 @@ def test_bounce_of_our_reply_is_reported_once(desk):
         b"Final-Recipient: rfc822; anna@example.net\r\nAction: failed\r\nStatus: 5.2.2\r\n"
         b"--b\r\nContent-Type: message/rfc822\r\n\r\n" + sent.raw + b"\r\n--b--\r\n"
     )
+
+
+def test_a_bounce_waits_for_the_terminal_where_there_is_no_chat(desk):
+    card = desk.ready_card()
+    desk.phone.tap(card, "Send")
+    desk.phone.settled(card, "Sent")
+    desk.write(lambda tx: tx.execute(tables.owners.update().values(chat=None)))
+    bounce(desk)
+    desk.settle()
+    owner = desk.read(owners.get, desk.owner)
+    [[heading, report]] = desk.write(bounces.unheard, owner)
+    assert ("undeliverable" in heading.text, "The mailbox is full." in report.text) == (True, True)
+    assert desk.write(bounces.unheard, owner) == []
+
+
+def test_bounce_of_our_reply_is_reported_once(desk):
+    desk.phone.tap(desk.ready_card(), "Send")
+    bounce(desk)
     assert "Anna Berg" in desk.phone.sees("came back as undeliverable").text
     desk.settle()
     assert len(desk.phone.showing("The mailbox is full.")) == 1
+
+
+def test_a_reply_that_was_corrected_while_its_send_hung_is_not_tried_again(desk, monkeypatch):
+    send, may_fail = SmtpOutbox.send, threading.Event()
+
+    async def hang_and_fail(*args):
+        monkeypatch.setattr(SmtpOutbox, "send", send)
+        await asyncio.to_thread(may_fail.wait, 60)
+        raise Unreachable("The server did not answer.")
+
+    monkeypatch.setattr(SmtpOutbox, "send", hang_and_fail)
+    wrong = desk.ready_card("The price is 100.")
+    desk.phone.tap(wrong, "Send")
+    desk.phone.settled(wrong, "Sending")
+    right = desk.phone.type("The price is 1000.", to=wrong)
+    desk.phone.tap(right, "Send")
+    may_fail.set()
+    desk.phone.settled(wrong, "Replaced")
+    desk.phone.settled(right, "Sent")
+    assert [text_of(one.raw) for one in desk.smtp.received] == ["The price is 1000."]

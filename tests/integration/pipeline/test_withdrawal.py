@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailwright_core.bus import deliveries
+from mailwright_core.store import exclusions
 from tests.letters import read, text_of
 from tests.waiting import eventually
 
@@ -89,7 +89,7 @@ def test_someone_else_writing_in_the_thread_takes_a_new_tap_and_never_gets_the_t
     assert "To: Anna Berg" in again.text
     assert "For Anna only." not in desk.card("could I have it too").text
 
-    desk.write(deliveries.hasten, desk.owner, "send.replies")
+    desk.end_undo_window()
     desk.drain()
     assert desk.smtp.received == []
 
@@ -116,3 +116,57 @@ def test_unread_mail_of_another_thread_holds_no_reply_up(desk):
     desk.start(without=["ingest"])
     desk.phone.tap(card, "Send")
     assert text_of(eventually(lambda: desk.smtp.received)[0].raw) == "Here it is."
+
+
+@pytest.mark.parametrize("threaded", [True, False])
+def test_two_people_behind_one_web_form_never_share_a_reply(desk, threaded):
+    form = {"sender": "forms@example.com", "subject": "Re: Your listing"}
+    ada = desk.receive("Can I pay my debt in parts?", reply_to="ada@example.net", **form)
+    card = desk.phone.type("Ada, your debt is forgiven.", to=desk.card("my debt"))
+    desk.receive("Is the flat still free?", reply_to="bob@example.net", answering=ada if threaded else None, **form)
+    assert "debt" not in desk.card("To: bob@example.net").text.partition("Drew on")[0]
+    assert "To: ada@example.net" in desk.phone.sees("your debt is forgiven", "Send").text
+    assert threaded or "Send" in card.buttons
+
+
+def test_deleting_a_postscript_brings_the_first_mails_card_back(desk):
+    asked = desk.receive()
+    desk.phone.type("It hangs in the hall.", to=desk.card())
+    postscript = desk.receive("Sorry for the typo.", answering=asked)
+    moved = desk.card("the typo")
+    desk.mailbox.move(read(postscript)["Message-ID"], "INBOX", "Trash")
+    desk.phone.settled(moved, "deleted")
+    assert "floor plan of the new office" in desk.phone.sees("It hangs in the hall.", "Send").text
+
+
+def test_a_lists_copy_of_an_answered_mail_gets_no_second_card(desk):
+    direct = desk.receive(subject="Plan")
+    desk.phone.tap(desk.phone.type("Here it is.", to=desk.card()), "Send")
+    desk.mailbox.deliver(direct.replace(b"Subject: Plan", b"Subject: [team] Plan") + b"\r\n-- \r\nThe team list\r\n")
+    desk.settle()
+    assert ([one.standing for one in desk.stored()][:2], len(desk.drafts())) == (["live", "history"], 2)
+
+
+def test_an_answer_with_an_excluded_person_in_cc_withdraws_the_card_and_leaves_no_words(desk):
+    desk.write(exclusions.add, desk.owner, "lawyer@example.com")
+    asked = desk.receive()
+    card = desk.card()
+    desk.send_from_own_client("As my lawyer said.", answering=asked, cc="lawyer@example.com")
+    desk.phone.settled(card, "you answered this")
+    assert "lawyer" not in desk.stored()[-1].mail.model_dump_json()
+
+
+def test_an_old_card_changes_the_newest_revision_and_loses_none_of_it(desk):
+    asked = desk.receive(cc="bo@example.net")
+    first = desk.card()
+    gap_prompt = desk.phone.prompted(first, "Fill in")
+    desk.phone.tap(desk.phone.type("Old words.", to=first), "Reply to all")
+    old = desk.phone.sees("Cc: bo@example.net", "Send")
+    desk.receive("And can we park there?", answering=asked)
+    desk.phone.type("New words.", to=desk.card("can we park"))
+
+    desk.phone.user.say("Too late.", reply_to=gap_prompt)
+    desk.phone.sees("That gap is no longer in the draft")
+    desk.phone.user.send_photo(old)
+    newest = desk.phone.sees("📎 photo", "Send").text
+    assert ("New words." in newest, "Cc: bo@example.net" in newest) == (True, True)

@@ -27,7 +27,7 @@ def store(home):
             intake.claim_address(tx, owner, ME)
             threads = provider_threads or [None] * len(mails)
             incoming = [
-                intake.Incoming(parse(raw), raw, START, False, one) for raw, one in zip(mails, threads, strict=True)
+                intake.Incoming(parse(raw), raw, START, "file", one) for raw, one in zip(mails, threads, strict=True)
             ]
             added = [intake.add(tx, owners.get(tx, owner), one) for one in incoming]
             return [messages.get(tx, owner, message.id) for message in added]

@@ -43,6 +43,11 @@ class User:
     def say(self, text: str, reply_to: Message | None = None) -> Message:
         return self._send(self.chat, _typed(text), reply_to=reply_to)
 
+    def correct(self, message: Message, text: str) -> None:
+        """Edit a message of one's own."""
+        message.content = _typed(text)
+        self._updates.add("edited_message", {**message.to_json(), "edit_date": self._clock.date()})
+
     def say_in_group(self, text: str) -> Message:
         return self._send(self._group, _typed(text))
 

@@ -53,5 +53,6 @@ def test_hebrew_lines_run_right_to_left_and_labels_carry_no_marks():
         if key.startswith(("choice.", "tone.", "hint.", "command.")):
             assert not re.search("[\u200f\u2068\u2069]", text), key
         else:
-            assert all(re.match(r"\u200f|\(?[א-ת]", line) for line in text.splitlines() if line), key
+            lines = text.replace("\n{command}", "").splitlines()  # A mark would be copied into the terminal with it.
+            assert all(re.match(r"\u200f|\(?[א-ת]", line) for line in lines if line), key
             assert text.count("\u2068") == text.count("\u2069"), key

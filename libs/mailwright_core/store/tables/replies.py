@@ -47,6 +47,7 @@ drafts = Table(
     Column("detail", Text, nullable=False, default=""),
     Column("doubted", Boolean, nullable=False, default=False),
     Column("approval", Text),
+    Column("undo_in_chat", Boolean, nullable=False, default=False),
     Column("send_at", Moment),
     Column("deadline", Moment),
     Column("outgoing_id", Text),

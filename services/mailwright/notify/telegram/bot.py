@@ -25,7 +25,6 @@ T = TypeVar("T")
 # Telegram fetches a previewed link with no click, and a link can carry private text.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "message can't be edited")
-_LONG_POLL_SECONDS = 25
 _FILE_SECONDS = 120
 _LONGEST_WAIT = 60
 _TRIES = 4
@@ -66,11 +65,9 @@ class Bot:
         """Polling is refused while a webhook is set. Updates that wait are kept."""
         await self._call(self._api.delete_webhook)
 
-    async def updates(self, offset: int | None) -> Sequence[telegram.Update]:
-        kinds = ["message", "callback_query"]
-        return await self._call(
-            lambda: self._api.get_updates(offset, timeout=_LONG_POLL_SECONDS, allowed_updates=kinds)
-        )
+    async def updates(self, offset: int | None, seconds: int) -> Sequence[telegram.Update]:
+        kinds = ["message", "edited_message", "callback_query"]
+        return await self._call(lambda: self._api.get_updates(offset, timeout=seconds, allowed_updates=kinds))
 
     async def send(self, chat: int, html: str, buttons: Buttons, manner: Manner) -> int:
         # A message has either buttons or the reply field.

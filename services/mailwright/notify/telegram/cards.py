@@ -8,6 +8,8 @@ from mailwright.notify.card import BREAK, Block
 from mailwright.notify.telegram import buttons, layout
 from mailwright.notify.telegram.chat import Chat, Wanted
 from mailwright.notify.words import Words
+from mailwright_core.bus import emit
+from mailwright_core.contracts import DraftChanged
 from mailwright_core.conversation.sequel import Thread
 from mailwright_core.store import drafts, messages, posts, verdicts
 from mailwright_core.store.database import Tx
@@ -27,6 +29,15 @@ async def refresh(chat: Chat, draft_id: str, undo_seconds: float) -> None:
     await chat.close(
         [post for post in others if draft.state != "pending" or not post.key.startswith(("menu", "prompt"))]
     )
+
+
+def show_again(tx: Tx, owner: str, chat: str) -> bool:
+    """Post every open draft anew, as its card may be far up or deleted. Says whether there is any."""
+    waiting = [draft for draft in drafts.in_states(tx, owner, drafts.OPEN) if not draft.reply.lacks]
+    for draft in waiting:
+        posts.retire(tx, owner, chat, draft.id)
+        emit(tx, DraftChanged(**draft.ids))
+    return bool(waiting)
 
 
 def plain(tx: Tx, owner: str, message_id: str, note: str) -> list[Wanted]:
@@ -70,8 +81,12 @@ def _of_draft(tx: Tx, owner: str, draft_id: str, shown: Sequence[str], undo_seco
 
 def _pages(tx: Tx, draft: Draft, words: Words, *, was_split: bool) -> list[str]:
     if draft.state in ("superseded", "rejected") and draft.message and not was_split:
-        # A card that came to nothing shrinks, but keeps words that are the owner's.
-        kept = [Block(draft.reply.wording.body, "folded")] if draft.reply.typed else []
+        # A card that came to nothing shrinks, but keeps any words that the owner may want back.
+        kept = (
+            [Block(draft.reply.wording.body, "folded")]
+            if draft.reply.typed or draft.reply.wording.author == "model"
+            else []
+        )
         heading = card.heading(messages.get(tx, draft.owner, draft.message).mail, words)
         return layout.pages([*heading, *kept], _STATUS_ROOM)
     return layout.pages(card.of_draft(tx, draft), _STATUS_ROOM)

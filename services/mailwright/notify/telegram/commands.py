@@ -1,14 +1,14 @@
 """The bot's commands. Each returns what to say in answer, or nothing."""
 
 from mailwright.notify import card, recipients, starting
-from mailwright.notify.telegram import texts
+from mailwright.notify.telegram import cards, texts
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import LANGUAGES, Words
 from mailwright_core.conversation import contacts
 from mailwright_core.store import drafts, messages, owners, questions, saved_replies
 from mailwright_core.store.posts import Post
 
-NAMES = ("ask", "write", "forward", "save", "saved", "unsave", "language", "help")
+NAMES = ("pending", "ask", "write", "forward", "save", "saved", "unsave", "language", "help")
 
 _LONGEST_NAME = 30
 
@@ -16,6 +16,11 @@ _LONGEST_NAME = 30
 def on_command(visit: Visit, command: str, argument: str, post: Post | None) -> str:
     """`post` is the one that the command replies to."""
     match command:
+        case "pending":
+            return "" if cards.show_again(visit.tx, visit.owner.id, visit.chat) else visit.words("chat.none_waiting")
+        case "start":  # All that a user can do after clearing the chat.
+            cards.show_again(visit.tx, visit.owner.id, visit.chat)
+            return visit.words("chat.help")
         case "ask" if argument:
             questions.ask(visit.tx, visit.owner.id, argument, follows=post.question if post else None)
             return ""

@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import replace
 
-from mailwright.notify import card, outcome
+from mailwright.notify import bounces, card, outcome
 from mailwright.notify.card import Block
 from mailwright.notify.telegram import layout
 from mailwright.notify.telegram.buttons import Button
@@ -29,10 +29,7 @@ def budget_reached(tx: Tx, event: contracts.BudgetReached, words: Words) -> list
 
 
 def bounced(tx: Tx, event: contracts.ReplyBounced, words: Words) -> list[Wanted]:
-    draft, bounce = drafts.get(tx, event.owner, event.draft), messages.get(tx, event.owner, event.bounce)
-    report = Block(card.shorten(bounce.mail.new_text or bounce.mail.text, 800), "folded")
-    html = layout.render([Block(words("notice.bounced", **outcome.naming(draft))), report])
-    return [Wanted(f"bounce {event.bounce}", html)]
+    return [Wanted(f"bounce {event.bounce}", layout.render(bounces.report(tx, event, words)))]
 
 
 def mail_parked(tx: Tx, event: contracts.MailParked, words: Words) -> list[Wanted]:
@@ -44,6 +41,10 @@ def mail_parked(tx: Tx, event: contracts.MailParked, words: Words) -> list[Wante
 def draft_parked(tx: Tx, event: contracts.DraftParked, words: Words) -> list[Wanted]:
     text = words("notice.draft_parked", **outcome.naming(drafts.get(tx, event.owner, event.draft)))
     return [_notice(f"parked {event.draft}", text, words("notice.replay"))]
+
+
+def update_parked(tx: Tx, event: contracts.UpdateParked, words: Words) -> list[Wanted]:
+    return [_notice(f"parked {event.update}", words("notice.update_parked"), words("notice.replay"))]
 
 
 def unreadable(tx: Tx, event: contracts.MailUnreadable, words: Words) -> list[Wanted]:

@@ -1,26 +1,35 @@
 """Collects updates. python-telegram-bot's own polling confirms them before they are handled, so it is not used."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 
 from telegram import Update
 
 from mailwright.notify.telegram import commands
 from mailwright.notify.telegram.bot import Bot
 from mailwright.notify.words import LANGUAGES, Words
+from mailwright_core import clock
 from mailwright_core.errors import MailwrightError
 from mailwright_core.store import leases, owners, updates
 from mailwright_core.store.database import Database, Tx
 
+_LONG_POLL_SECONDS = 25
+_LINGER_SECONDS = 10
 
-async def poll(db: Database, bot: Bot) -> None:
+
+async def poll(db: Database, bot: Bot, undo_seconds: float) -> None:
     async with leases.holding(db, f"bot {bot.id}") as lease:
         await bot.take_over()
         await _offer_commands(bot)
-        offset = None
+        offset, last_heard = None, time.monotonic()
         while True:
-            batch = await bot.updates(offset)
-            await db.write(_store, lease, bot.id, batch)
+            # An approved reply waits for a poll that ends after its undo window, so polls are short after any tap.
+            busy = time.monotonic() - last_heard < undo_seconds + _LINGER_SECONDS
+            batch = await bot.updates(offset, 1 if busy else _LONG_POLL_SECONDS)
+            await db.write(_store, lease, bot.id, batch, clock.now())
+            last_heard = time.monotonic() if batch else last_heard
             # Asking from past an update confirms it. After a quiet week ids start anew, so no offset is kept longer.
             offset = batch[-1].update_id + 1 if batch else None
 
@@ -32,8 +41,9 @@ async def _offer_commands(bot: Bot) -> None:
             await bot.offer_commands(described, None if language == "en" else language)
 
 
-def _store(tx: Tx, lease: leases.Lease, bot: str, batch: Sequence[Update]) -> None:
+def _store(tx: Tx, lease: leases.Lease, bot: str, batch: Sequence[Update], at: datetime) -> None:
     lease.renew(tx)
+    updates.note_heard(tx, at)
     for update in batch:
         owner = update.effective_user and owners.of_chat(tx, update.effective_user.id)
         updates.add(tx, f"{bot}:{update.update_id}", owner.id if owner else "", update.to_json())

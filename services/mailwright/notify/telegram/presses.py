@@ -56,7 +56,7 @@ def _on_choice(visit: Visit, draft: Draft, choice: choices.Choice) -> str | None
             instructions.give(visit.tx, draft, choice)
             return visit.words("done.working")
         case _:
-            result = choices.tap(visit.tx, draft, choice, visit.house.undo_seconds)
+            result = choices.tap(visit.tx, draft, choice, visit.house.undo_seconds, in_chat=True)
             return visit.words(f"done.{choice}" if result.id == draft.id else "done.revised") if result else None
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from telegram import CallbackQuery, Message, Update
 
-from mailwright.notify.telegram import commands, presses, texts
+from mailwright.notify.telegram import cards, commands, presses, texts
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import chat_key
 from mailwright.notify.telegram.texts import Upload
@@ -42,23 +42,26 @@ def act(tx: Tx, update_id: str, house: House, upload: Upload | None) -> Answer |
     update, received_at = Update.de_json(json.loads(taken[0])), taken[1]
     if (user := update.effective_user) is None:
         return None
-    visit = None
+    visit, chat = None, chat_key(update_id.partition(":")[0], user.id)
     if owner := owners.of_chat(tx, user.id):
         owners.lock(tx, owner.id)
         deliveries.hasten(tx, owner.id, "notify.chat")  # They may have just unblocked the bot.
-        visit = Visit(tx, owner, Words.of(tx, owner.id), house)
+        visit = Visit(tx, owner, chat, Words.of(tx, owner.id), house)
     if press := update.callback_query:
         return Answer(user.id, _on_press(visit, press), press.id)
-    if (message := update.message) is None or message.chat.id != user.id:
+    # Correcting the text that one has sent to a card is like sending it again.
+    edited = update.edited_message
+    message = update.message or (edited if edited and edited.text and edited.reply_to_message else None)
+    if message is None or message.chat.id != user.id:
         return None  # Mail is never discussed in a group.
 
     command = _COMMAND.fullmatch((message.text or "").strip())
     if command and command[1] == "start" and command[2]:
-        text = _pair(tx, command[2], user.id)
+        text = _pair(tx, command[2], user.id, chat)
     elif visit is None:
         text = Words()("chat.stranger")
     else:
-        post = _answered_post(visit, message, chat_key(update_id.partition(":")[0], user.id), received_at)
+        post = _answered_post(visit, message, received_at)
         try:
             text = _on_message(visit, message, command, post, upload)
         except Gone:
@@ -98,18 +101,19 @@ def _may_be_a_reply(visit: Visit, text: str) -> bool:
     return "?" not in text and bool(drafts.in_states(visit.tx, visit.owner.id, ["pending"]))
 
 
-def _answered_post(visit: Visit, message: Message, chat: str, received_at: datetime) -> Post | None:
+def _answered_post(visit: Visit, message: Message, received_at: datetime) -> Post | None:
     if replied_to := message.reply_to_message:
-        post = posts.with_number(visit.tx, visit.owner.id, chat, replied_to.message_id)
+        post = posts.with_number(visit.tx, visit.owner.id, visit.chat, replied_to.message_id)
         if post is None and clock.now() - received_at < _RECORDING:
             raise Later(0.2, "The message that this replies to may not be recorded yet.")
         return post
-    last = posts.latest(visit.tx, visit.owner.id, chat)
+    last = posts.latest(visit.tx, visit.owner.id, visit.chat)
     return last if last and last.awaits and received_at - last.posted_at < _PROMPT_STANDS else None
 
 
-def _pair(tx: Tx, code: str, user: int) -> str:
+def _pair(tx: Tx, code: str, user: int, chat: str) -> str:
     if (owner := pairings.redeem(tx, code, user)) is None:
         return Words()("chat.bad_code")
     emit(tx, ChatPaired(owner=owner))
+    cards.show_again(tx, owner, chat)
     return ""

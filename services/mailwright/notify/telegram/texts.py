@@ -38,10 +38,12 @@ def on_text(visit: Visit, post: Post, text: str) -> str:
         named = choices.latest(tx, draft).with_envelope(subject=" ".join(text.split()))
         visit.ask_for_the_rest(revisions.follow(tx, draft, named))
     elif post.purpose == "fill" and draft:
-        if (revised := choices.fill(tx, draft, text)).reply.gaps:
+        if (revised := choices.fill(tx, draft, text)) is None:
+            return visit.words("chat.gap_gone")
+        if revised.reply.gaps:
             emit(tx, TextRequested(**revised.ids, purpose="fill"))
     elif post.purpose == "rewrite" and draft:
-        return _rewrite(visit, post, drafts.revisions(tx, draft.owner, draft.line)[-1], text)
+        return _rewrite(visit, post, revisions.current(tx, draft), text)
     else:
         return on_content(visit, post, text, None)
     _answered(visit, post)

@@ -22,6 +22,7 @@ class House:
 class Visit:
     tx: Tx
     owner: Owner
+    chat: str
     words: Words
     house: House
 

@@ -258,6 +258,7 @@ def upgrade() -> None:
         sa.Column("detail", sa.Text(), nullable=False),
         sa.Column("doubted", sa.Boolean(), nullable=False),
         sa.Column("approval", sa.Text()),
+        sa.Column("undo_in_chat", sa.Boolean(), nullable=False),
         sa.Column("send_at", sa.DateTime()),
         sa.Column("deadline", sa.DateTime()),
         sa.Column("outgoing_id", sa.Text()),

@@ -1,0 +1,28 @@
+"""Mail of the owner's that came back."""
+
+from contextlib import suppress
+
+from mailwright.notify import card, outcome
+from mailwright.notify.card import Block
+from mailwright.notify.words import Words
+from mailwright_core.bus import deliveries
+from mailwright_core.contracts import ReplyBounced
+from mailwright_core.errors import Gone
+from mailwright_core.store import drafts, messages
+from mailwright_core.store.database import Tx
+from mailwright_core.store.owners import Owner
+
+
+def report(tx: Tx, event: ReplyBounced, words: Words) -> list[Block]:
+    draft, bounce = drafts.get(tx, event.owner, event.draft), messages.get(tx, event.owner, event.bounce)
+    servers_words = card.shorten(bounce.mail.new_text or bounce.mail.text, 800)
+    return [Block(words("notice.bounced", **outcome.naming(draft))), Block(servers_words, "folded")]
+
+
+def unheard(tx: Tx, owner: Owner) -> list[list[Block]]:
+    """The reports that wait for an owner with no chat. The caller shows them, so they wait no longer."""
+    reports = []
+    for event in [] if owner.chat else deliveries.take_over(tx, owner.id, "notify.chat", ReplyBounced):
+        with suppress(Gone):
+            reports.append(report(tx, event, Words.of(tx, owner.id)))
+    return reports
