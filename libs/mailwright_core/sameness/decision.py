@@ -28,9 +28,11 @@ async def decide(
     a: str, b: str, similarity: float, threshold: float = THRESHOLD, model: Model | None = None
 ) -> Decision:
     """Questions that are equal once normalised are the same at any similarity."""
-    if not (similarity >= threshold or normalise(a) == normalise(b)):
-        return Decision(False, similarity, f"Their similarity is below the threshold of {threshold:g}.")
     comparison = compare(a, b)
+    proposed = similarity >= threshold or normalise(a) == normalise(b)
+    # A conflict explains a miss better than a number does.
+    if not proposed and comparison.verdict != "different":
+        return Decision(False, similarity, f"Their similarity is below the threshold of {threshold:g}.")
     if comparison.verdict != "unsure":
         return Decision(comparison.verdict == "same", similarity, comparison.reason)
     same, outcome = await _ask(model, a, b) if model else (False, "With no model to ask, that is a miss.")

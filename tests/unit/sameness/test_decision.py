@@ -67,3 +67,9 @@ async def test_questions_reach_the_model_as_data_only():
     [(system, user)] = judge.asked
     assert json.loads(user) == {"first": UNSURE[0], "second": second}
     assert "lease" not in system
+
+
+async def test_a_conflict_is_named_even_below_the_threshold():
+    assert await decide(*DIFFERENT, 0.5, THRESHOLD, None) == Decision(
+        False, 0.5, 'The numbers differ: "88" against "89".'
+    )
