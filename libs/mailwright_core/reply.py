@@ -28,6 +28,7 @@ CautionKind = Literal[
     "cut_off",
     "too_long",
     "unsupported",
+    "decides",
     "unseen_details",
     "unanswered",
     "nothing_attached",
@@ -35,6 +36,7 @@ CautionKind = Literal[
     "not_by_mail",
     "other_language",
 ]
+ABOUT_THE_FACTS: tuple[CautionKind, ...] = ("unsupported", "decides", "unseen_details")
 _ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
     "model_failed",
     "no_phrases",
@@ -43,8 +45,7 @@ _ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
     "leftover",
     "cut_off",
     "too_long",
-    "unsupported",
-    "unseen_details",
+    *ABOUT_THE_FACTS,
     "unanswered",
     "nothing_attached",
     "other_language",

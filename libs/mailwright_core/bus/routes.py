@@ -32,6 +32,8 @@ SUBSCRIPTIONS = {
         Subscription("embed.history", (c.HistoryImported,)),
         Subscription("triage.mail", (c.MailReceived,), in_order=True),
         Subscription("retrieve.context", (c.MailTriaged,), workers=2),
+        Subscription("retrieve.questions", (c.QuestionAsked,), seconds=_WRITING),
+        Subscription("compose.answers", (c.PassagesRetrieved,), seconds=_WRITING),
         Subscription("compose.drafts", (c.ContextRetrieved,), seconds=_WRITING),
         Subscription("compose.instructions", (c.InstructionGiven,), seconds=_WRITING),
         Subscription("compose.lessons", (c.ReplySent, c.MailReceived), seconds=_WRITING, in_order=True, missed=False),

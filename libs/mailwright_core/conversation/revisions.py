@@ -3,9 +3,10 @@
 from mailwright_core import checks
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailTriaged
+from mailwright_core.conversation import exposure
 from mailwright_core.conversation.sequel import Sequel, Thread
 from mailwright_core.mail.message import Mail
-from mailwright_core.reply import Caution, Reply
+from mailwright_core.reply import ABOUT_THE_FACTS, Caution, Reply
 from mailwright_core.store import drafts, messages, verdicts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
@@ -35,6 +36,7 @@ def revise(tx: Tx, message: Message, reply: Reply) -> Draft:
     if (again := thread.after(message).again) and (newer := thread.line(again)):
         message, reply = again, _carried(reply, newer[-1].reply)
     reply = _checked(reply, message.mail).with_cautions(*_history(thread.line(message), thread.after(message)))
+    reply = reply.with_cautions(*exposure.to_copies(tx, message, reply))
     return drafts.add(tx, message.owner, message.id, message.id, reply, seen=[one.id for one in thread.everything])
 
 
@@ -100,7 +102,7 @@ def _carried(old: Reply, new: Reply) -> Reply:
         return new
     if old.typed:
         new = new.with_body(old.wording.body, old.wording.author)
-        new = new.with_cautions(*(one for one in old.cautions if one.kind in ("unsupported", "unseen_details")))
+        new = new.with_cautions(*(one for one in old.cautions if one.kind in ABOUT_THE_FACTS))
         new = new.with_cautions(Caution(kind="typed_before_newer_mail"))
     return new.with_files(*dict.fromkeys((*new.files, *old.files))).with_copies(*old.envelope.cc)
 

@@ -19,6 +19,8 @@ _COMMANDS = {
     "pair": ("pair", "pair", "Print a one-time code that ties your Telegram account to your mail."),
     "import": ("importing", "import_history", "Index history from .eml files, mboxes and Maildirs."),
     "search": ("search", "search", "Search your mail by keywords and by meaning."),
+    "ask": ("ask", "ask", "Answer a question from your mail."),
+    "cache": ("cache", "group", "Inspect or clear the cache of answers."),
     "draft": ("draft", "draft", "Show the reply that a saved mail would get."),
     "inspect": ("inspect", "inspect", "Show how a saved mail is read."),
     "backtest": ("backtest", "backtest", "Compare drafts with the replies that you really sent."),

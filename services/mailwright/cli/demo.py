@@ -27,7 +27,7 @@ _PATIENCE_SECONDS = 600
 _PIPELINE = ("triage.mail", "retrieve.context", "compose.drafts")
 # The demo must never reach the owner's real database, broker, index or bot.
 _OWN_SETTINGS = {
-    **dict.fromkeys(("secret_key", "database_url", "broker_url", "qdrant_url", "telegram_token")),
+    **dict.fromkeys(("secret_key", "database_url", "broker_url", "qdrant_url", "redis_url", "telegram_token")),
     "undo_seconds": 5,
     "poll_seconds": 0.2,
 }

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from importlib.util import find_spec
 
+from mailwright.cli import asking
 from mailwright.cli.home import Home
 from mailwright.compose import handlers as compose
 from mailwright.embed import backlog
@@ -79,11 +80,13 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
         case "triage":
             return triage.handlers(db), {}
         case "retrieve":
-            return retrieve.handlers(db, home.index, settings), {}
+            for_questions, loops = asking.wiring(home, stack, "retrieve")
+            return {**retrieve.handlers(db, home.index, settings), **for_questions}, loops
         case "compose":
             models = home.models()
             stack.push_async_callback(models.close)
-            return compose.handlers(db, models, settings), {}
+            for_questions, loops = asking.wiring(home, stack, "compose")
+            return {**compose.handlers(db, models, settings), **for_questions}, loops
         case "notify":
             from mailwright.notify import handlers as notify
             from mailwright.notify.telegram.poller import poll
@@ -91,9 +94,8 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
             if bot := home.bot():
                 stack.push_async_callback(bot.close)
             house = House(settings.undo_seconds, home.has_writer())
-            return notify.handlers(db, bot, house), {
-                "telegram": partial(poll, db, bot, house.undo_seconds)
-            } if bot else {}
+            loops = {"telegram": partial(poll, db, bot, house.undo_seconds)} if bot else {}
+            return notify.handlers(db, bot, house), loops
         case "send":
             return send.handlers(access), {}
         case _:

@@ -66,7 +66,7 @@ class Brief:
         """What the owner wrote to this very person, the latest first."""
         in_thread = [letter.mail for letter in reversed(self.thread) if letter.own]
         distinct = {mail.fingerprint: mail for mail in (*self.written_before, *in_thread)}
-        return [mail for mail in distinct.values() if any(to.address == self.mail.sender.address for to in mail.to)]
+        return [mail for mail in distinct.values() if any(to.address == self.mail.correspondent for to in mail.to)]
 
     def learned(self, kind: Kind, key: str) -> str | None:
         return next((lesson.text for lesson in self.lessons if (lesson.kind, lesson.key) == (kind, key)), None)

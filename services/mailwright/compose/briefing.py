@@ -19,7 +19,7 @@ _SENT_TO_THEM, _SENT_TO_ANYONE = 10, 40
 
 
 def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: str | None = None) -> Brief:
-    owner, sender = owners.get(tx, message.owner), message.mail.sender.address
+    owner, sender = owners.get(tx, message.owner), message.mail.correspondent
     found = (one for match in context.related for one in (match.message, match.answer) if one)
     stored = messages.get_many(tx, owner.id, [*context.earlier, *context.thread, *found])
     earlier = [_letter(stored[one]) for one in context.earlier if one in stored]

@@ -69,7 +69,7 @@ def earlier_answer(brief: Brief, questions: Sequence[str], words: Reuse) -> Earl
         or not _stands_alone(text, answer, brief.language, words)
     ):
         return None
-    if asked.sender.address != brief.mail.sender.address and _is_personal(text, asked, settled, words):
+    if not asked.shares_author_with(brief.mail) and _is_personal(text, asked, settled, words):
         return None
     return EarlierAnswer(text, asked.sender, settled)
 

@@ -6,8 +6,9 @@ from mailwright.compose import material
 from mailwright.compose.brief import Brief
 from mailwright_core import clock
 from mailwright_core.checks import Evidence
+from mailwright_core.conversation.exposure import readers
 from mailwright_core.mail.message import Mail
-from mailwright_core.reply import Envelope, Reply
+from mailwright_core.reply import ABOUT_THE_FACTS, Envelope, Reply
 
 
 def for_reply(brief: Brief | None, envelope: Envelope, *from_owner: str) -> Evidence:
@@ -19,7 +20,7 @@ def for_reply(brief: Brief | None, envelope: Envelope, *from_owner: str) -> Evid
     recipients = {person.address for person in (*envelope.to, *envelope.cc)}
     seen += [brief.signature, _whole(brief.mail)]
     for mail in _context(brief):
-        (seen if recipients <= _readers(mail) else unseen).append(_whole(mail))
+        (seen if recipients <= readers(mail) else unseen).append(_whole(mail))
     for lesson in brief.lessons:
         (seen if recipients == {lesson.contact} or lesson.kind != "fact" else unseen).append(lesson.text)
     return Evidence(seen, unseen, brief.today)
@@ -27,7 +28,7 @@ def for_reply(brief: Brief | None, envelope: Envelope, *from_owner: str) -> Evid
 
 def let_stand(reply: Reply) -> str:
     """The body less the details that its card flags, so that a rewrite cannot launder an invention."""
-    flagged = [caution.detail for caution in reply.cautions if caution.kind in ("unsupported", "unseen_details")]
+    flagged = [caution.detail for caution in reply.cautions if caution.kind in ABOUT_THE_FACTS]
     if any(details.endswith("…") for details in flagged):
         return ""  # There are more than the card names.
     text = reply.wording.body
@@ -41,10 +42,6 @@ def _context(brief: Brief) -> Iterator[Mail]:
     yield from (letter.mail for letter in (*brief.earlier, *brief.thread))
     yield from (letter.mail for related in brief.related for letter in (related.letter, related.answer) if letter)
     yield from material.samples(brief)
-
-
-def _readers(mail: Mail) -> set[str]:
-    return {person.address for person in (mail.sender, *mail.to, *mail.cc)}
 
 
 def _whole(mail: Mail) -> str:

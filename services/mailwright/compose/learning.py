@@ -87,7 +87,7 @@ async def _learn(message: Message, edit: Edit, when: datetime, db: Database, mod
     facts = await _facts(edit.statements(), models.of(message.owner, "small"))
 
     def lesson(kind: Kind, key: str, text: str) -> Lesson:
-        return Lesson(clock.new_id(), message.owner, message.id, message.mail.sender.address, kind, key, text, when)
+        return Lesson(clock.new_id(), message.owner, message.id, message.mail.correspondent, kind, key, text, when)
 
     def record(tx: Tx) -> None:
         messages.get(tx, message.owner, message.id)  # If it was deleted meanwhile, the event is done.

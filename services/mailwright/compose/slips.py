@@ -20,7 +20,7 @@ def added_to(cautions: Sequence[Caution], body: str, brief: Brief) -> list[Cauti
     """A card shows one caution of a kind, so a slip joins the one that is there."""
     found: dict[CautionKind, list[str]] = {
         "leftover": [*_greeting_for_another(body, brief), *_echoes(body, brief)],
-        "unsupported": _decisions(body),
+        "decides": _decisions(body),
     }
     details = {caution.kind: [caution.detail] for caution in cautions}
     for kind, slips in found.items():

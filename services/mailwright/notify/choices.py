@@ -4,7 +4,7 @@ from typing import Literal
 
 from mailwright_core import gaps
 from mailwright_core.conversation import revisions
-from mailwright_core.reply import Reply
+from mailwright_core.reply import ABOUT_THE_FACTS, Reply
 from mailwright_core.store import drafts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
@@ -95,5 +95,5 @@ def fill(tx: Tx, draft: Draft, answer: str) -> Draft | None:
         return None
     body = gaps.fill_first(reply.wording.body, "" if answer.strip() == LEAVE_OUT else answer, asking=gap)
     # The rest of the text is not the owner's, so what the checks said about it still holds.
-    still_true = (one for one in reply.cautions if one.kind in ("unsupported", "unseen_details", "leftover"))
+    still_true = (one for one in reply.cautions if one.kind in (*ABOUT_THE_FACTS, "leftover"))
     return revisions.follow(tx, draft, reply.with_body(body, "owner").with_cautions(*still_true))

@@ -233,6 +233,30 @@ def test_drafts_and_news_from_before_pairing_come_with_it(new_desk):
     desk.phone.sees("is indexed")
 
 
+def test_a_question_is_answered_then_served_from_the_cache_and_can_be_refreshed(new_desk, anthropic_api):
+    desk = new_desk
+    desk.receive("The rent for the office is 950 euros a month.", subject="Rent")
+    desk.connect()
+    desk.start()
+    desk.pair()
+    desk.phone.sees("is indexed")
+    anthropic_api.answer({"found": True, "answer": "It is 950 euros a month.", "sources": [1]})
+
+    desk.phone.user.say("How much is the rent for the office?")
+    first = desk.phone.sees("950 euros")
+    assert ("Anna Berg" in first.text, first.buttons) == (True, {})
+    desk.phone.user.say("/ask how much is the rent for the office")
+    cached = desk.phone.sees("Remembered from an earlier question", "Refresh")
+    assert len(anthropic_api.requests) == 1
+
+    desk.phone.tap(cached, "Refresh")
+    eventually(lambda: len(desk.phone.showing("950 euros")) == 3)
+    desk.phone.user.say("And per year?", reply_to=first)
+    desk.phone.sees("And per year?")
+    assert len(anthropic_api.requests) == 3
+    assert "How much is the rent" in anthropic_api.prompts[-1]
+
+
 def test_pending_posts_open_cards_anew_and_the_old_ones_lose_their_buttons(desk):
     old = desk.ready_card()
     desk.phone.user.say("/pending")

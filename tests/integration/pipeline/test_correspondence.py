@@ -197,3 +197,13 @@ def test_warnings_and_buttons_are_in_the_owners_language(desk):
     desk.phone.sees("українською")
     desk.receive(reply_to="desk@other.example.com")
     assert "Перевір одержувача" in desk.phone.sees("floor plan", "Відхилити").text
+
+
+def test_a_copy_flags_what_its_reader_never_saw(desk, anthropic_api):
+    offer = desk.send_from_own_client("For you the rent is 950 euros.")
+    anthropic_api.write("Hello Anna,\n\nAs I wrote, the rent is 950 euros.\n\nOlga")
+    desk.receive("Could you tell us the rent once more?", answering=offer, cc="bo@example.net")
+    card = desk.phone.sees("As I wrote", "Send")
+    assert "never saw" not in card.text
+    desk.phone.tap(card, "Reply to all")
+    assert "never saw: 950" in desk.phone.sees("Cc: bo@example.net", "Send").text

@@ -27,9 +27,9 @@ def test_echoed_question_and_greeting_to_someone_else_are_flagged(body, flagged)
     "decision",
     ["I would be happy to take it for £40.", "Ich bin einverstanden.", "Мне подходит.", "Я згодна.", "מתאים לי."],
 )
-def test_decision_taken_for_the_owner_joins_what_is_unsupported(decision):
+def test_decision_taken_for_the_owner_is_flagged_beside_what_is_unsupported(decision):
     found = slips.added_to([Caution(kind="unsupported", detail="9:30")], f"Hi Tom,\n\n{decision}", BRIEF)
-    assert found == [Caution(kind="unsupported", detail=f"9:30, {decision}")]
+    assert found == [Caution(kind="unsupported", detail="9:30"), Caution(kind="decides", detail=decision)]
 
 
 @pytest.mark.parametrize(
