@@ -65,7 +65,7 @@ def test_the_question_answered_before_gets_an_outline_that_can_be_sent(tmp_path)
     old, mail = history(tmp_path), by_key(demo.arriving)["dishwasher-again"]
     answer = Letter("2", old["dishwasher-answer"], own=True)
     related = Related(Letter("1", old["dishwasher"], own=False), "", None, 0.4, answer)
-    wording, _ = outline(Brief(mail, "en", demo.name, "", [], [related], [answer.mail], [], MONDAY.date()))
+    wording, _ = outline(Brief(mail, "en", demo.name, "", [], [related], [answer.mail], [], MONDAY.date()), "casual")
     assert wording.body.startswith("Hi Priya,\n\nYes to both.")
     assert gaps.find(wording.body) == []
 
