@@ -86,6 +86,8 @@ def test_a_signature_that_is_set_ends_the_draft(mailwright, tmp_path):
     [known] = mailwright.json("me", "--name", "Olga Lind", "--signature", r"Olga Lind\nLind & Co")
     assert (known["name"], known["language"]) == ("Olga Lind", None)
     (tmp_path / "new.eml").write_bytes(letter())
+    mailwright("import", tmp_path / "new.eml", "--me", ME, "--me", "anna@example.net", "--quick")
+    assert mailwright.json("me", "--not-mine", "anna@example.net")[0]["addresses"] == [ME]
     assert mailwright.json("draft", tmp_path / "new.eml")[0]["body"].endswith("\nOlga Lind\nLind & Co")
 
 

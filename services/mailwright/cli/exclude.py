@@ -1,6 +1,5 @@
 """`mailwright exclude`."""
 
-import re
 from typing import Annotated
 
 import typer
@@ -21,7 +20,7 @@ Sender = Annotated[str, typer.Argument(metavar="SENDER", help="An address, or a 
 @group.command()
 def add(sender: Sender, owner: OwnerName = owners.DEFAULT) -> None:
     """Store no mail from or to this sender, and forget what is stored. The mailbox itself is untouched."""
-    sender = _sender(sender)
+    sender = options.address_or_domain(sender)
     with opened() as home:
         whose = home.owner(owner, create=True)
         with home.db.writing() as tx:
@@ -33,7 +32,7 @@ def add(sender: Sender, owner: OwnerName = owners.DEFAULT) -> None:
 @group.command()
 def remove(sender: Sender, owner: OwnerName = owners.DEFAULT) -> None:
     """Read this sender's mail again. What came meanwhile becomes history, and gets no cards."""
-    sender = _sender(sender)
+    sender = options.address_or_domain(sender)
     with opened() as home:
         whose = home.owner(owner)
         with home.db.writing() as tx:
@@ -58,12 +57,3 @@ def list_senders(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> 
             say(sender)
     if not senders and not as_json:
         say("Nobody is excluded.")
-
-
-def _sender(text: str) -> str:
-    cleaned = text.strip().lower().removeprefix("*").lstrip("@.")
-    if "@" in cleaned:
-        return options.address(cleaned)
-    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", cleaned):
-        raise PermanentError(f"{text!r} is neither an address nor a domain such as example.org.")
-    return cleaned

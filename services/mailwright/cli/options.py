@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -19,4 +20,13 @@ def address(text: str) -> str:
     cleaned = text.strip().lower()
     if not is_address(cleaned):
         raise PermanentError(f"{text!r} is not a mail address such as you@example.org.")
+    return cleaned
+
+
+def address_or_domain(text: str) -> str:
+    cleaned = text.strip().lower().removeprefix("*").lstrip("@.")
+    if "@" in cleaned:
+        return address(cleaned)
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", cleaned):
+        raise PermanentError(f"{text!r} is neither an address nor a domain such as example.org.")
     return cleaned

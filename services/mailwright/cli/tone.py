@@ -1,6 +1,5 @@
 """`mailwright tone`."""
 
-import re
 from typing import Annotated
 
 import typer
@@ -25,7 +24,7 @@ def set_tone(
     owner: OwnerName = owners.DEFAULT,
 ) -> None:
     """Always answer this contact in this tone. An address counts for more than its domain."""
-    contact = _contact(contact)
+    contact = options.address_or_domain(contact)
     with opened() as home:
         whose = home.owner(owner, create=True)
         with home.db.writing() as tx:
@@ -36,7 +35,7 @@ def set_tone(
 @group.command()
 def remove(contact: Contact, owner: OwnerName = owners.DEFAULT) -> None:
     """Let the rules choose this contact's tone again."""
-    contact = _contact(contact)
+    contact = options.address_or_domain(contact)
     with opened() as home:
         whose = home.owner(owner)
         with home.db.writing() as tx:
@@ -59,12 +58,3 @@ def list_tones(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> No
             say(f"{contact}  {tone}")
     if not chosen and not as_json:
         say("No tone is set.")
-
-
-def _contact(text: str) -> str:
-    cleaned = text.strip().lower().removeprefix("*").lstrip("@.")
-    if "@" in cleaned:
-        return options.address(cleaned)
-    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", cleaned):
-        raise PermanentError(f"{text!r} is neither an address nor a domain such as example.org.")
-    return cleaned

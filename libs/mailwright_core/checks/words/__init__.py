@@ -2,7 +2,8 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+
+from mailwright_core.languages import words_in
 
 START = r"(?<!\w)(?:[ובלהמש]{1,3}-?(?=[א-ת]))?"
 """The start of a word. Hebrew writes "and", "the" and "in" as a part of it."""
@@ -25,10 +26,4 @@ def in_order(key: str) -> list[str]:
 
 def _lists(key: str) -> list[list[str]]:
     table, name = key.split(".")
-    return [words[table][name] for words in _languages() if name in words.get(table, {})]
-
-
-@cache
-def _languages() -> list[dict[str, dict[str, list[str]]]]:
-    paths = sorted((path for path in files(__name__).iterdir() if path.name.endswith(".toml")), key=str)
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    return [words[table][name] for words in words_in(__name__).values() if name in words.get(table, {})]

@@ -5,13 +5,14 @@ Mail mixes languages freely (an English client quotes a Hebrew reply), so most r
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+
+from mailwright_core.languages import words_in
 
 
 def entries(key: str, language: str | None = None) -> list[str]:
     """What stands under a key such as "subject.reply", in one language or in all."""
     table, name = key.split(".")
-    chosen = (words for code, words in _languages().items() if language in (None, code))
+    chosen = (words for code, words in words_in(__name__).items() if language in (None, code))
     return list(dict.fromkeys(entry for words in chosen for entry in words.get(table, {}).get(name, [])))
 
 
@@ -21,13 +22,4 @@ def any_of(key: str, language: str | None = None) -> str:
 
 
 def languages_with(table: str) -> list[str]:
-    return [code for code, words in _languages().items() if table in words]
-
-
-@cache
-def _languages() -> dict[str, dict[str, dict[str, list[str]]]]:
-    return {
-        file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8"))
-        for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
-        if file.name.endswith(".toml")
-    }
+    return [code for code, words in words_in(__name__).items() if table in words]

@@ -2,7 +2,8 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+
+from mailwright_core.languages import words_in
 
 START = r"(?<![^\W_])(?:[ובלהמש]{1,3}(?=[א-ת]))?"
 """The start of a word. Hebrew writes "and", "the" and "in" as a part of it."""
@@ -12,14 +13,8 @@ END = r"(?![^\W\d_])"
 def any_of(key: str) -> str:
     """A pattern for what stands under a key such as "labels.phone", in any language and letter case."""
     table, name = key.split(".")
-    return f"(?i:{'|'.join(entry for words in _languages() for entry in words[table].get(name, []))})"
+    return f"(?i:{'|'.join(entry for words in words_in(__name__).values() for entry in words[table].get(name, []))})"
 
 
 def word(key: str) -> str:
     return f"{START}{any_of(key)}{END}"
-
-
-@cache
-def _languages() -> list[dict[str, dict[str, list[str]]]]:
-    paths = sorted((path for path in files(__name__).iterdir() if path.name.endswith(".toml")), key=str)
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]

@@ -3,11 +3,11 @@
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from mailwright_core.languages import words_in
 from mailwright_core.reply import ShortAnswer, Tone
 
 
@@ -80,8 +80,4 @@ class Words(_Table):
 
 @cache
 def by_language() -> dict[str, Words]:
-    return {
-        file.name.removesuffix(".toml"): Words.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
-        for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
-        if file.name.endswith(".toml")
-    }
+    return {code: Words.model_validate(words) for code, words in words_in(__name__).items()}

@@ -4,17 +4,17 @@ import tomllib
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from babel import Locale
 from babel.dates import format_skeleton
 
 from mailwright_core import clock
+from mailwright_core.languages import words_in
 from mailwright_core.store import owners
 from mailwright_core.store.database import Tx
 
-LANGUAGES = tuple(sorted(file.name[:-5] for file in files(__name__).iterdir() if file.name.endswith(".toml")))
+LANGUAGES = tuple(words_in(__name__))
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,5 @@ class Words:
         return str(Locale(self.language).languages.get(code, code))
 
 
-@cache
 def texts(language: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text(encoding="utf-8"))
+    return words_in(__name__)[language]

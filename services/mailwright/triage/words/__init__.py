@@ -3,10 +3,11 @@
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from mailwright_core.languages import words_in
 
 AnyOf = Annotated[str, BeforeValidator(lambda entries: f"(?:{'|'.join(entries)})")]
 """A list of regular expressions in the file, and their alternation here."""
@@ -45,11 +46,7 @@ class Words(BaseModel):
 
 @cache
 def by_language() -> dict[str, Words]:
-    return {
-        file.name.removesuffix(".toml"): Words.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
-        for file in sorted(files(__name__).iterdir(), key=lambda file: file.name)
-        if file.name.endswith(".toml")
-    }
+    return {code: Words.model_validate(words) for code, words in words_in(__name__).items()}
 
 
 def says(signal: Signal, text: str) -> bool:
