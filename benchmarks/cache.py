@@ -41,9 +41,10 @@ from tests.servers.redis import running_redis
 
 ENTRIES, SAMPLES, ASKERS, OWNERS, STREAM = 10_000, 200, 1000, 50, 500
 THINGS = ("printer", "sofa", "laptop", "bicycle", "heating", "window", "camera", "fridge", "piano", "garden")
-# Each row asks one thing, in three wordings.
+POLITE = "Quick question: "
+# Each row asks one thing: plainly, and in two paraphrases.
 WORDINGS = (
-    ("How much is the invoice for {}?", "What is the amount of the invoice for {}?", "how much is the invoice for {}"),
+    ("How much is the invoice for {}?", "What is the amount of the invoice for {}?", "What does {} come to?"),
     ("When will {} be delivered?", "When is {} going to be delivered?", "Please tell me when {} will be delivered."),
     ("Has {} been paid?", "Was {} paid?", "Have we settled the bill for {}?"),
     ("Who ordered {}?", "Who has ordered {}?", "Who placed the order for {}?"),
@@ -80,7 +81,7 @@ async def layers_at_size(home: Home, redis_url: str) -> None:
         await redis.put(one, entry)
 
     judge = Judge(home.index, sameness.THRESHOLD, home.models())
-    reworded = [query(WORDINGS[3][1], number) for number in random.sample(range(ENTRIES // len(WORDINGS)), SAMPLES)]
+    reworded = [query("Please tell me who ordered {}.", number) for number in random.sample(range(ENTRIES // len(WORDINGS)), SAMPLES)]
     seconds = []
     for one in reworded:
         started = time.perf_counter()
@@ -127,7 +128,7 @@ async def crowd(home: Home, asking: Asking) -> None:
         await receive(home, owner, [f"The invoice for {subject(0)} comes to {amount}."])
     askers = list(itertools.islice(itertools.cycle(people), ASKERS))
     started = time.perf_counter()
-    asked = (ask(home, asking, owner, random.choice(WORDINGS[0]).format(subject(0))) for owner in askers)
+    asked = (ask(home, asking, owner, random.choice(WORDINGS[0][:2]).format(subject(0))) for owner in askers)
     answers = await asyncio.gather(*asked, return_exceptions=True)
     outcomes = Counter(
         "errors" if isinstance(answer, BaseException) else "right" if amounts_in(answer, people) == [owner] else "wrong"
@@ -155,7 +156,7 @@ async def stream(home: Home, asking: Asking) -> None:
         if turn % 50 == 49:
             await receive(home, owner, ["Shall we go hiking on Saturday?"])
         started = time.perf_counter()
-        answer = await ask(home, asking, owner, random.choice(row).format(subject(number)))
+        answer = await ask(home, asking, owner, random.choice([*row, POLITE + row[0]]).format(subject(number)))
         seconds.setdefault(answer.cache, []).append(time.perf_counter() - started)
         wrong += first_meant.setdefault(answer.entry, (row, number)) != (row, number)
     hits, possible = STREAM - len(seconds[None]), STREAM - len(set(drawn))

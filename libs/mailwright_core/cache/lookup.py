@@ -51,14 +51,13 @@ class Lookup:
         return None
 
     async def _is_same(self, entry: Entry, similarity: float, layer: Layer) -> bool:
-        if entry.key in self._rejected:
+        if similarity < self._judge.threshold or entry.key in self._rejected:
             return False
         owner, with_model = self._query.owner, len(self._rejected) < _PUT_TO_THE_MODEL
         if await self._judge.same(owner, entry.question, self._query.question, similarity, with_model=with_model):
             return True
         self._rejected.add(entry.key)
-        if similarity >= self._judge.threshold:
-            self._tally.rejected(owner, layer.name)
+        self._tally.rejected(owner, layer.name)
         return False
 
     async def _if_true(self, entry: Entry, layer: Layer) -> Entry | None:

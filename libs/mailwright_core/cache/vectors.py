@@ -1,7 +1,7 @@
 """Questions' vectors, packed as half floats: a look-up by meaning reads all that share its scope."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def pack(vector: Sequence[float]) -> bytes:
@@ -21,10 +21,10 @@ def cosine(one: bytes | None, other: bytes | None) -> float:
     return min(1.0, _cosines(one, [other])[0]) if one and other and len(one) == len(other) else 0.0
 
 
-def nearest(vector: bytes, among: Sequence[tuple[str, bytes]], limit: int) -> list[str]:
-    alike = [(key, other) for key, other in among if len(other) == len(vector)]
-    cosines = _cosines(vector, [other for _, other in alike])
-    return [alike[at][0] for at in heapq.nlargest(limit, range(len(alike)), key=cosines.__getitem__)]
+def nearest(vector: bytes, among: Mapping[str, bytes], limit: int) -> list[str]:
+    alike = [key for key, other in among.items() if len(other) == len(vector)]
+    cosines = _cosines(vector, [among[key] for key in alike])
+    return [alike[at] for at in heapq.nlargest(limit, range(len(alike)), key=cosines.__getitem__)]
 
 
 def _cosines(vector: bytes, others: Sequence[bytes]) -> list[float]:

@@ -36,9 +36,9 @@ def get(tx: Tx, owner: str, keys: Sequence[str]) -> list[Entry]:
     return [Entry(**fields(row, messages=row.messages.split())) for row in tx.execute(query)]
 
 
-def vectors(tx: Tx, owner: str, scope: str) -> list[tuple[str, bytes]]:
+def vectors(tx: Tx, owner: str, scope: str) -> dict[str, bytes]:
     query = select(entries.c.key, entries.c.vector).where(_alive(owner), entries.c.scope == scope)
-    return [(key, vector) for key, vector in tx.execute(query).all() if vector]
+    return {key: vector for key, vector in tx.execute(query) if vector}
 
 
 def questions(tx: Tx, owner: str) -> list[tuple[str, str, bytes | None]]:

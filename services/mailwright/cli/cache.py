@@ -8,6 +8,7 @@ from typing import Annotated, get_args
 import typer
 
 from mailwright.cli.asking import Asking
+from mailwright.cli.compare import compare
 from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson, OwnerName
 from mailwright.cli.output import counted, emit, say
@@ -18,7 +19,8 @@ from mailwright_core.store.cache_counts import Counts
 _TOP = 10
 _ROW = "{:<6}{:>8}{:>8}{:>10}{:>8}{:>10}{:>10}"
 
-group = typer.Typer(rich_markup_mode=None)
+group = typer.Typer()
+group.command()(compare)
 
 
 @group.command()
