@@ -249,7 +249,8 @@ async def test_with_the_embedder_down_exact_questions_still_hit(library, monkeyp
     german, english = "Wie hoch ist die Miete im Büro?", "How much rent does the office cost?"
     with monkeypatch.context() as patch:
         patch.setattr("mailwright_core.index.encoder.encoder.Encoder.encode", fail)
-        assert await layers(library, english, english) == [None, "l1"]
+        assert (await library.ask(english)).sources == (library.rent,)
+        assert await layers(library, english) == ["l1"]
         assert "Nur nach Stichwörtern" in (await library.ask(german)).text
     assert (await library.ask(german)).sources == (library.rent,)
 

@@ -20,8 +20,9 @@ _CANDIDATES = 30
 _OPENING = 480
 # A passage bears on a question by its words, by its meaning, or by a fair amount of both.
 _OVERLAP = 0.5
-_SIMILARITY = 0.45
+_SIMILARITY = 0.4
 _SOME_OVERLAP, _SOME_SIMILARITY = 0.2, 0.3
+_OVERLAP_WITHOUT_A_VECTOR = 0.15
 
 
 async def gather(
@@ -42,7 +43,7 @@ async def gather(
         async with asyncio.timeout(SEARCH_SECONDS):
             for sentence, keywords in _searches(subjects):
                 found = await asyncio.to_thread(index.search, owner, sentence, _CANDIDATES, among=among, words=keywords)
-                hits |= {hit.message: hit for hit in _bearing(found.hits) if hit.message not in hits}
+                hits |= {hit.message: hit for hit in found.hits if _bears(hit) and hit.message not in hits}
     except (TimeoutError, MailwrightError) as error:
         log.warning("cannot search for a question", error=describe(error))
         return Evidence(trouble=str(error) or "The search took too long.")
@@ -61,12 +62,11 @@ def _searches(subjects: Sequence[Reading]) -> list[tuple[str, str]]:
     return list(dict.fromkeys([together, *((one.sentence, one.keywords) for one in subjects)]))
 
 
-def _bearing(hits: Sequence[Hit]) -> list[Hit]:
-    def bears(overlap: float, similarity: float) -> bool:
-        some_of_both = overlap >= _SOME_OVERLAP and similarity >= _SOME_SIMILARITY
-        return overlap >= _OVERLAP or similarity >= _SIMILARITY or some_of_both
-
-    return [hit for hit in hits if bears(hit.overlap, hit.similarity or 0)]
+def _bears(hit: Hit) -> bool:
+    if hit.similarity is None:
+        return hit.overlap >= _OVERLAP_WITHOUT_A_VECTOR
+    some_of_both = hit.overlap >= _SOME_OVERLAP and hit.similarity >= _SOME_SIMILARITY
+    return hit.overlap >= _OVERLAP or hit.similarity >= _SIMILARITY or some_of_both
 
 
 def _choose(tx: Tx, owner: str, hits: Sequence[Hit], *, latest: bool) -> tuple[Passage, ...]:
