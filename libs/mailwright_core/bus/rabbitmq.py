@@ -96,7 +96,9 @@ async def _declare(broker: RabbitBroker) -> None:
                 await queue.bind(exchange, kind.topic)
 
 
-def _subscribe(broker: RabbitBroker, db: Database, handlers: Handlers, subscription: Subscription, stopping: asyncio.Event) -> None:
+def _subscribe(
+    broker: RabbitBroker, db: Database, handlers: Handlers, subscription: Subscription, stopping: asyncio.Event
+) -> None:
     async def whole(message: RabbitMessage) -> RabbitMessage:
         return message
 
