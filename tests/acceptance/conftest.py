@@ -59,7 +59,7 @@ def mailwright(tmp_path_factory):
     command = Command(tmp_path_factory.mktemp("logs"))
     yield command
     command.kill()
-    print(command.logged())
+    print(*(line for line in command.logged().splitlines() if '"debug"' not in line), sep="\n")
 
 
 @pytest.fixture

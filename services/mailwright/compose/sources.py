@@ -13,7 +13,7 @@ _NEAR_ACROSS_LANGUAGES = 0.58
 # What a search by keywords alone is credited with: about the cosine of two mails on one matter.
 _USUAL_COSINE = 0.7
 _FEWEST_SHARED_WORDS = 2
-_MANY_SHARED_WORDS, _ALIKE = 3, 0.5
+_ALIKE = 0.5
 
 
 def of(brief: Brief, context: Context) -> tuple[Source, ...]:
@@ -38,13 +38,13 @@ def _bears_on_it(related: Related, brief: Brief) -> bool:
     least = max(_NEAR, max(map(_nearness, brief.related)) - _BEHIND_THE_BEST)
     asked = f"{mail.subject}\n{layout(mail).message}\n{mail.forwarded}"
     shared = shared_words(asked, f"{other.subject}\n{related.passage}")
-    # In a small mailbox every shared word is a common one, so the overlap is low however well two mails fit.
-    if shared >= _MANY_SHARED_WORDS and (related.similarity or 0) >= _ALIKE and related is brief.related[0]:
-        return True
     # Two mails from one person need less to be about one thing.
-    if mail.shares_author_with(other):
-        return _nearness(related) >= least - _SAME_SENDER and shared > 0
-    return _nearness(related) >= least and shared >= _FEWEST_SHARED_WORDS
+    same_author = mail.shares_author_with(other)
+    fewest = _FEWEST_SHARED_WORDS - same_author
+    # In a small mailbox every shared word is a common one, so the overlap is low however well two mails fit.
+    if related is brief.related[0] and shared > fewest and (related.similarity or 0) >= _ALIKE:
+        return True
+    return _nearness(related) >= least - _SAME_SENDER * same_author and shared >= fewest
 
 
 def _nearness(related: Related) -> float:

@@ -1,8 +1,5 @@
 """The words that the checks look for, from the files beside this one; en.toml explains the keys."""
 
-import tomllib
-from functools import cache
-
 from mailwright_core.languages import words_in
 
 START = r"(?<!\w)(?:[ובלהמש]{1,3}-?(?=[א-ת]))?"

@@ -3,9 +3,6 @@
 Mail mixes languages freely (an English client quotes a Hebrew reply), so most readers ask for all languages at once.
 """
 
-import tomllib
-from functools import cache
-
 from mailwright_core.languages import words_in
 
 

@@ -1,8 +1,5 @@
 """The words that announce a personal number or a secret, from the files beside this one; en.toml explains the keys."""
 
-import tomllib
-from functools import cache
-
 from mailwright_core.languages import words_in
 
 START = r"(?<![^\W_])(?:[ובלהמש]{1,3}(?=[א-ת]))?"

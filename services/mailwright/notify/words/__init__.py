@@ -1,9 +1,7 @@
 """All that the owner is told, from one data file a language. It is plain text, to be escaped by whoever shows it."""
 
-import tomllib
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
 from typing import Any
 
 from babel import Locale

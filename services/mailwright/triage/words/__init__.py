@@ -1,7 +1,6 @@
 """The words that triage looks for, one TOML file a language; en.toml explains the keys."""
 
 import re
-import tomllib
 from functools import cache
 from typing import Annotated, Literal
 
