@@ -81,7 +81,8 @@ async def layers_at_size(home: Home, redis_url: str) -> None:
         await redis.put(one, entry)
 
     judge = Judge(home.index, sameness.THRESHOLD, home.models())
-    reworded = [query("Please tell me who ordered {}.", number) for number in random.sample(range(ENTRIES // len(WORDINGS)), SAMPLES)]
+    numbers = random.sample(range(ENTRIES // len(WORDINGS)), SAMPLES)
+    reworded = [query("Please tell me who ordered {}.", number) for number in numbers]
     seconds = []
     for one in reworded:
         started = time.perf_counter()

@@ -1,11 +1,10 @@
-import tomllib
 from datetime import date
-from importlib.resources import files
 
 import pytest
 
 from mailwright.retrieve.questions import periods, reading
 from mailwright_core.answer import Narrowing
+from mailwright_core.languages import words_in
 from mailwright_core.mail.message import Address
 
 TODAY = date(2025, 3, 12)  # a Wednesday
@@ -140,5 +139,4 @@ def test_the_wording_gives_the_kind(question, kind):
 
 
 def test_every_language_can_say_all_that_english_says_around_an_answer():
-    paths = [path for path in files("mailwright.compose.answers.words").iterdir() if path.name.endswith(".toml")]
-    assert len({frozenset(tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths}) == 1
+    assert len({frozenset(texts) for texts in words_in("mailwright.compose.answers.words").values()}) == 1

@@ -4,10 +4,10 @@ Every language has its say on every question, because a short one often hides wh
 """
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from mailwright_core.languages import words_in
 
 _WHO = r"(?P<who>[\w.'’@+-]*\w(?: [\w'’-]*\w)?)"
 
@@ -17,7 +17,7 @@ def patterns(key: str) -> list[re.Pattern[str]]:
     """Whole words, in any letter case."""
     return [
         re.compile(rf"(?<!\w)(?:{_filled(entry, words)})(?!\w)", re.IGNORECASE)
-        for words in _languages()
+        for words in words_in(__name__).values()
         for entry in _at(words, key) or ()
     ]
 
@@ -28,16 +28,16 @@ def has(key: str, text: str) -> bool:
 
 @cache
 def listed(key: str) -> frozenset[str]:
-    return frozenset(word for words in _languages() for word in (_at(words, key) or "").split())
+    return frozenset(word for words in words_in(__name__).values() for word in (_at(words, key) or "").split())
 
 
 @cache
 def table(key: str) -> dict[str, Any]:
-    return {name: value for words in _languages() for name, value in (_at(words, key) or {}).items()}
+    return {name: value for words in words_in(__name__).values() for name, value in (_at(words, key) or {}).items()}
 
 
 def month_number(name: str) -> int:
-    months = (enumerate(words["time"]["months"], 1) for words in _languages())
+    months = (enumerate(words["time"]["months"], 1) for words in words_in(__name__).values())
     return next(number for year in months for number, month in year if re.fullmatch(month, name, re.IGNORECASE))
 
 
@@ -56,9 +56,3 @@ def _filled(entry: str, words: dict[str, Any]) -> str:
 def _at(words: dict[str, Any], key: str) -> Any:
     section, name = key.split(".")
     return words[section].get(name)
-
-
-@cache
-def _languages() -> list[dict[str, Any]]:
-    paths = sorted((path for path in files(__name__).iterdir() if path.name.endswith(".toml")), key=str)
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
