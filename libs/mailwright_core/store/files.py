@@ -8,7 +8,7 @@ from mailwright_core import clock
 from mailwright_core.errors import Gone
 from mailwright_core.reply import File
 from mailwright_core.store.database import Tx
-from mailwright_core.store.tables.replies import drafts, files
+from mailwright_core.store.tables import drafts, files
 
 # Containers cannot be sent in base64 (RFC 2045 §6.4), so they go as plain bytes.
 _TYPE = re.compile(r"(?!message/|multipart/)[a-z0-9.+-]{1,60}/[a-z0-9.+_-]{1,100}")

@@ -6,7 +6,7 @@ from enum import IntEnum
 from sqlalchemy import func, select, update
 
 from mailwright_core.index import Document
-from mailwright_core.store import installation, messages
+from mailwright_core.store import installation, messages, owners
 from mailwright_core.store.database import Tx, insert_new
 from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import index_versions
@@ -40,6 +40,8 @@ def newest_at(tx: Tx, level: Level, limit: int) -> list[Document]:
 
 def reach(tx: Tx, documents: Sequence[Document], level: Level) -> list[Document]:
     """Returns those whose message was deleted while they were being indexed."""
+    for owner in sorted({one.owner for one in documents}):
+        owners.lock(tx, owner)
     these = stored.c.id.in_([one.message for one in documents])
     tx.execute(update(stored).where(these, stored.c.indexed < level).values(indexed=level))
     existing = set(tx.scalars(select(stored.c.id).where(these)))

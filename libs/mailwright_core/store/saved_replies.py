@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from mailwright_core.store.database import Tx, upsert
-from mailwright_core.store.tables.replies import saved_replies
+from mailwright_core.store.tables import saved_replies
 
 
 def put(tx: Tx, owner: str, name: str, text: str) -> None:

@@ -28,31 +28,31 @@ def to_write(brief: Brief, tone: Tone, tokens: int) -> str:
     task = _text("write", **setting, gist_language=_gist_language(brief), gap=gaps.mark("yes or no?"))
     if length := brief.learned("length", ""):
         task += f" {_text(length)}"
-    return _fenced([*material.for_reply(brief, tokens), *_frame(brief, tone), ("task", task)])
+    return fenced([*material.for_reply(brief, tokens), *_frame(brief, tone), ("task", task)])
 
 
 def to_rewrite(brief: Brief | None, wording: Wording, instruction: str, tokens: int) -> str:
     task = _text("rewrite", **_setting(brief, wording.language, wording.tone), instruction=instruction)
-    return _fenced([*(material.for_reply(brief, tokens) if brief else ()), ("draft", wording.body), ("task", task)])
+    return fenced([*(material.for_reply(brief, tokens) if brief else ()), ("draft", wording.body), ("task", task)])
 
 
 def to_restyle(brief: Brief | None, wording: Wording) -> str:
     """`wording` has the old body, and the new language and tone. It needs no context, since nothing is to be added."""
     task = _text("restyle", **_setting(brief, wording.language, wording.tone))
-    return _fenced([("draft", wording.body), *(_frame(brief, wording.tone) if brief else ()), ("task", task)])
+    return fenced([("draft", wording.body), *(_frame(brief, wording.tone) if brief else ()), ("task", task)])
 
 
 def to_translate(text: str, language: str) -> str:
-    return _fenced([("text", text), ("task", _text("translate", language=_name(language)))])
+    return fenced([("text", text), ("task", _text("translate", language=_name(language)))])
 
 
 def to_summarise(letters: Sequence[Letter], tokens: int) -> str:
-    return _fenced(material.for_summary(letters, tokens))
+    return fenced(material.for_summary(letters, tokens))
 
 
 def to_judge_tone(brief: Brief) -> str:
     mail = brief.mail
-    return _fenced([("mail", f"From: {mail.sender}\nSubject: {mail.subject}\n\n{mail.new_text}"[:_TO_JUDGE_A_TONE])])
+    return fenced([("mail", f"From: {mail.sender}\nSubject: {mail.subject}\n\n{mail.new_text}"[:_TO_JUDGE_A_TONE])])
 
 
 def to_sort_facts(sentences: Sequence[str]) -> str:
@@ -93,7 +93,7 @@ def _frame(brief: Brief, tone: Tone) -> list[Block]:
     return [("frame", frame_for(brief, tone, words).around("…"))] if words else []
 
 
-def _fenced(blocks: Iterable[Block]) -> str:
+def fenced(blocks: Iterable[Block]) -> str:
     """No mail can close its block or open another, because the mark is drawn after the mail was written."""
     # Letters only, so that masking never takes the mark for a number.
     mark = "".join(secrets.choice("abcdefghijklmnopqrstuvwxyz") for _ in range(10))

@@ -1,11 +1,11 @@
 """What is known of each language's words. docs/same-question.md explains the keys of the files."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
+
+from mailwright_core.languages import words_in
 
 Tense = Literal["present", "past", "future", "ongoing"]
 
@@ -75,12 +75,10 @@ def _forms(table: str) -> dict[str, Form]:
 
 @cache
 def languages() -> list[str]:
-    return sorted(path.name.removesuffix(".toml") for path in files(__name__).iterdir() if path.name.endswith(".toml"))
+    return list(words_in(__name__))
 
 
 @cache
 def vocabulary(language: str | None) -> Vocabulary:
     """Empty for a language without a file: there, every word and its place count."""
-    if language not in languages():
-        return Vocabulary({})
-    return Vocabulary(tomllib.loads((files(__name__) / f"{language}.toml").read_text(encoding="utf-8")))
+    return Vocabulary(words_in(__name__).get(language or "", {}))

@@ -25,7 +25,16 @@ from mailwright_core.store.tables.people import (
     spent_days,
     tones,
 )
-from mailwright_core.store.tables.replies import contexts, drafts, instructions, posts, updates, verdicts
+from mailwright_core.store.tables.replies import (
+    contexts,
+    drafts,
+    files,
+    instructions,
+    posts,
+    saved_replies,
+    updates,
+    verdicts,
+)
 from mailwright_core.store.tables.work import deliveries, events, leases
 
 __all__ = [
@@ -41,6 +50,7 @@ __all__ = [
     "drafts",
     "events",
     "exclusions",
+    "files",
     "folders",
     "holdings",
     "index_versions",
@@ -56,6 +66,7 @@ __all__ = [
     "pairings",
     "posts",
     "questions",
+    "saved_replies",
     "spending",
     "spent_days",
     "thread_keys",

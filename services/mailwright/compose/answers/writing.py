@@ -1,7 +1,5 @@
 """Asks a model for the answer, with the mail as fenced data."""
 
-import secrets
-import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +10,7 @@ from babel import Locale
 from pydantic import BaseModel
 
 from mailwright.compose.answers.excerpts import Excerpt
+from mailwright.compose.prompt import fenced
 from mailwright_core.checks import facts
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.models.catalog import Usage, likely_tokens
@@ -47,7 +46,7 @@ async def write(
     question: Question, earlier: Sequence[Question], excerpts: Sequence[Excerpt], today: date, model: Model
 ) -> Written:
     blocks = _blocks(question, earlier, excerpts, today)
-    request = _fenced(blocks)
+    request = fenced(blocks)
     finding = await model.answer(system(), request, Finding)
     usage = Usage(likely_tokens(system(), request), likely_tokens(finding.model_dump_json()))
     if not finding.found:
@@ -85,9 +84,3 @@ def _mail(number: int, excerpt: Excerpt) -> str:
     }
     head = "".join(f"{name}: {value[:_LONGEST_HEADER]}\n" for name, value in headers.items() if value)
     return f"{head}\n{excerpt.surroundings}"
-
-
-def _fenced(blocks: Sequence[tuple[str, str]]) -> str:
-    """No mail can close its block or open another, because the mark is drawn after the mail was written."""
-    mark = "".join(secrets.choice(string.ascii_lowercase) for _ in range(10))
-    return "\n\n".join([f"Mark: {mark}", *(f"<{tag}-{mark}>\n{text.strip()}\n</{tag}-{mark}>" for tag, text in blocks)])
