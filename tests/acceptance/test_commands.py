@@ -132,3 +132,11 @@ def test_another_secret_key_is_refused(mailwright):
     assert (mailwright.home / "secret.key").stat().st_mode & 0o777 == 0o600
     mailwright.set(secret_key="not the key that was generated")
     assert "secret key is not the one" in mailwright("run", status=1).stderr
+
+
+def test_a_home_that_holds_other_things_keeps_its_mode_and_the_data_is_private_anyway(mailwright):
+    (mailwright.home / "someone else's file").touch()
+    mailwright.home.chmod(0o755)
+    mailwright("status")
+    modes = [path.stat().st_mode & 0o777 for path in (mailwright.home, mailwright.home / "mailwright.db")]
+    assert modes == [0o755, 0o600]

@@ -121,6 +121,8 @@ def in_batches(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
 
 
 def _sqlite(url: URL) -> Engine:
+    if not (file := Path(url.database or "")).exists():
+        file.touch(mode=0o600)  # SQLite gives its journal the same mode.
     engine = create_engine(url, hide_parameters=True, pool_size=_THREADS, connect_args={"timeout": 30})
 
     @event.listens_for(engine, "connect")

@@ -40,6 +40,11 @@ def remove(tx: Tx, lesson: Lesson) -> None:
     tx.execute(delete(lessons).where(lessons.c.id == lesson.id))
 
 
+def forget_facts(tx: Tx, message: Message) -> None:
+    """A fact is a sentence of the correspondence, and goes with it. A greeting or a length tells nothing, and stays."""
+    tx.execute(delete(lessons).where(lessons.c.message == message.id, lessons.c.kind == "fact"))
+
+
 def of_owner(tx: Tx, owner: str) -> list[Lesson]:
     return _where(tx, owner)
 

@@ -96,9 +96,7 @@ def opened(folder: Path | None = None, settings: Settings | None = None, *, logs
     """A command speaks for itself, so it logs only when asked to, or at the level "debug"."""
     folder = folder or configuration.home_folder()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if folder.stat().st_mode & 0o077 and not (folder / "mailwright.db").exists():
-            folder.chmod(0o700)
+        _make_private(folder)
     except OSError as error:
         raise PermanentError(f"Cannot use {folder} for the data: {error.strerror}. Set MAILWRIGHT_HOME.") from None
     settings = settings or configuration.load(folder)
@@ -113,3 +111,10 @@ def opened(folder: Path | None = None, settings: Settings | None = None, *, logs
             if home.remote_encoder:
                 home.remote_encoder.close()
         db.close()
+
+
+def _make_private(folder: Path) -> None:
+    """A folder that holds other things too is not ours to close, so the database is also closed by itself."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077 and {one.name for one in folder.iterdir()} <= {"settings.toml", "demo"}:
+        folder.chmod(0o700)

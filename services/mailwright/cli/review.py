@@ -25,7 +25,7 @@ T = TypeVar("T")
 _KEYS: dict[Choice, str] = {
     "send": "s",
     "retry": "s",
-    "resend": "s",
+    "resend": "g",  # Not the key that one presses out of habit.
     "fill": "f",
     "edit": "e",
     "rewrite": "w",
@@ -118,7 +118,7 @@ class Review:
         labels = {key: words(f"choice.{choice}") for key, choice in offered.items()}
         labels |= {"u": "Undo the last Send"} if self._approved else {}
         labels |= {"": "Skip", "q": "Quit"}
-        say("   ".join(f"[{key or 'Enter'}] {label}" for key, label in labels.items()))
+        screen.show_keys({key or "Enter": label for key, label in labels.items()})
         by_name = {label.lower(): key for key, label in labels.items()}
         while True:
             answer = input("> ").strip().lower()

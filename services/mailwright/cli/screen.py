@@ -1,6 +1,7 @@
 """A card in the terminal."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Mapping, Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -22,3 +23,9 @@ def show(blocks: Sequence[Block], title: str = "") -> None:
         for line in Text(plain(block.text)).wrap(console, width - len(bar), overflow="fold"):
             console.print(Text(f"{bar}{line.plain}".rstrip(), style), soft_wrap=True)
     console.print()
+
+
+def show_keys(labels: Mapping[str, str]) -> None:
+    """Lines break between the choices, never within one."""
+    choices = "  ".join(f"[{key}] {label}".replace(" ", "\0") for key, label in labels.items())
+    print(textwrap.fill(choices, min(Console().width, _WIDTH)).replace("\0", " "), flush=True)

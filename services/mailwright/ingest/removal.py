@@ -5,7 +5,18 @@ from mailwright_core.contracts import MailDeleted
 from mailwright_core.conversation import revisions
 from mailwright_core.conversation.sequel import Thread
 from mailwright_core.errors import PassingError
-from mailwright_core.store import accounts, drafts, exclusions, files, holdings, indexing, messages, owners, questions
+from mailwright_core.store import (
+    accounts,
+    drafts,
+    exclusions,
+    files,
+    holdings,
+    indexing,
+    lessons,
+    messages,
+    owners,
+    questions,
+)
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.holdings import Holding
@@ -70,6 +81,7 @@ def _is_being_answered(tx: Tx, message: Message) -> bool:
 
 
 def _remove(tx: Tx, message: Message) -> None:
+    lessons.forget_facts(tx, message)
     messages.remove(tx, message)
     questions.forget_message(tx, message.owner, message.id)
     indexing.note_change(tx, message.owner)

@@ -7,7 +7,7 @@ import pytest
 from mailwright.ingest import connecting, importing, intake, removal
 from mailwright_core.mail.files import Saved
 from mailwright_core.mailboxes.interface import Cursor
-from mailwright_core.store import accounts, exclusions, folders, locations
+from mailwright_core.store import accounts, exclusions, folders, lessons, locations
 from tests.letters import letter, read
 from tests.waiting import eventually
 
@@ -303,3 +303,14 @@ def test_a_message_that_cannot_be_stored_is_parked_and_the_next_goes_on(desk, ei
     desk.card("Fine")
     desk.phone.sees("cannot be read: IntegrityError")
     assert subjects(desk) == ["Fine"]
+
+
+def test_excluding_a_sender_forgets_the_facts_that_replies_to_them_taught(desk):
+    desk.phone.tap(desk.ready_card("My lowest settlement for the lease is 48000 euros."), "Send")
+
+    def facts():
+        return [lesson.text for lesson in desk.read(lessons.of_owner, desk.owner) if lesson.kind == "fact"]
+
+    assert "48000" in eventually(facts)[0]
+    desk.write(removal.exclude, desk.owner, "anna@example.net")
+    assert facts() == []
