@@ -1,6 +1,7 @@
 """What is kept from models and cards: secrets for good, personal numbers until the answer is back."""
 
+from mailwright_core.privacy.letters import without_secrets_in
 from mailwright_core.privacy.masker import MASK_INSTRUCTION, Masker
-from mailwright_core.privacy.secrets import SECRET_MARK, without_secrets
+from mailwright_core.privacy.secrets import SECRET_MARK, holds_secret, without_secrets
 
-__all__ = ["MASK_INSTRUCTION", "SECRET_MARK", "Masker", "without_secrets"]
+__all__ = ["MASK_INSTRUCTION", "SECRET_MARK", "Masker", "holds_secret", "without_secrets", "without_secrets_in"]

@@ -30,7 +30,10 @@ _ANY_CODE = re.compile(word("secrets.code"))
 _PLAIN_DIGITS = re.compile(r"\d{3} ?\d{3}|\d{8}")
 _LIST_JOINT = re.compile(r"[\s,;*•-]{1,8}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_NAMED_IN_A_SUBJECT = re.compile("|".join(word(f"secrets.{key}") for key in ("login_code", "pin", "any_code")))
+_PRESENTED = re.compile(rf"(?:\A|[\n:]|\b{any_of('secrets.is')})[\s*]*\Z")
 _REACH = 120
+_OPENING = 400
 
 
 def find(text: str) -> Iterator[tuple[int, int]]:
@@ -40,6 +43,18 @@ def find(text: str) -> Iterator[tuple[int, int]]:
         before, after = text[max(0, code.start() - _REACH) : code.start()], text[code.end() : code.end() + _REACH]
         if _is_secret(before, code[0], after) or _is_displayed(before, code[0], after) or _continues(last, code):
             last = code
+            yield code.span()
+
+
+def under(subject: str, text: str) -> Iterator[tuple[int, int]]:
+    """The codes in the opening of a mail whose subject announces one."""
+    if not _NAMED_IN_A_SUBJECT.search(subject) or _OTHER_CODE.search(subject):
+        return
+    for code in _CODE.finditer(text, 0, _OPENING + _REACH):
+        before = text[: code.start()]
+        if len(before) > _OPENING or _OTHER_NUMBER.search(before) or (_YEAR.fullmatch(code[0]) and before.strip()):
+            continue
+        if _PLAIN_DIGITS.fullmatch(code[0]) or _PRESENTED.search(before):
             yield code.span()
 
 
@@ -55,7 +70,8 @@ def _is_displayed(before: str, code: str, after: str) -> bool:
     if _LOGIN_CODE.search(before):
         return not _OTHER_NUMBER.search(before.rstrip())
     around = f"{before} {after}"
-    return bool(_PLAIN_DIGITS.fullmatch(code) and _ANY_CODE.search(around) and not _OTHER_CODE.search(around))
+    beside = before.rstrip().rpartition("\n\n")[2] + " " + after.lstrip().partition("\n\n")[0]
+    return bool(_PLAIN_DIGITS.fullmatch(code) and _ANY_CODE.search(around) and not _OTHER_CODE.search(beside))
 
 
 def _is_secret(before: str, code: str, after: str) -> bool:

@@ -8,19 +8,24 @@ from mailwright_core.privacy.words import END, any_of, word
 _IS = rf"{any_of('secrets.is')}{END}"
 _PASSWORD = re.compile(
     rf"{word('secrets.password')}[\"'*]{{0,2}}"
+    r"(?: \([^\n()]{1,40}\)(?=:))?"
     rf"(?: {any_of('secrets.for')}[^\n:=,!?]{{1,40}}?(?=:|\s{_IS}|\s[–—-]\s))?"
     rf"(?P<verb>(?:\s{_IS}){{0,3}})(?P<sign>[ \t]{{0,8}}[:=]|\s[–—-](?=\s))?(?P<space>\*{{0,2}}\s{{0,12}}+)"
-    r"(?=(?:[\"'`«„“](?P<quoted>[^\n\"'`»“”]{3,80})[\"'`»“”]"
+    r"(?:[בל][-־])?(?=(?:[\"'`«„“](?P<quoted>[^\n\"'`»“”]{3,80})[\"'`»“”]"
     r"|(?P<spaced>[a-z]{4}(?: [a-z]{4}){3})(?=\.?$)|(?P<bare>\S{3,128}+))(?P<rest>[^\n]{0,30}))",
     re.MULTILINE,
 )
-_PROGRAM_TEXT = re.compile(
+PROGRAM_TEXT = re.compile(
     r"[$%<{\[(][\w{(\[ -]*[>})\]]?$|[\w.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|[a-z]+(?:_[a-z]+)+$|[A-Z]+(?:_[A-Z]+)+$"
     r"|[*•xX.=_-]+$|\w+://|(?i:str|string|bytes|none|null|nil|true|false|password|passwd|pwd)\)?$"
 )
 _UNLIKE_A_WORD = re.compile(r"[^\W\d].*\d|\d[^\W\d]{3}|\d{4}|[a-zа-я][A-ZА-Я].*[A-ZА-Я]|\w[!#$%&*+^@]+\w|\w[#$%&+^@]$")
-_PROSE = re.compile(any_of("secrets.no_password"))
-_PHRASE = re.compile(rf"[A-Za-z]{{4,}}+(?:(?= {any_of('secrets.and')} )| [A-Za-z]{{4,}}+(?=[.,]|$))")
+PROSE = re.compile(any_of("secrets.no_password"))
+_PHRASE = re.compile(rf"[A-Za-z]{{4,}}+(?:(?= {any_of('secrets.goes_on')} )| [A-Za-z]{{4,}}+(?=[.,]|$))")
+_CHANGED = re.compile(
+    rf"{word('secrets.changed_to')} ([A-Za-z]{{4,40}}+)(?=[.,;!]?$|[.,;!]\s| {any_of('secrets.changed')})", re.M
+)
+_NEXT_FIELD = re.compile(r"\s+(?:[/|·]\s|[\w-]+:\s)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d$|\d\d?[./]\d\d?[./]\d+$")
 _HEBREW = re.compile("[א-ת]")
 _LATIN = re.compile("[A-Za-z]+")
@@ -36,27 +41,33 @@ def find(text: str) -> Iterator[tuple[int, int]]:
                 yield match.start("bare"), match.start("bare") + length
         elif match["sign"] or match["space"]:
             group = "quoted" if match["quoted"] else "spaced"  # apps show their passwords in groups of four
-            if not _PROGRAM_TEXT.match(match[group]):
+            if not PROGRAM_TEXT.match(match[group]):
                 yield match.span(group)
+
+
+def changed(text: str) -> Iterator[tuple[int, int]]:
+    """A plain word after "I changed the password to"."""
+    return (match.span(1) for match in _CHANGED.finditer(text) if not PROSE.fullmatch(match[1]))
 
 
 def _phrase_length(match: re.Match[str]) -> int:
     """Of "blue horse" in "the password is blue horse, see you"."""
     phrase = _PHRASE.match(match["bare"] + match["rest"]) if match["verb"] and match["space"] == " " else None
-    return phrase.end() if phrase and not any(map(_PROSE.fullmatch, phrase[0].split())) else 0
+    return phrase.end() if phrase and not any(map(PROSE.fullmatch, phrase[0].split())) else 0
 
 
 def _is_password(value: str, match: re.Match[str]) -> bool:
     sign = (match["sign"] or "").strip()
-    if not (sign or match["space"]) or len(value) < 3 or _PROGRAM_TEXT.match(value) or value.endswith(":"):
+    if not (sign or match["space"]) or len(value) < 3 or PROGRAM_TEXT.match(value) or value.endswith(":"):
         return False
     stands_last = not match["rest"].strip() or value != match["bare"]
+    stands_last |= sign == ":" and "\n" not in match["space"] and bool(_NEXT_FIELD.match(match["rest"]))
     if "\n" in match["space"] and not (stands_last and (sign or match["verb"])):
         return False  # a log-in prompt, or a heading
     if _UNLIKE_A_WORD.search(value):
         is_address = "@" in value and "." in value
         return bool(sign or match["verb"]) or not (is_address or _DATE.match(value))
-    if sign == "=" or value.endswith("?") or _PROSE.fullmatch(value.rstrip("!)")) or _HEBREW.match(value):
+    if sign == "=" or value.endswith("?") or PROSE.fullmatch(value.rstrip("!)")) or _HEBREW.match(value):
         return False
     in_another_script = _LATIN.fullmatch(value) and not match[0][0].isascii()
     return bool(in_another_script or (stands_last and (sign or match["verb"])))

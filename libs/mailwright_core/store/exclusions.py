@@ -1,5 +1,6 @@
 """Senders whose mail is never stored, and so reaches no index, model or chat."""
 
+import re
 from dataclasses import dataclass
 
 from sqlalchemy import delete, select
@@ -7,6 +8,8 @@ from sqlalchemy import delete, select
 from mailwright_core.mail.message import Mail
 from mailwright_core.store.database import Tx, insert_new
 from mailwright_core.store.tables import exclusions
+
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,16 @@ class Excluded:
         to, cc = (tuple(one for one in people if not self._names(one.address)) for people in (mail.to, mail.cc))
         kept = mail.model_dump(include={"fingerprint", "message_id", "references", "sender", "subject", "date"})
         return Mail(**kept, to=to, cc=cc) if to or cc else None
+
+    def without_quotes(self, mail: Mail) -> Mail:
+        """Only the sender's own words, if what they quote or forward may be an excluded sender's."""
+        if not self.senders:
+            return mail
+        quoted = f"{mail.text.replace(mail.new_text, '', 1)}\n{mail.forwarded}".lower()
+        named = {*(person.address for person in (*mail.to, *mail.cc)), *_ADDRESS.findall(quoted)}
+        return (
+            mail.model_copy(update={"text": mail.new_text, "forwarded": ""}) if any(map(self._names, named)) else mail
+        )
 
     def _names(self, address: str) -> bool:
         local, _, domain = address.rpartition("@")

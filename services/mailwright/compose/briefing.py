@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mailwright.compose import summary
 from mailwright.compose.brief import Brief, Letter, Related
@@ -9,7 +10,8 @@ from mailwright_core import clock
 from mailwright_core.conversation import language as languages
 from mailwright_core.conversation.sequel import Thread
 from mailwright_core.mail.message import Mail
-from mailwright_core.store import indexing, lessons, messages, owners, tones
+from mailwright_core.privacy import SECRET_MARK, cuts
+from mailwright_core.store import exclusions, indexing, lessons, messages, owners, tones
 from mailwright_core.store.contexts import Context, Match
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
@@ -22,12 +24,14 @@ def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: s
     owner, sender = owners.get(tx, message.owner), message.mail.correspondent
     found = (one for match in context.related for one in (match.message, match.answer) if one)
     stored = messages.get_many(tx, owner.id, [*context.earlier, *context.thread, *found])
+    excluded = exclusions.of_owner(tx, owner.id)
+    stored = {key: replace(one, mail=excluded.without_quotes(one.mail)) for key, one in stored.items()}
     earlier = [_letter(stored[one]) for one in context.earlier if one in stored]
     to_them = messages.written_by_owner(tx, owner.id, _SENT_TO_THEM, to=sender)
     written = {one.id: one.mail for one in (*to_them, *messages.written_by_owner(tx, owner.id, _SENT_TO_ANYONE))}
     written_before = [mail for one, mail in written.items() if not mail.automated and one != message.id]
     return Brief(
-        mail=message.mail,
+        mail=excluded.without_quotes(message.mail),
         language=language or languages.for_reply(tx, owner, message),
         owner_name=owner.full_name,
         gist=gist,
@@ -56,5 +60,7 @@ def _letter(message: Message) -> Letter:
 
 def _related(match: Match, stored: dict[str, Message]) -> Related:
     found, answer = stored[match.message], stored.get(match.answer or "")
-    passage = indexing.searchable_text(found)[match.start : match.end]
+    if answer and SECRET_MARK in answer.mail.new_text:
+        answer = None  # It cannot be given again, and a writer would copy the mark.
+    passage = cuts.widened(indexing.searchable_text(found), match.start, match.end)
     return Related(_letter(found), passage, match.similarity, match.overlap, _letter(answer) if answer else None)

@@ -7,6 +7,7 @@ from mailwright.compose.brief import Brief, Letter
 from mailwright.compose.vocabulary import shared_words
 from mailwright_core import gaps
 from mailwright_core.mail.message import Mail
+from mailwright_core.privacy import cuts
 
 Block = tuple[str, str]
 """A tag and its text."""
@@ -125,9 +126,8 @@ def _quoted(text: str, limit: int) -> str:
     text = text.strip().replace(gaps.OPENING, "[")
     if tokens(text) <= limit:
         return text
-    # Cut between words: half of a card number would not be recognised, and so not be masked.
     start = text.encode()[: 4 * limit].decode(errors="ignore")
-    return f"{(start.rpartition(' ')[0] or start).rstrip('0123456789 -')} (cut short)"
+    return f"{cuts.shortened(text, len(start.rpartition(' ')[0] or start)).rstrip()} (cut short)"
 
 
 def _size(blocks: Iterable[Block]) -> int:

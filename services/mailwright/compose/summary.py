@@ -10,6 +10,7 @@ from mailwright.compose.brief import Letter
 from mailwright.compose.words import by_language
 from mailwright_core.mail.sentences import own_sentences
 from mailwright_core.models import Model, ModelFailed
+from mailwright_core.privacy import cuts
 
 _MOST_POINTS = 10
 _LONGEST_POINT = 240
@@ -26,14 +27,14 @@ async def written(letters: Sequence[Letter], model: Model | None, tokens: int) -
             summary = await model.answer(prompt.system("summary"), prompt.to_summarise(letters, tokens), Summary)
         except ModelFailed:
             return extracted(letters)
-        if points := [" ".join(point.split())[:_LONGEST_POINT] for point in summary.points if point.strip()]:
+        if points := [_short(point) for point in summary.points if point.strip()]:
             return "\n".join(points[:_MOST_POINTS])
     return extracted(letters)
 
 
 def extracted(letters: Sequence[Letter]) -> str:
     """The weightiest sentences, in their order. Of two as weighty the later is kept, since it may undo the other."""
-    said = [(letter, sentence) for letter in letters for sentence in own_sentences(letter.mail.new_text)]
+    said = [(letter, sentence) for letter in letters for sentence in cuts.rejoined(own_sentences(letter.mail.new_text))]
     weights = [_weight(sentence, letter) for letter, sentence in said]
     best = sorted((at for at, weight in enumerate(weights) if weight), key=lambda at: (weights[at], at))
     return "\n".join(_point(*said[at]) for at in sorted(best[-_MOST_POINTS:]))
@@ -50,4 +51,8 @@ def _weight(sentence: str, letter: Letter) -> int:
 def _point(letter: Letter, sentence: str) -> str:
     mail = letter.mail
     who = "The owner" if letter.own else mail.sender.address
-    return f"{who}{f', {mail.date:%Y-%m-%d}' if mail.date else ''}: {sentence[:_LONGEST_POINT]}"
+    return f"{who}{f', {mail.date:%Y-%m-%d}' if mail.date else ''}: {_short(sentence)}"
+
+
+def _short(point: str) -> str:
+    return cuts.shortened(" ".join(point.split()), _LONGEST_POINT)

@@ -13,6 +13,7 @@ from mailwright_core.mail.limits import TOO_LARGE
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.parse import Unreadable, parse
 from mailwright_core.mailboxes.interface import Fetched, Role
+from mailwright_core.privacy import without_secrets_in
 from mailwright_core.store import exclusions, holdings, locations, messages, owners, threads
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
@@ -24,10 +25,14 @@ from mailwright_core.telemetry import describe
 @dataclass(frozen=True)
 class Incoming:
     mail: Mail
+    """Without its secrets, so that nothing that is stored, indexed or cut from it holds one."""
     raw: bytes
     arrived: datetime
     found_in: Role | Literal["file"] = "file"
     provider_thread: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "mail", without_secrets_in(self.mail))
 
     @property
     def date(self) -> datetime:

@@ -48,7 +48,7 @@ def whole(tx: Tx, message: Message, verdict: Verdict | None, reply: Reply) -> li
 
 def of_mail(message: Message, verdict: Verdict | None, words: Words, gist: str = "") -> list[Block]:
     mail = message.mail
-    own_words = _cut(without_secrets(indexing.searchable_text(message)[: 2 * _OWN_WORDS]).strip(), _OWN_WORDS)
+    own_words = _cut(indexing.searchable_text(message).strip(), _OWN_WORDS)
     facts = [
         words("card.urgent") if verdict and verdict.priority == "P1" else "",
         words("card.due", day=words.day(verdict.deadline)) if verdict and verdict.deadline else "",
@@ -139,7 +139,4 @@ def title_of(message: Message, words: Words) -> str:
 
 
 def passage(message: Message, start: int, end: int, length: int) -> str:
-    """A passage may begin between a password and its label, so what stands before it is looked at too."""
-    text = indexing.searchable_text(message)
-    wider = text[max(start - 200, 0) : end]
-    return shorten(text[start:end] if (safe := without_secrets(wider)) == wider else safe, length)
+    return shorten(indexing.searchable_text(message)[start:end], length)

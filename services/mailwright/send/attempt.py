@@ -9,6 +9,7 @@ from mailwright.send import mime
 from mailwright_core import clock
 from mailwright_core.conversation import revisions
 from mailwright_core.errors import MailwrightError, PermanentError
+from mailwright_core.mail.parse import parse
 from mailwright_core.mailboxes.interface import Outbox, OutcomeUnknown, Outgoing, Receipt, Refused, Unreachable
 from mailwright_core.store import drafts, files, holdings, messages, owners
 from mailwright_core.store.accounts import Account
@@ -57,7 +58,9 @@ def _build(tx: Tx, draft: Draft, message: Message | None, message_id: str) -> by
     reply, now = draft.reply, clock.now().astimezone()
     attached = [(file, files.content(tx, draft.owner, file)) for file in reply.files]
     original = messages.original(tx, message) if message and reply.kind == "forward" else None
-    return mime.build(reply, message.mail if message else None, message_id, now, attached, original)
+    # The stored text has lost its secrets, and a forward passes the mail on as it came.
+    parent = parse(original) if original else message.mail if message else None
+    return mime.build(reply, parent, message_id, now, attached, original)
 
 
 async def send(job: Job, db: Database, outbox: Outbox) -> None:

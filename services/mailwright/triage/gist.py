@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mailwright.triage.words import says
 from mailwright_core.mail import subjects
 from mailwright_core.mail.message import Mail
+from mailwright_core.privacy import without_secrets
 
 _WIDTH = 160
 _FEWEST_WORDS = 4
@@ -14,7 +15,7 @@ _OPENING_SENTENCES = 6
 
 def gist(mail: Mail, own_words: Sequence[str], asks: Sequence[str], *, is_bulk: bool) -> str:
     """What is asked; else the first sentence that says something. Bulk mail says it best in the subject."""
-    subject = subjects.bare(mail.subject)
+    subject = without_secrets(subjects.bare(mail.subject))
     telling = [sentence for sentence in own_words[:_OPENING_SENTENCES] if _tells(sentence)]
     choices = [*filter(_is_long, asks), *telling, *asks, *own_words[:1], subject]
     if is_bulk or mail.encrypted:

@@ -1,5 +1,8 @@
 """The words that announce a personal number or a secret, from the files beside this one; en.toml explains the keys."""
 
+import re
+from functools import cache
+
 from mailwright_core.languages import words_in
 
 START = r"(?<![^\W_])(?:[ובלהמש]{1,3}(?=[א-ת]))?"
@@ -11,6 +14,16 @@ def any_of(key: str) -> str:
     """A pattern for what stands under a key such as "labels.phone", in any language and letter case."""
     table, name = key.split(".")
     return f"(?i:{'|'.join(entry for words in words_in(__name__).values() for entry in words[table].get(name, []))})"
+
+
+def hints_at(kind: str, lowered: str) -> bool:
+    """Many times faster than the search for a label, which most mail can so be spared."""
+    return any(hint.search(lowered) for hint in _hints(kind))
+
+
+@cache
+def _hints(kind: str) -> list[re.Pattern[str]]:
+    return [re.compile(hint) for words in words_in(__name__).values() for hint in words["hints"].get(kind, [])]
 
 
 def word(key: str) -> str:

@@ -1,13 +1,14 @@
 """From a passage's offsets to its words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mailwright_core.answer import Passage
 from mailwright_core.errors import Gone
-from mailwright_core.privacy import without_secrets
-from mailwright_core.store import indexing, messages
+from mailwright_core.privacy import cuts
+from mailwright_core.store import exclusions, indexing, messages
 from mailwright_core.store.database import Tx
+from mailwright_core.store.exclusions import Excluded
 from mailwright_core.store.messages import Message
 
 _AROUND = 700
@@ -27,15 +28,12 @@ def of(tx: Tx, owner: str, passages: Sequence[Passage]) -> list[Excerpt]:
     stored = messages.get_many(tx, owner, [passage.message for passage in passages])
     if len(stored) < len(passages):
         raise Gone("message")
-    return [_excerpt(stored[passage.message], passage) for passage in passages]
+    excluded = exclusions.of_owner(tx, owner)
+    return [_excerpt(stored[passage.message], passage, excluded) for passage in passages]
 
 
-def _excerpt(message: Message, passage: Passage) -> Excerpt:
-    text, subject = indexing.searchable_text(message), f"{message.mail.subject}\n"
-
-    def up_to(end: int) -> str:
-        """A code is known by the words before it, which may lie in the subject or in the passage before."""
-        return without_secrets(subject + text[max(0, passage.start - _AROUND) : end]).partition("\n")[2]
-
-    surroundings = up_to(passage.end + _AROUND)
-    return Excerpt(message, surroundings[len(up_to(passage.start)) : len(up_to(passage.end))], surroundings)
+def _excerpt(message: Message, passage: Passage, excluded: Excluded) -> Excerpt:
+    # The sender's own words come first, so the offsets hold without the quotes too.
+    for_a_model = indexing.searchable_text(replace(message, mail=excluded.without_quotes(message.mail)))
+    surroundings = cuts.widened(for_a_model, max(0, passage.start - _AROUND), passage.end + _AROUND)
+    return Excerpt(message, cuts.widened(indexing.searchable_text(message), passage.start, passage.end), surroundings)
