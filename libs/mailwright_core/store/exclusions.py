@@ -19,7 +19,7 @@ class Excluded:
 
     def covers(self, mail: Mail, *, own: bool) -> bool:
         """The owner's mail to such a sender is covered too, since it quotes and answers them."""
-        people = (*mail.to, *mail.cc) if own else (mail.sender,)
+        people = (*mail.to, *mail.cc) if own else (mail.sender, *(() if mail.list_id else mail.reply_to))
         return bool(self.senders) and any(self._names(person.address) for person in people)
 
     def without_words(self, mail: Mail) -> Mail | None:

@@ -15,7 +15,7 @@ from mailwright.compose.vocabulary import telling_words
 from mailwright.compose.words import by_language
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.sentences import sentences
-from mailwright_core.privacy import without_secrets
+from mailwright_core.privacy import holds_secret
 from mailwright_core.reply import Reply
 from mailwright_core.store.lessons import Kind
 
@@ -71,7 +71,7 @@ class Edit:
 
     def _is_frame(self, part: str) -> bool:
         if part:
-            return without_secrets(part) == part and not any(one.timely.search(part) for one in by_language().values())
+            return not holds_secret(part) and not any(one.timely.search(part) for one in by_language().values())
         # A few words typed on a phone in the place of the whole draft say nothing against greetings.
         first = self._layout(self.revisions[0].wording.body)
         return not set(sentences(first.message)).isdisjoint(sentences(layout(self.sent).message))
@@ -91,7 +91,7 @@ def subject_of(fact: str) -> str:
 
 
 def _lasts(sentence: str) -> bool:
-    if len(sentence.split()) not in _FACT_WORDS or "?" in sentence or without_secrets(sentence) != sentence:
+    if len(sentence.split()) not in _FACT_WORDS or "?" in sentence or holds_secret(sentence):
         return False
     return not any(is_passing(sentence, code, words.reuse) for code, words in by_language().items())
 

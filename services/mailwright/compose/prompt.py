@@ -14,6 +14,7 @@ from mailwright.compose.frame import frame_for
 from mailwright.compose.material import Block
 from mailwright.compose.words import by_language
 from mailwright_core import clock, gaps
+from mailwright_core.privacy import cuts
 from mailwright_core.reply import Caution, Tone, Wording
 
 _TO_JUDGE_A_TONE = 1200
@@ -52,7 +53,8 @@ def to_summarise(letters: Sequence[Letter], tokens: int) -> str:
 
 def to_judge_tone(brief: Brief) -> str:
     mail = brief.mail
-    return fenced([("mail", f"From: {mail.sender}\nSubject: {mail.subject}\n\n{mail.new_text}"[:_TO_JUDGE_A_TONE])])
+    text = f"From: {mail.sender}\nSubject: {mail.subject}\n\n{mail.new_text}"
+    return fenced([("mail", cuts.shortened(text, _TO_JUDGE_A_TONE))])
 
 
 def to_sort_facts(sentences: Sequence[str]) -> str:

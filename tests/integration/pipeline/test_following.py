@@ -238,7 +238,7 @@ def test_excluded_sender_reaches_no_store_index_model_or_chat(desk, anthropic_ap
     desk.settle()
     calls = len(anthropic_api.requests)
     desk.write(removal.exclude, desk.owner, "clinic.example.com")
-    desk.receive(sender="dr@clinic.example.com", subject="Later")
+    desk.receive(sender="portal@example.net", reply_to="dr@clinic.example.com", subject="Later")
     desk.send_from_own_client("I will come.", to="dr@clinic.example.com", subject="Mine")
     desk.settle()
     assert (desk.stored(), desk.home.index.count(desk.owner), len(anthropic_api.requests)) == ([], 0, calls)

@@ -35,12 +35,13 @@ def build_once(cache: Path, model: str) -> None:
 
     target = built_folder(cache, model)
     work = target.with_name(f"{target.name}.partial")
+    local = None if target.is_dir() else _local(model)  # Before the lock, so that a wrong path leaves no file behind.
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f"{target.name}.lock")):
             if target.is_dir():
                 return
-            source = _local(model) or _download(model, work / "download")
+            source = local or _download(model, work / "download")
             _convert(model, source, work / "built")
             (work / "built").rename(target)
             shutil.rmtree(work)
