@@ -32,7 +32,9 @@ class Narrowing(_Record):
 
 class Evidence(_Record):
     passages: tuple[Passage, ...] = ()
-    """Best first."""
+    """Best first, then those that are here only because they came later."""
+    later: tuple[str, ...] = ()
+    """The messages among them that followed the best ones and may correct them, oldest first."""
     narrowing: Narrowing = Narrowing()
     keywords_only: bool = False
     trouble: str = ""

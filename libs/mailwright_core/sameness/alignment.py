@@ -21,7 +21,7 @@ def alike(one: Term, other: Term) -> bool:
 
 
 def _counts(singular: Term, plural: Term) -> bool:
-    return plural.key in singular.plurals and plural.kind == "word"
+    return plural.key in singular.plurals and plural.kind == "word" and not plural.particular
 
 
 def _match(first: Sequence[Term], second: Sequence[Term]) -> bool:

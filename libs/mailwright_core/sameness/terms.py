@@ -25,6 +25,8 @@ class Term:
     after_article: bool = False
     plurals: frozenset[str] = frozenset()
     """The plurals that may stand in for it."""
+    particular: bool = False
+    """It means certain things, so one of them is not several."""
 
 
 def terms_of(text: str, words: Vocabulary) -> list[Term]:
@@ -86,14 +88,20 @@ def _term(token: str, words: Vocabulary, *, capital: bool, after: str | None) ->
 
 
 def _with_plurals(terms: list[Term], words: Vocabulary) -> list[Term]:
-    """Only a noun behind a determiner has one, since a bare "robert" may be a name and "roberts" another."""
-    found, determined = [], False
+    """Number is free only where any one of a kind will do: "write a proposal", but not "when is the meeting"."""
+    particular = any(term.written.lower() in words.particular_questions for term in terms)
+    found, determiner = [], None
     for term in terms:
-        if determined and term.kind == "word":
+        if term.kind == "word" and (particular or (determiner and determiner.key not in words.indefinite)):
+            term = replace(term, particular=True)
+        # A bare noun has no plural, since "robert" may be a name and "roberts" another.
+        elif term.kind == "word" and determiner:
             plurals = {ending.sub(plural, term.key, count=1) for ending, plural in words.plurals}
             term = replace(term, plurals=frozenset(plurals - words.false_plurals))
-        # Any other kind of word ends the phrase, which keeps "the last mail" from "the last mails".
-        determined = term.kind in ("article", "possessive", "what") or (determined and term.kind in ("word", "name"))
+        if term.kind in ("article", "possessive"):
+            determiner = term
+        elif term.kind not in ("word", "name"):
+            determiner = None
         found.append(term)
     return found
 

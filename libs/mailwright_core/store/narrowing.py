@@ -1,13 +1,14 @@
-"""The mail that a question's sender and time leave to be searched."""
+"""The mail that a question's sender and time leave to be searched, and what in it followed a message."""
 
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
-from sqlalchemy import JSON, cast, func, select, type_coerce
+from sqlalchemy import JSON, Select, cast, func, select, type_coerce
 
 from mailwright_core.answer import Narrowing
 from mailwright_core.mail.message import Address
 from mailwright_core.store.database import Tx
 from mailwright_core.store.indexing import Level
+from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import addressees, messages
 
 
@@ -24,7 +25,36 @@ def correspondents(tx: Tx, owner: str) -> list[Address]:
 
 
 def within(tx: Tx, owner: str, narrowing: Narrowing, limit: int | None = None) -> list[str]:
-    """Newest first. Only indexed mail, so that the index's version covers this too."""
+    """Newest first, as are the lists below."""
+    return list(tx.scalars(_narrowed(owner, narrowing).limit(limit)))
+
+
+def later_in_thread(tx: Tx, message: Message, narrowing: Narrowing) -> list[str]:
+    return list(tx.scalars(_after(message, narrowing).where(messages.c.thread == message.thread)))
+
+
+def later_from_sender(tx: Tx, message: Message, narrowing: Narrowing) -> list[str]:
+    """In other threads."""
+    theirs = messages.c.sender == message.mail.sender.address
+    return list(tx.scalars(_after(message, narrowing).where(theirs, messages.c.thread != message.thread)))
+
+
+def recent_threads(tx: Tx, owner: str, sender: str, span: timedelta) -> int:
+    """How many a sender wrote in, counted back from their last mail, so that time alone changes nothing."""
+    theirs = _narrowed(owner, Narrowing(senders=(sender,)))
+    if not (last := tx.scalar(theirs.with_only_columns(messages.c.date).limit(1))):
+        return 0
+    count = theirs.with_only_columns(func.count(messages.c.thread.distinct())).order_by(None)
+    return tx.scalar(count.where(messages.c.date >= last - span)) or 0
+
+
+def _after(message: Message, narrowing: Narrowing) -> Select[tuple[str]]:
+    same_second = (messages.c.date == message.date) & (messages.c.id > message.id)
+    return _narrowed(message.owner, narrowing).where((messages.c.date > message.date) | same_second)
+
+
+def _narrowed(owner: str, narrowing: Narrowing) -> Select[tuple[str]]:
+    """Only indexed mail, so that the index's version covers this too."""
     query = select(messages.c.id).where(messages.c.owner == owner, messages.c.indexed > Level.NONE)
     if narrowing.senders:
         query = query.where(messages.c.sender.in_(narrowing.senders))
@@ -36,4 +66,4 @@ def within(tx: Tx, owner: str, narrowing: Narrowing, limit: int | None = None) -
     if narrowing.days:
         first, last = map(datetime.combine, narrowing.days, (time.min, time.max))
         query = query.where(messages.c.date.between(first.astimezone(), last.astimezone()))
-    return list(tx.scalars(query.order_by(messages.c.date.desc(), messages.c.id.desc()).limit(limit)))
+    return query.order_by(messages.c.date.desc(), messages.c.id.desc())

@@ -24,6 +24,7 @@ KNOWN = [
 ]
 FEBRUARY = (date(2025, 2, 1), date(2025, 2, 28))
 LAST_WEEK = (date(2025, 3, 3), date(2025, 3, 9))
+SINCE_LAST_WEEK = (LAST_WEEK[0], TODAY)
 
 
 def read(question, today=TODAY, known=KNOWN):
@@ -40,9 +41,9 @@ def read(question, today=TODAY, known=KNOWN):
         ("the offer from anna@example.net", ANNA, None, "offer"),
         ("Did Anna say that Peter paid?", ANNA, None, "Peter paid"),
         ("Was hat Anna letzten Monat zur Miete geschrieben?", ANNA, FEBRUARY, "Miete"),
-        ("Rechnung von Herrn Koch aus der letzten Woche", PETER, LAST_WEEK, "Rechnung"),
+        ("Rechnung von Herrn Koch aus der letzten Woche", PETER, SINCE_LAST_WEEK, "Rechnung"),
         ("Что писала Анна про аренду в прошлом месяце?", ANNA, FEBRUARY, "аренду"),
-        ("Счёт от Петера на прошлой неделе", PETER, LAST_WEEK, "Счёт"),
+        ("Счёт от Петера на прошлой неделе", PETER, SINCE_LAST_WEEK, "Счёт"),
         ("Що Олена писала про оренду минулого місяця?", OLENA, FEBRUARY, "оренду"),
         ("Рахунок від Олени Шевчук", OLENA, None, "Рахунок"),
         ("מה דנה כתבה על השכירות בחודש שעבר?", DANA, FEBRUARY, "השכירות"),
@@ -104,11 +105,36 @@ def test_a_first_name_means_all_who_bear_it_and_a_full_name_one():
         ("Які листи прийшли у лютому 2024 року?", "2024-02-01", "2024-02-29"),
         ("אילו מיילים הגיעו בינואר?", "2025-01-01", "2025-01-31"),
         ("Nachrichten seit Januar", "2025-01-01", "2025-03-12"),
-        ("invoices from last year", "2024-01-01", "2024-12-31"),
+        ("Which invoices came last year?", "2024-01-01", "2024-12-31"),
+        ("invoices from last year", "2024-01-01", "2025-03-12"),
+        ("What did Anna say about last month's bill?", "2025-02-01", "2025-03-12"),
+        ("Анна прислала счёт за январь?", "2025-01-01", "2025-03-12"),
+        ("Скільки коштувало світло минулого місяця?", "2025-02-01", "2025-03-12"),
+        ("כמה עלה החשמל בחודש שעבר?", "2025-02-01", "2025-03-12"),
     ],
 )
 def test_periods_count_from_today(question, first, last):
     assert read(question).narrowing.days == (date.fromisoformat(first), date.fromisoformat(last))
+
+
+@pytest.mark.parametrize(
+    ("question", "guessed"),
+    [
+        ("When does the train from Koch leave?", True),
+        ("Когда поезд от Петера?", True),
+        ("Де рахунок від Олени?", True),
+        ("איפה החשבונית מאנה?", True),
+        ("What did Anna write about the rent?", False),
+        ("What did I get from Anna about the rent?", False),
+        ("Є листи від Олени про оренду?", False),
+        ("יש מייל מאנה על השכירות?", False),
+        ("What is from Anna?", False),
+    ],
+)
+def test_only_a_bare_from_may_be_given_up(question, guessed):
+    found = read(question)
+    assert found.narrowing.senders
+    assert [one.narrowing for one in found.wider] == [Narrowing()] * guessed
 
 
 def test_last_month_in_january_is_december():

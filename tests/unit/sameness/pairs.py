@@ -15,7 +15,16 @@ Did I get any mail from the bank? | Did I receive an e-mail from the bank?
 Who sent the bill for €250? | Who sent the invoice for 250 euros?
 What is planned for the 3rd of March? | What is planned for March 3?
 How do I renew my passport? | What is the best way to renew a passport?
-Which invoice is overdue? | Which invoices are overdue?
+Did Marta send an invoice? | Did Marta send any invoices?
+How do I write a reminder? | How do I write reminders?
+What are examples of a late fee? | What are examples of late fees?
+What are the differences between the lease and the draft? | What is the difference between the lease and the draft?
+Who booked the room (upstairs)? | Who booked the room upstairs?
+How can I be a member? | How do I become a member?
+How do I earn money by teaching? | How can I make money teaching?
+How do I know if a mail is forged? | How can I know that a mail is forged?
+How do I descale the kettle properly? | How do I descale the kettle?
+Is the web site invoice over-due? | Is the website invoice overdue?
 What did Marta write to Ben and Carl? | What did Marta write to Carl and Ben?
 Who booked the two rooms? | Who booked the 2 rooms?
 Show me all invoices from the plumber | Could you please list the bills from the plumber?
@@ -127,6 +136,8 @@ When does the lease expire? | Wann endet der Mietvertrag? | languages
 
 NEAR_MISSES = """
 Who paid Marta? | Who did Marta pay?
+Why did we pay so much? | Why did we pay?
+Is the balance (40)? | Is the balance 40?
 Was Marta paid? | Has Marta paid?
 Who was invited? | Who invited?
 Did Marta pay? | Will Marta pay?

@@ -41,6 +41,29 @@ def test_a_rewording_beyond_the_rules_is_left_open(a, b):
     assert compare(a, b).verdict == "unsure"
 
 
+@pytest.mark.parametrize(
+    ("one", "several"),
+    [
+        ("When is the meeting?", "When are the meetings?"),
+        ("Where is my ticket?", "Where are my tickets?"),
+        ("Did Ben sign Marta's form?", "Did Ben sign Marta's forms?"),
+        ("Which invoice is overdue?", "Which invoices are overdue?"),
+        ("What invoice is overdue?", "What invoices are overdue?"),
+        ("Who sent a parcel?", "Who sent parcels?"),
+        ("How much is a ticket?", "How much are tickets?"),
+        ("Did Ben pay an invoice?", "Did Ben pay the invoices?"),
+        ("How do I cancel my order?", "How do I cancel my orders?"),
+        ("Wann ist das Treffen?", "Wann sind die Treffen?"),
+        ("Wann kommt der Handwerker?", "Wann kommen die Handwerker?"),
+        ("Когда встреча?", "Когда встречи?"),
+        ("Коли зустріч?", "Коли зустрічі?"),
+        ("מתי הפגישה?", "מתי הפגישות?"),
+    ],
+)
+def test_one_particular_thing_is_not_taken_for_several(one, several):
+    assert compare(one, several).verdict == compare(several, one).verdict == "unsure"
+
+
 def test_the_reason_quotes_the_words_as_they_were_typed():
     assert compare("Is AB-12 paid?", "Is AB-13 paid?") == Comparison(
         "different", 'The numbers differ: "AB-12" against "AB-13".'

@@ -45,6 +45,8 @@ class Vocabulary:
         self.movable_links = set(data.get("movable_links", "").split())
         self.plurals = [(re.compile(ending), plural) for ending, plural in data.get("plurals", [])]
         self.false_plurals = set(data.get("false_plurals", "").split())
+        self.indefinite = set(data.get("indefinite", "").split())
+        self.particular_questions = set(data.get("particular_questions", "").split())
         self.verbs = _forms(data.get("verbs", ""))
         self.auxiliaries = _forms(data.get("auxiliaries", ""))
         self.grammar: dict[str, str] = data.get("grammar", {})

@@ -29,7 +29,8 @@ def written(language: str, evidence: Evidence, answer: Written) -> Answer:
 
 def passages(language: str, evidence: Evidence, excerpts: Sequence[Excerpt], model_failure: str = "") -> Answer:
     """The mail's own words, since nobody has read them to write an answer."""
-    shown = excerpts[:_SHOWN_PASSAGES]
+    rest = {one.message.id: one for one in excerpts[_SHOWN_PASSAGES:]}
+    shown = [*excerpts[:_SHOWN_PASSAGES], *(rest[message] for message in evidence.later if message in rest)]
     failure = model_failure and words(language, "model_failed", cause=model_failure)
     opening = f"{failure} {words(language, 'passages' if shown else 'not_found')}".strip()
     quoted = [f"{_heading(language, one)}\n{_one_line(one.passage, _LONGEST_PASSAGE)}".strip() for one in shown]

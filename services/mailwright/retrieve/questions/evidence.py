@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cache
 
-from mailwright.retrieve.questions import reading
+from mailwright.retrieve.questions import reading, sequels
 from mailwright.retrieve.questions.reading import Reading
 from mailwright_core.answer import Evidence, Narrowing, Passage
 from mailwright_core.errors import MailwrightError
@@ -30,25 +30,39 @@ async def gather(
 ) -> Evidence:
     """`earlier` are the questions before it in its conversation, whose subject it may take for granted."""
     asked, *before = await db.read(_read, owner, [question, *earlier], today)
+    try:
+        async with asyncio.timeout(SEARCH_SECONDS):
+            for attempt in (asked, *asked.wider):
+                evidence = await _search(owner, attempt, before, db, index)
+                if evidence.passages:
+                    break
+    except (TimeoutError, MailwrightError) as error:
+        log.warning("cannot search for a question", error=describe(error))
+        return Evidence(trouble=str(error) or "The search took too long.")
+    return evidence
+
+
+async def _search(owner: str, asked: Reading, before: Sequence[Reading], db: Database, index: Index) -> Evidence:
     subjects = [one for one in (asked, *before) if one.keywords]
     if not subjects:
         anything = asked.latest or asked.narrowing != Narrowing()
         newest = await db.read(narrowing.within, owner, asked.narrowing, _MOST_PASSAGES) if anything else []
-        passages = tuple(Passage(message=message, start=0, end=_OPENING) for message in newest)
-        return Evidence(passages=passages, narrowing=asked.narrowing)
+        return Evidence(passages=tuple(map(_opening, newest)), narrowing=asked.narrowing)
 
     among = None if asked.narrowing == Narrowing() else await db.read(narrowing.within, owner, asked.narrowing)
     hits: dict[str, Hit] = {}
-    try:
-        async with asyncio.timeout(SEARCH_SECONDS):
-            for sentence, keywords in _searches(subjects):
-                found = await asyncio.to_thread(index.search, owner, sentence, _CANDIDATES, among=among, words=keywords)
-                hits |= {hit.message: hit for hit in found.hits if _bears(hit) and hit.message not in hits}
-    except (TimeoutError, MailwrightError) as error:
-        log.warning("cannot search for a question", error=describe(error))
-        return Evidence(trouble=str(error) or "The search took too long.")
+    for sentence, keywords in _searches(subjects):
+        found = await asyncio.to_thread(index.search, owner, sentence, _CANDIDATES, among=among, words=keywords)
+        hits |= {hit.message: hit for hit in found.hits if _bears(hit) and hit.message not in hits}
     passages = await db.read(_choose, owner, list(hits.values()), latest=asked.latest)
-    return Evidence(passages=passages, narrowing=asked.narrowing, keywords_only=bool(found.keywords_only))
+    chosen = [passage.message for passage in passages]
+    later = await db.read(sequels.of, owner, chosen, asked.narrowing)
+    passages += tuple(_opening(message) for message in later if message not in chosen)
+    return Evidence(passages=passages, later=later, narrowing=asked.narrowing, keywords_only=bool(found.keywords_only))
+
+
+def _opening(message: str) -> Passage:
+    return Passage(message=message, start=0, end=_OPENING)
 
 
 def _read(tx: Tx, owner: str, questions: Sequence[str], today: date) -> list[Reading]:

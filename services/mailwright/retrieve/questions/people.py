@@ -12,10 +12,10 @@ _PIECE = re.compile(r"[^\W\d_]{2,}")
 _SHORTEST_STEM = 3
 
 
-def find(question: str, role: str, known: Callable[[], Sequence[Address]]) -> tuple[tuple[str, ...], str]:
-    """The addresses of those whom the question names in this role, and the question without their names."""
+def find(question: str, roles: Sequence[str], known: Callable[[], Sequence[Address]]) -> tuple[tuple[str, ...], str]:
+    """The addresses of those whom the question names in these roles, and the question without their names."""
     addresses: set[str] = set()
-    for pattern in words.patterns(f"people.{role}"):
+    for pattern in (one for role in roles for one in words.patterns(f"people.{role}")):
         for match in pattern.finditer(question):
             for name in _readings(match):
                 if bearers := _bearers(name.casefold(), known()):

@@ -2,6 +2,7 @@
 
 import re
 from calendar import monthrange
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from mailwright.retrieve.questions import words
@@ -14,19 +15,35 @@ _NAMED = ("since", "within")
 _DAY = timedelta(days=1)
 
 
-def find(question: str, today: date) -> tuple[Days | None, str]:
-    """When the mail must have been written, and the question without those words."""
-    kinds = _ALWAYS + (_BESIDE_MAILING + _NAMED if words.has("time.mailing", question) else ())
+@dataclass(frozen=True)
+class Period:
+    days: Days | None
+    rest: str
+    """The question without the words for it."""
+    dates_the_mail: bool = True
+    """If not, it may date what the mail is about: November's bill comes in December."""
+
+
+def find(question: str, today: date) -> Period:
+    mailing = words.has("time.mailing", question)
+    kinds = _ALWAYS + (_BESIDE_MAILING + _NAMED if mailing else ())
     found = [
         (kind, match) for kind in kinds for one in words.patterns(f"time.{kind}") for match in one.finditer(question)
     ]
     if not found:
-        return None, question
+        return Period(None, question)
     # "Last month or this month" is both.
     spans = [_days(kind, match, today) for kind, match in found]
     for _, match in found:
         question = question.replace(match[0], " ")
-    return (min(first for first, _ in spans), max(last for _, last in spans)), " ".join(question.split())
+    days = min(first for first, _ in spans), max(last for _, last in spans)
+    return Period(days, " ".join(question.split()), mailing and not any(_is_a_subject(match) for _, match in found))
+
+
+def _is_a_subject(match: re.Match[str]) -> bool:
+    """As in "the bill for last month". The preposition may be part of the match."""
+    around = [*match.string[: match.start()].split()[-1:], match[0].split()[0]]
+    return any(word.lower() in words.listed("time.about") for word in around)
 
 
 def depends_on_the_day(question: str) -> bool:

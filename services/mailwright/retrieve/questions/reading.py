@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from mailwright.retrieve.questions import people, periods, words
@@ -21,14 +21,37 @@ class Reading:
     keywords: str
     """Empty when any mail will do, as in "What did Anna write yesterday?"."""
     latest: bool
+    wider: tuple["Reading", ...] = ()
+    """To try in turn if nothing is found, each without some narrowing that was only a guess."""
 
 
 def read(question: str, today: date, known: Callable[[], Sequence[Address]]) -> Reading:
     """`known` gives the owner's correspondents. It is called only if the question seems to name one."""
-    days, rest = periods.find(" ".join(question.split()), today)
-    own = words.has("people.own", rest)
-    named, rest = people.find(rest, "addressee" if own else "sender", known)
-    narrowing = Narrowing(days=days, own=own, addressees=named if own else (), senders=() if own else named)
+    period = periods.find(" ".join(question.split()), today)
+    whose = _whose(period.rest, known)
+    times = [period.days]
+    literal = _reading(*whose[0], period.days)
+    if not literal.keywords:
+        # With no other subject, the question is about the mail itself.
+        return literal
+    if period.days and period.days[1] < today and not period.dates_the_mail:
+        times = [(period.days[0], today), None]
+    first, *wider = (_reading(narrowing, rest, days) for narrowing, rest in whose for days in times)
+    return replace(first, wider=tuple(wider))
+
+
+def _whose(question: str, known: Callable[[], Sequence[Address]]) -> list[tuple[Narrowing, str]]:
+    """Whose mail may be meant, narrowest first, each with what is left of the question."""
+    if words.has("people.own", question):
+        addressees, rest = people.find(question, ["addressee"], known)
+        return [(Narrowing(own=True, addressees=addressees), rest)]
+    # "The flight from Berlin" names no sender, even if somebody writes from berlin.de.
+    possible, certain = (people.find(question, roles, known) for roles in (["sender", "origin"], ["sender"]))
+    return [(Narrowing(senders=senders), rest) for senders, rest in dict.fromkeys([possible, certain])]
+
+
+def _reading(whose: Narrowing, rest: str, days: periods.Days | None) -> Reading:
+    narrowing = whose.model_copy(update={"days": days})
     latest = words.has("time.latest", rest)
     needless = words.listed("topic.small")
     if latest or narrowing != Narrowing():

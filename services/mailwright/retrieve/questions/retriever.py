@@ -58,12 +58,13 @@ class Retriever:
         owner, text = question.owner, question.text
         conversation = [(turn.text, turn.answer and turn.answer.text) for turn in standing.earlier]
         day = today if periods.depends_on_the_day(text) else None
+        period = periods.find(text, today).days
         return query_for(
             text,
             owner=owner,
             generation=standing.generation or await self._db.write(cached.begin_generation, owner, standing.settings),
             purpose="follow-up" if conversation else PURPOSE,
-            scope=(conversation, question.language, self._recipe, standing.settings, day, periods.find(text, today)[0]),
+            scope=(conversation, question.language, self._recipe, standing.settings, day, period),
             kind=reading.kind(text),
             version=standing.version,
         )
