@@ -23,11 +23,12 @@ def of_any(body: str, mail: Mail | None, envelope: Envelope, *, attached: bool) 
 
 
 def of_written(body: str, language: str, mail: Mail, asks: Sequence[str], evidence: Evidence) -> list[Caution]:
-    """For what a model or the outline wrote."""
-    seen = [mail.subject, str(mail.sender), mail.text or mail.new_text, *evidence.seen]
+    """For what a model wrote."""
+    known = _with_mail(evidence, mail)
+    seen = known.seen
     letter = Letter.of(body, seen)
     is_foreign = other_language(letter.message, language) is not None
-    unsupported, unseen = support.doubts(body, language, mail, Evidence(seen, evidence.unseen, evidence.today))
+    unsupported, unseen = support.doubts(body, language, mail, known)
     return [
         *_naming("wrong_language", [language] if is_foreign else []),
         *_naming("russian_words", russian_words(body, evidence.seen) if language == "uk" and not is_foreign else []),
@@ -38,6 +39,17 @@ def of_written(body: str, language: str, mail: Mail, asks: Sequence[str], eviden
         *_naming("unseen_details", unseen),
         *_naming("unanswered", answers.unanswered(letter.message, asks), between=" "),
     ]
+
+
+def of_facts(body: str, language: str, mail: Mail, evidence: Evidence, *, retold: bool = True) -> list[Caution]:
+    """Only where its details come from. Without `retold`, repeating unseen mail is no finding in itself."""
+    unsupported, unseen = support.doubts(body, language, mail, _with_mail(evidence, mail), retold=retold)
+    return [*_naming("unsupported", unsupported), *_naming("unseen_details", unseen)]
+
+
+def _with_mail(evidence: Evidence, mail: Mail) -> Evidence:
+    seen = [mail.subject, str(mail.sender), mail.text or mail.new_text, *evidence.seen]
+    return Evidence(seen, evidence.unseen, evidence.today)
 
 
 def _if(kind: CautionKind, holds: bool) -> list[Caution]:

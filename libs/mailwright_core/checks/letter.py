@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from mailwright_core import gaps
+from mailwright_core.mail.sentences import own_sentences, sentences
 from mailwright_core.mail.words import any_of
 
 GAP = re.compile(re.escape(gaps.OPENING) + r"[^\]\n]*+\]?")
 _GREETING = re.compile(rf"(?:\w+(?: \w+)?,? )?{any_of('letter.greeting')}\b", re.IGNORECASE)
 _NAME = r"[A-ZÄÖÜА-ЯІЇЄ]\w+(?: [A-ZÄÖÜА-ЯІЇЄ]\w+)?"
 _CLOSING = re.compile(rf"(?i:{any_of('letter.closing')})(?:[,.!]?|,? {_NAME}|, [א-ת]+(?: [א-ת]+)?)|--")
+_POSTSCRIPT = re.compile(rf"{any_of('letter.postscript')}[.:\s]", re.IGNORECASE)
 _GREETING_WORDS = 7
 _NAME_WORDS = 4
 _LONGEST_SIGNATURE = 15
@@ -30,6 +33,13 @@ class Letter:
             lines = lines[1:]
         end = _end_of_message(lines, {line.strip() for text in seen for line in text.split("\n")})
         return cls("\n".join(lines[:end]).strip(), tuple(filter(None, lines[end:])))
+
+
+def sign_off(text: str) -> str:
+    """The closing and the signature, without any postscript."""
+    said = " ".join(own_sentences(text))
+    lines = takewhile(lambda line: not _POSTSCRIPT.match(line), Letter.of(text).below)
+    return "\n".join(line for line in lines if not any(each in said for each in sentences(line)))
 
 
 def without_gaps(text: str) -> str:

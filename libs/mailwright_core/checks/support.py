@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mailwright_core.checks import facts, people
+from mailwright_core.checks import facts, people, retelling
 from mailwright_core.checks.letter import without_gaps
 from mailwright_core.mail.message import Mail
+from mailwright_core.mail.sentences import own_sentences
 
 
 @dataclass(frozen=True)
@@ -18,18 +19,23 @@ class Evidence:
     today: date
 
 
-def doubts(body: str, language: str, mail: Mail, evidence: Evidence) -> tuple[list[str], list[str]]:
+def doubts(
+    body: str, language: str, mail: Mail, evidence: Evidence, *, retold: bool = True
+) -> tuple[list[str], list[str]]:
     """What stands nowhere in the evidence, and what stands only in its unseen part."""
     text = without_gaps(body)
     seen = [*evidence.seen, *map(str, (*mail.to, *mail.cc)), *(file.filename for file in mail.attachments)]
-    names = people.only_in(text, language, evidence.unseen, seen)
+    said = own_sentences(text)
+    names = people.only_in("\n".join(said), language, evidence.unseen, seen)
+    quotes = retelling.find(said, language, names, evidence.unseen, seen) if retold else []
+    told = [*quotes, *(name for name in names if not any(name in quote for quote in quotes))]
     if not (stated := facts.stated_in(text)):
-        return [], names
+        return [], told
     days = {evidence.today, mail.date.date() if mail.date else evidence.today}
     known = facts.known_from(seen, days)
     open_facts = [fact for fact in stated if not fact.follows_from(known)]
     known |= facts.known_from(evidence.unseen if open_facts else (), days)
     return (
         [fact.text for fact in open_facts if not fact.follows_from(known)],
-        [fact.text for fact in open_facts if fact.follows_from(known)] + names,
+        [fact.text for fact in open_facts if fact.follows_from(known)] + told,
     )

@@ -1,26 +1,78 @@
 """What a reply would tell people who get a copy of it."""
 
+from collections.abc import Iterable
+from datetime import date
+
 from mailwright_core import checks, clock
+from mailwright_core.checks.letter import sign_off
 from mailwright_core.mail.message import Mail
-from mailwright_core.reply import Caution, Reply
-from mailwright_core.store import messages
+from mailwright_core.reply import Caution, Envelope, Reply
+from mailwright_core.store import contexts, lessons, messages, owners
 from mailwright_core.store.database import Tx
+from mailwright_core.store.lessons import Lesson
 from mailwright_core.store.messages import Message
+
+# More than a writer is shown, since the owner may have sent others after the draft was written.
+_SAMPLES, _SEARCHED_FOR_SAMPLES = 10, 40
 
 
 def to_copies(tx: Tx, message: Message, reply: Reply) -> list[Caution]:
     """A draft was checked for the recipients that it had then. Those in Cc may not have seen what they had."""
-    envelope, wording = reply.envelope, reply.wording
-    if not envelope.cc:
+    if not reply.envelope.cc:
         return []
-    recipients = {person.address for person in (*envelope.to, *envelope.cc)}
-    seen, unseen = [str(person) for person in (envelope.sender, *envelope.to, *envelope.cc)], list[str]()
-    for source in messages.get_many(tx, message.owner, [one.message for one in reply.sources]).values():
-        (seen if recipients <= readers(source.mail) else unseen).append(source.mail.new_text)
-    evidence = checks.Evidence(seen, unseen, clock.now().astimezone().date())
-    found = checks.of_written(wording.body, wording.language, message.mail, [], evidence)
+    wording, owner = reply.wording, owners.get(tx, message.owner)
+    known = evidence(
+        reply.envelope,
+        given=[owner.full_name, owner.signature, whole(message.mail)],
+        context=[*_context(tx, message, reply), *_samples(tx, message, wording.language)],
+        learned=lessons.for_contact(tx, owner.id, message.mail.correspondent),
+        today=clock.now().astimezone().date(),
+    )
+    found = checks.of_facts(wording.body, wording.language, message.mail, known)
     return [caution for caution in found if caution.kind == "unseen_details"]
+
+
+def evidence(
+    envelope: Envelope, *, given: Iterable[str], context: Iterable[Mail], learned: Iterable[Lesson], today: date
+) -> checks.Evidence:
+    """Split by whether all recipients know it already. What is `given` is no secret from any of them."""
+    recipients = {person.address for person in (*envelope.to, *envelope.cc)}
+    seen = [*given, envelope.subject, *map(str, (envelope.sender, *envelope.to, *envelope.cc))]
+    unseen: list[str] = []
+    for mail in context:
+        (seen if recipients <= readers(mail) else unseen).append(whole(mail))
+        if mail.sender.address == envelope.sender.address:
+            seen.append(sign_off(mail.new_text))
+    for lesson in learned:
+        (seen if recipients == {lesson.contact} or lesson.kind != "fact" else unseen).append(lesson.text)
+    return checks.Evidence(seen, unseen, today)
 
 
 def readers(mail: Mail) -> set[str]:
     return {person.address for person in (mail.sender, *mail.reply_to, *mail.to, *mail.cc)}
+
+
+def whole(mail: Mail) -> str:
+    people = map(str, (mail.sender, *mail.to, *mail.cc))
+    files = (attachment.filename for attachment in mail.attachments)
+    day = f"{mail.date:%Y-%m-%d}" if mail.date else ""
+    return "\n".join([mail.subject, day, *people, *files, mail.text, mail.forwarded])
+
+
+def _context(tx: Tx, message: Message, reply: Reply) -> list[Mail]:
+    """The reply's sources leave out the summarised part of a thread, and some of the owner's answers."""
+    context = contexts.get(tx, message)
+    found = (one for match in context.related for one in (match.message, match.answer) if one)
+    ids = dict.fromkeys([*context.earlier, *context.thread, *found, *(one.message for one in reply.sources)])
+    return [one.mail for one in messages.get_many(tx, message.owner, list(ids)).values()]
+
+
+def _samples(tx: Tx, message: Message, language: str) -> list[Mail]:
+    """A writer learns the style from mail to this person or, if there is none in the language, from any."""
+    them = message.mail.correspondent
+    to_them = [one.mail for one in messages.written_by_owner(tx, message.owner, _SAMPLES, to=them)]
+    fitting = (mail for mail in to_them if mail.language == language and not mail.automated)
+    if any(person.address == them for mail in fitting for person in mail.to):
+        return to_them
+    to_anyone = (one.mail for one in messages.written_by_owner(tx, message.owner, _SEARCHED_FOR_SAMPLES))
+    return to_them + [mail for mail in to_anyone if mail.language == language and not mail.automated][:_SAMPLES]

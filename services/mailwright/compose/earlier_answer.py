@@ -15,7 +15,11 @@ from mailwright.compose.brief import Brief, Related
 from mailwright.compose.layout import layout
 from mailwright.compose.words import Reuse
 from mailwright_core import gaps
+from mailwright_core.checks.people import may_name_someone
+from mailwright_core.checks.vocabulary import is_delicate, words_of
+from mailwright_core.conversation.exposure import readers, whole
 from mailwright_core.mail.message import Address, Mail
+from mailwright_core.mail.sentences import sentences
 from mailwright_core.privacy import without_secrets
 
 _LEAST_SIMILARITY = 0.5
@@ -69,7 +73,8 @@ def earlier_answer(brief: Brief, questions: Sequence[str], words: Reuse) -> Earl
         or not _stands_alone(text, answer, brief.language, words)
     ):
         return None
-    if not asked.shares_author_with(brief.mail) and _is_personal(text, asked, settled, words):
+    is_theirs = asked.shares_author_with(brief.mail) and brief.mail.correspondent in readers(answer)
+    if not is_theirs and (_is_personal(text, asked, settled, words) or _is_about_someone(text, brief)):
         return None
     return EarlierAnswer(text, asked.sender, settled)
 
@@ -140,3 +145,12 @@ def _is_personal(text: str, asked: Mail, questions: frozenset[str], words: Reuse
         or their_names & set(_WORD.findall(text.casefold()))
         or any(words.mine.search(question) for question in questions)
     )
+
+
+def _is_about_someone(text: str, brief: Brief) -> bool:
+    """Someone other than the owner, who may not want it passed on."""
+    related = (letter.mail for each in brief.related for letter in (each.letter, each.answer) if letter)
+    context = [whole(mail) for mail in (*related, *brief.written_before)]
+    subject, owner = f"{brief.mail.subject}\n{brief.mail.new_text}", f"{brief.owner_name}\n{brief.signature}"
+    is_named = may_name_someone(sentences(text), brief.language, subject, context, besides=owner)
+    return is_named or any(map(is_delicate, words_of(text)))

@@ -1,29 +1,31 @@
 """What a draft's details are checked against, split by whether all its recipients know it already."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mailwright.compose import material
 from mailwright.compose.brief import Brief
-from mailwright_core import clock
-from mailwright_core.checks import Evidence
-from mailwright_core.conversation.exposure import readers
+from mailwright_core import checks, clock
+from mailwright_core.checks import Evidence, retelling
+from mailwright_core.conversation import exposure
 from mailwright_core.mail.message import Mail
-from mailwright_core.reply import ABOUT_THE_FACTS, Envelope, Reply
+from mailwright_core.reply import ABOUT_THE_FACTS, Caution, Envelope, Reply
 
 
 def for_reply(brief: Brief | None, envelope: Envelope, *from_owner: str) -> Evidence:
     """`from_owner` is what they have typed or let stand for this very reply."""
-    people = (envelope.sender, *envelope.to, *envelope.cc)
-    seen, unseen = [*from_owner, envelope.subject, *map(str, people)], list[str]()
     if brief is None:
-        return Evidence(seen, unseen, clock.now().astimezone().date())
-    recipients = {person.address for person in (*envelope.to, *envelope.cc)}
-    seen += [brief.signature, _whole(brief.mail)]
-    for mail in _context(brief):
-        (seen if recipients <= readers(mail) else unseen).append(_whole(mail))
-    for lesson in brief.lessons:
-        (seen if recipients == {lesson.contact} or lesson.kind != "fact" else unseen).append(lesson.text)
-    return Evidence(seen, unseen, brief.today)
+        today = clock.now().astimezone().date()
+        return exposure.evidence(envelope, given=from_owner, context=(), learned=(), today=today)
+    given = [*from_owner, brief.owner_name, brief.signature, exposure.whole(brief.mail)]
+    return exposure.evidence(envelope, given=given, context=_context(brief), learned=brief.lessons, today=brief.today)
+
+
+def about_outline(brief: Brief, reply: Reply) -> list[Caution]:
+    """Only a reused answer states anything. That it repeats another mail, its own caution says already."""
+    if not reply.warns_of("earlier_answer"):
+        return []
+    known = for_reply(brief, reply.envelope)
+    return checks.of_facts(reply.wording.body, brief.language, brief.mail, known, retold=False)
 
 
 def let_stand(reply: Reply) -> str:
@@ -31,10 +33,29 @@ def let_stand(reply: Reply) -> str:
     flagged = [caution.detail for caution in reply.cautions if caution.kind in ABOUT_THE_FACTS]
     if any(details.endswith("…") for details in flagged):
         return ""  # There are more than the card names.
-    text = reply.wording.body
-    for detail in sorted((one for details in flagged for one in details.split(", ")), key=len, reverse=True):
+    if reply.warns_of("earlier_answer") and not reply.typed:
+        return ""  # That caution goes with the outline, so the new text has to be traced to its source.
+    text, rest = reply.wording.body, list[str]()
+    for caution in reply.cautions:
+        if caution.kind == "unseen_details":
+            text, details = retelling.without_quoted(text, caution.detail)
+            rest += details.split(", ")
+        elif caution.kind in ABOUT_THE_FACTS:
+            rest += caution.detail.split(", ")
+    for detail in sorted(filter(None, rest), key=len, reverse=True):
         text = text.replace(detail, " ")
     return text
+
+
+def still_retold(before: Reply, found: Sequence[Caution]) -> list[Caution]:
+    """For the same things said in other words or another language, where they no longer match their source."""
+    old, new = (
+        "".join(one.detail for one in each if one.kind == "unseen_details") for each in (before.cautions, found)
+    )
+    if retelling.quotes_in(new) or not (quotes := retelling.quotes_in(old)):
+        return list(found)
+    kept = Caution(kind="unseen_details", detail=", ".join(filter(None, [*quotes, new])))
+    return [*(one for one in found if one.kind != kept.kind), kept]
 
 
 def _context(brief: Brief) -> Iterator[Mail]:
@@ -42,10 +63,3 @@ def _context(brief: Brief) -> Iterator[Mail]:
     yield from (letter.mail for letter in (*brief.earlier, *brief.thread))
     yield from (letter.mail for related in brief.related for letter in (related.letter, related.answer) if letter)
     yield from material.samples(brief)
-
-
-def _whole(mail: Mail) -> str:
-    people = map(str, (mail.sender, *mail.to, *mail.cc))
-    files = (attachment.filename for attachment in mail.attachments)
-    date = f"{mail.date:%Y-%m-%d}" if mail.date else ""
-    return "\n".join([mail.subject, date, *people, *files, mail.text, mail.forwarded])

@@ -43,7 +43,8 @@ def restyle(brief: Brief, reply: Reply) -> Order:
 
     def check(body: str) -> list[Caution]:
         # The same things are said, so the same questions stay open; and words cannot be matched across languages.
-        return [*checks.of_written(body, brief.language, brief.mail, [], known), *unanswered]
+        found = checks.of_written(body, brief.language, brief.mail, [], known)
+        return [*evidence.still_retold(reply, found), *unanswered]
 
     return Order(prompt.system(), prompt.to_restyle(brief, reply.wording), brief.language, check)
 

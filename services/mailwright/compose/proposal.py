@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from datetime import date
 
-from mailwright.compose import orders, sources, summary
+from mailwright.compose import evidence, orders, sources, summary
 from mailwright.compose import tone as tones
 from mailwright.compose.brief import Brief
 from mailwright.compose.briefing import brief_for
@@ -58,6 +58,7 @@ class Composer:
             cautions=(*about_recipients, *about_outline, *context.cautions),
             rewritable=self._models.of(owner, "middle") is not None,
         )
+        reply = await _outline_checked(reply, brief)
         if use_model and (model := self._writer_for(owner, brief, verdict)):
             brief = replace(brief, summary=await summary.written(brief.earlier, small, self._tokens))
             try:
@@ -94,13 +95,14 @@ class Composer:
             if not is_outline:
                 raise
         rebuilt = _unreused(reframed).with_body(outlined.body, "outline").with_cautions(*about_outline)
-        return rebuilt.model_copy(update={"typed": False})
+        return await _outline_checked(rebuilt.model_copy(update={"typed": False}), brief)
 
     async def translate_reply(self, message: Message | None, owner_id: str, reply: Reply) -> Reply:
         """The owner's typed text, in the language that the reply is meant to have."""
         written = await write(orders.translation(reply.wording.body, reply.wording.language), self._writer(owner_id))
         if len(gaps.find(written.body)) != len(reply.gaps):
             raise ModelFailed("the translation did not keep the gaps")
+        written = replace(written, cautions=tuple(evidence.still_retold(reply, written.cautions)))
         return _with_text(reply, written).model_copy(update={"typed": True})
 
     async def translate(self, owner_id: str, text: str, language: str) -> str:
@@ -129,6 +131,10 @@ def _is_hard(brief: Brief) -> bool:
     mail = brief.mail
     is_long = tokens(mail.new_text + mail.forwarded) > _LONG_MAIL
     return is_long or bool(brief.earlier) or len(mail.asks) + len(brief.open_asks) >= _MANY_ASKS
+
+
+async def _outline_checked(reply: Reply, brief: Brief) -> Reply:
+    return reply.with_cautions(*await asyncio.to_thread(evidence.about_outline, brief, reply))
 
 
 def _with_text(reply: Reply, written: Written, brief: Brief | None = None) -> Reply:

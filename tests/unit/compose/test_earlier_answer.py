@@ -158,3 +158,41 @@ def test_latest_answer_wins():
 def test_answer_is_not_repeated_within_its_own_thread():
     related = answered(mail(QUESTION), sent(ANSWER))
     assert outlined(brief(mail(QUESTION), related=[related], thread=[related.answer]))[1] == ()
+
+
+WHO = {
+    "en": "Who teaches the evening wheel class?",
+    "de": "Wer leitet den Drehkurs am Abend?",
+    "ru": "Кто ведёт вечерний курс керамики?",
+    "uk": "Хто веде вечірній курс кераміки?",
+    "he": "מי מעביר את חוג הקדרות?",
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "answer"),
+    [
+        ("en", "The class is taught by Anna Berg because Jonas Weber is in rehab."),
+        ("en", "Xiomara teaches it, and does it well."),
+        ("en", "A stand-in, as the teacher is in rehab."),
+        ("de", "Den Kurs leitet Wiebke Quist mit viel Geduld."),
+        ("de", "Den Kurs leitet Jonas mit viel Geduld."),
+        ("de", "Den Kurs leitet Frau Quist mit viel Geduld."),
+        ("ru", "Этот курс ведёт Злата, и очень хорошо."),
+        ("uk", "Мирослава веде цей курс, і дуже добре."),
+        ("he", "את החוג מעביר יוסי כהן בסבלנות."),
+        ("he", "את החוג מעבירה גברת אשכנזי בסבלנות."),
+    ],
+)
+def test_answer_about_a_third_person_goes_to_nobody_else(language, answer):
+    case = {"language": language, "old": WHO[language], "new": WHO[language], "answer": answer}
+    assert is_reused(sender=TOM, **case)
+    assert not is_reused(sender=PRIYA, **case)
+
+
+def test_owner_is_no_third_person():
+    assert is_reused(old=WHO["en"], new=WHO["en"], answer="It is taught by Mira Adler in person.")
+
+
+def test_answer_that_went_to_someone_else_is_not_the_askers_own():
+    assert not is_reused(answer=f"{ANSWER} I only charged €12.", sender=TOM, to=PRIYA)

@@ -9,7 +9,11 @@ END = r"(?![^\W\d_])"
 
 def any_of(key: str) -> str:
     """A pattern for what stands under a key such as "attachment.claimed", in any language and letter case."""
-    return f"(?i:{'|'.join(entry for entries in _lists(key) for entry in entries)})"
+    return f"(?i:{'|'.join(entries(key))})"
+
+
+def entries(key: str) -> list[str]:
+    return [entry for listed in _lists(key) for entry in listed]
 
 
 def word(key: str) -> str:
@@ -23,4 +27,5 @@ def in_order(key: str) -> list[str]:
 
 def _lists(key: str) -> list[list[str]]:
     table, name = key.split(".")
-    return [words[table][name] for words in words_in(__name__).values() if name in words.get(table, {})]
+    found = (words[table][name] for words in words_in(__name__).values() if name in words.get(table, {}))
+    return [listed.split() if isinstance(listed, str) else listed for listed in found]

@@ -1,0 +1,95 @@
+"""What a card says about details that its recipients never saw."""
+
+import pytest
+
+from mailwright.compose.evidence import let_stand
+from mailwright_core import clock
+from mailwright_core.conversation import revisions
+from mailwright_core.mail.message import Address
+from mailwright_core.store import lessons
+from tests.integration.writing.studio import PRIYA, warnings
+
+SECRETS = {
+    "en": ("Is there a place in the glaze course?", "Yes, Jonas has cancer and is in hospital."),
+    "de": ("Ist im Glasurkurs noch ein Platz frei?", "Ja, weil Jonas Weber mit Krebs im Krankenhaus liegt."),
+    "ru": ("Есть ли ещё место на курсе глазури?", "Да, потому что Ольга беременна и отказалась."),
+    "uk": ("Чи є ще місце на курсі глазурі?", "Так, воно є, бо Тарас у лікарні."),
+    "he": ("יש עוד מקום בסדנת הזיגוג?", "כן, כי יוסי כהן מאושפז עם סרטן."),
+}
+in_each_language = pytest.mark.parametrize(("question", "secret"), SECRETS.values(), ids=SECRETS)
+
+
+async def flagged_for_a_copy(studio, message, body):
+    studio.model(body)
+    reply = await studio.propose(message)
+    assert not reply.warns_of("unseen_details")
+    copied = reply.with_copies(Address(address="priya@example.net"))
+    return warnings(studio.write(revisions.revise, message, copied).reply).get("unseen_details")
+
+
+@in_each_language
+async def test_repeated_mail_is_flagged_and_stays_so_after_a_rewrite(studio, question, secret):
+    studio.receive(f"{question} {secret}", PRIYA)
+    studio.model(secret)
+    message = studio.receive(question)
+    reply = await studio.propose(message)
+    rewritten = await studio.composer.rewrite(message, studio.owner, reply, "warmer")
+    assert warnings(reply)["unseen_details"] == warnings(rewritten)["unseen_details"] == f"“{secret}”"
+
+
+async def test_only_the_flagged_sentence_is_not_let_stand_and_translation_keeps_the_caution(studio):
+    question, secret = SECRETS["en"]
+    studio.receive(f"{question} {secret}", PRIYA)
+    long = f"Yes, Jonas has cancer,\nand is in hospital, {'and so on, ' * 9}sadly."
+    studio.model(f"Yes, bring an apron. {long} See you.", "Ja, er ist leider schwer erkrankt und kommt nicht.")
+    message = studio.receive(question)
+    reply = await studio.propose(message)
+    assert let_stand(reply).split() == ["Yes,", "bring", "an", "apron.", "See", "you."]
+    german = await studio.composer.restyle(message, reply, language="de")
+    assert warnings(german)["unseen_details"] == warnings(reply)["unseen_details"]
+
+
+@in_each_language
+async def test_copy_is_checked_against_lessons(studio, question, secret):
+    lesson = lessons.Lesson(clock.new_id(), studio.owner, None, "tom@example.com", "fact", "k", secret, clock.now())
+    studio.write(lessons.put, lesson)
+    assert await flagged_for_a_copy(studio, studio.receive(question), secret) == f"“{secret}”"
+
+
+@in_each_language
+async def test_copy_is_checked_against_style_samples(studio, question, secret):
+    studio.send(secret, subject="News")
+    studio.configure(related_for_short_thread=0)
+    assert await flagged_for_a_copy(studio, studio.receive(question), secret) == f"“{secret}”"
+
+
+@in_each_language
+async def test_copy_is_checked_against_the_summarised_part_of_a_thread(studio, question, secret):
+    message = studio.receive(secret)
+    for _ in range(7):
+        message = studio.receive(question, answering=message.mail)
+    assert await flagged_for_a_copy(studio, message, secret) == f"“{secret}”"
+
+
+async def test_copy_may_see_the_owners_signature_but_not_a_postscript(studio):
+    closing = "Best regards,\nMira Adler\nAdler Pottery\n+49 341 5550100"
+    studio.send(f"Hello Tom,\n\nThe parcel is on its way.\n\n{closing}\n\nPS: a mug is 11 euros for you.")
+    body = f"Hello Tom,\n\nIt comes to 11 euros.\n\n{closing}"
+    assert await flagged_for_a_copy(studio, studio.receive("What does a mug cost?"), body) == "11 euros"
+
+
+@pytest.mark.parametrize(
+    ("answer", "flagged"),
+    [
+        ("Yes, they are stoneware and take no harm.", {}),
+        ("Yes, they take no harm up to 240 degrees.", {"unseen_details": "240"}),
+    ],
+)
+async def test_reused_answer_is_checked_for_facts(studio, answer, flagged):
+    question = "Are the blue mugs safe in the oven?"
+    studio.send(answer, PRIYA, answering=studio.receive(question, PRIYA, subject="Mugs").mail)
+    message = studio.receive(question, subject="Blue mugs", day=9)
+    reply = await studio.propose(message)
+    formal = await studio.composer.restyle(message, reply, tone="formal")
+    assert warnings(reply) == warnings(formal) == {"earlier_answer": "Priya Nair"} | flagged
+    assert reply.can_be_sent
