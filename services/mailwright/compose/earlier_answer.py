@@ -20,7 +20,7 @@ from mailwright_core.checks.vocabulary import is_delicate, words_of
 from mailwright_core.conversation.exposure import readers, whole
 from mailwright_core.mail.message import Address, Mail
 from mailwright_core.mail.sentences import sentences
-from mailwright_core.privacy import without_secrets
+from mailwright_core.privacy import holds_secret
 
 _LEAST_SIMILARITY = 0.5
 _LEAST_OVERLAP = 0.25
@@ -68,7 +68,7 @@ def earlier_answer(brief: Brief, questions: Sequence[str], words: Reuse) -> Earl
     text = layout(answer).message
     if (
         answer.language != brief.language
-        or without_secrets(text) != text
+        or holds_secret(text)
         or _has_frame_left(text)
         or not _stands_alone(text, answer, brief.language, words)
     ):
