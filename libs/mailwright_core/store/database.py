@@ -19,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _THREADS = 8
+_WIND_UP_SECONDS = 5
 
 
 class DatabaseUnavailable(PassingError):
@@ -65,7 +66,13 @@ class Database:
             with transaction() as tx:
                 return work(tx)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, run)
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            # The thread goes on regardless. The caller's clean-up, such as releasing a lease, must come after it.
+            await asyncio.wait([running], timeout=_WIND_UP_SECONDS)
+            raise
 
     @contextmanager
     def _transaction(self, sqlite_begin: str) -> Iterator[Tx]:
