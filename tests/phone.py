@@ -39,7 +39,7 @@ class Phone:
         """Reply with text, and return the card that shows it."""
         before = len(self.user.messages)
         self.user.say(text, reply_to=to)
-        return eventually(lambda: [one for one in self.user.messages[before:] if one.buttons])[-1]
+        return eventually(lambda: [one for one in self.user.messages[before:] if "Reject" in one.buttons])[-1]
 
     def settled(self, message, text):
         """Wait until the message says this, and has lost its buttons."""

@@ -51,4 +51,5 @@ def desk(new_desk):
     new_desk.connect()
     new_desk.start()
     new_desk.pair()
+    new_desk.phone.sees("is indexed")
     return new_desk

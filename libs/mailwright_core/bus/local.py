@@ -4,7 +4,7 @@ import asyncio
 
 from mailwright_core import clock
 from mailwright_core.bus import deliveries
-from mailwright_core.bus.alarm import on_commit
+from mailwright_core.bus.alarm import Alarm, on_commit
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
 from mailwright_core.store.database import Database
@@ -13,21 +13,31 @@ from mailwright_core.store.database import Database
 async def serve(db: Database, handlers: Handlers) -> None:
     """Runs until it is cancelled."""
     running: dict[str, set[asyncio.Task[None]]] = {name: set() for name in handlers}
+    stopping = False
+
+    async def dispatch(alarm: Alarm) -> None:
+        while not stopping:
+            due = await db.read(deliveries.next_due)
+            for name, tasks in running.items():
+                subscription = SUBSCRIPTIONS[name]
+                while not stopping and name in due and due[name] <= clock.now() and len(tasks) < subscription.workers:
+                    if (delivery := await db.write(deliveries.claim, subscription)) is None:
+                        break
+                    task = asyncio.create_task(deliver(db, handlers, delivery))
+                    tasks.add(task)
+                    task.add_done_callback(tasks.discard)
+                    task.add_done_callback(lambda _: alarm.ring())
+            await alarm.sleep()
+
     with on_commit(db) as alarm:
+        # Asked to stop rather than cancelled, or a delivery that it has just claimed would wait out its lease.
+        dispatcher = asyncio.create_task(dispatch(alarm))
         try:
-            while True:
-                due = await db.read(deliveries.next_due)
-                for name, tasks in running.items():
-                    subscription = SUBSCRIPTIONS[name]
-                    while name in due and due[name] <= clock.now() and len(tasks) < subscription.workers:
-                        if (delivery := await db.write(deliveries.claim, subscription)) is None:
-                            break
-                        task = asyncio.create_task(deliver(db, handlers, delivery))
-                        tasks.add(task)
-                        task.add_done_callback(tasks.discard)
-                        task.add_done_callback(lambda _: alarm.ring())
-                await alarm.sleep()
+            await asyncio.shield(dispatcher)
         finally:
+            stopping = True
+            alarm.ring()
+            await _drain({dispatcher})
             await _drain({task for tasks in running.values() for task in tasks})
 
 

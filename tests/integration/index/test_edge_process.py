@@ -109,7 +109,8 @@ def test_an_index_deleted_while_in_use_starts_again_with_a_new_identity(client, 
     index.add_keywords([mail("old", "rent")])
     identity = index.identity()
 
-    shutil.rmtree(folder)
+    # Moved first, since the child may write a file while the folder is being emptied.
+    shutil.rmtree(folder.rename(folder.with_name("deleted")), ignore_errors=True)
     index.add_keywords([mail("new", "rent")])
     starter.stdin.close()
 

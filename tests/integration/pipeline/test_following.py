@@ -59,7 +59,7 @@ def test_interrupted_history_goes_on_where_it_stopped(new_desk, monkeypatch):
     desk.start()
     desk.settle()
     assert subjects(desk, "history") == [f"Old {number:02}" for number in range(30)]
-    assert len(fetched) == 31
+    assert [fetched.count(key) for key in (fetched[0], fetched[12])] == [1, 2]
 
 
 def test_status_knows_how_much_history_is_left(new_desk, monkeypatch):

@@ -49,7 +49,8 @@ def test_connection_lost_after_data_is_a_question_and_never_a_second_send(desk, 
     desk.phone.tap(question, "Send again")
     desk.phone.settled(card, "Sent")
     assert len({read(one.raw)["Message-ID"] for one in desk.smtp.received}) == 1
-    assert (len(desk.smtp.received), question.buttons) == (2, {})
+    assert len(desk.smtp.received) == 2
+    eventually(lambda: not question.buttons)
 
 
 def test_owner_can_say_that_an_uncertain_reply_arrived(desk):
