@@ -21,7 +21,7 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 
-_PERSONAL = ("MAILWRIGHT_", "ANTHROPIC_", "GOOGLE_", "OPENAI_", "GEMINI_")
+_PERSONAL = ("MAILWRIGHT_", "ANTHROPIC_", "GOOGLE_", "OPENAI_", "GEMINI_", "TAVILY_", "OTEL_")
 
 
 @pytest.fixture(autouse=True)

@@ -71,6 +71,83 @@ class MailTriaged(MailEvent):
     needs_reply: bool
 
 
+class MailEnriched(MailEvent):
+    """A judged message's attachments have been read, as far as the owner wants it and time allowed."""
+
+    topic = "mail.enriched"
+    priority: Literal["P1", "P2", "P3", "P4"]
+    needs_reply: bool
+
+
+class MailChanged(MailEvent):
+    """The owner moved a message out of the inbox, in their own mail program."""
+
+    topic = "mail.changed"
+    place: Literal["archive", "spam"]
+    unread: bool
+
+
+class CardOutdated(MailEvent):
+    """Something that a message's card shows has changed."""
+
+    topic = "card.outdated"
+
+
+class DocumentsRequested(MailEvent):
+    """The owner wants a message's attachments read."""
+
+    topic = "documents.requested"
+
+
+class DocumentsChanged(MailEvent):
+    """What was read from a message's attachments is stored, or has been deleted."""
+
+    topic = "documents.changed"
+
+
+class PaperReceived(Event):
+    """The owner sent the bot a picture or a scan of a letter."""
+
+    topic = "paper.received"
+    file: str
+
+
+class LinkEvent(MailEvent):
+    """An event about one link in a message."""
+
+    link: int = Field(description="Its place among the message's links, from 0.")
+
+
+class LinkRequested(LinkEvent):
+    """The owner wants a link read."""
+
+    topic = "link.requested"
+
+
+class LinkRead(LinkEvent):
+    """What a link leads to is stored, or why it was not read."""
+
+    topic = "link.read"
+
+
+class ChoreEvent(MailEvent):
+    """An event about one thing to do in the mailbox: to file a message, to mark it as read, or to unsubscribe."""
+
+    chore: str
+
+
+class ChoreApproved(ChoreEvent):
+    """The owner, or a rule of theirs, wants it done."""
+
+    topic = "chore.approved"
+
+
+class ChoreEnded(ChoreEvent):
+    """It is done, or has failed for good."""
+
+    topic = "chore.ended"
+
+
 class MailParked(MailEvent):
     """A step in the handling of a new message was given up."""
 
@@ -213,6 +290,56 @@ class ReplyBounced(DraftEvent):
     bounce: str
 
 
+class FormEvent(Event):
+    """An event about one form that a message links to or carries."""
+
+    message: str
+    form: str
+
+
+class FormRequested(FormEvent):
+    """The owner wants a form read and matched to what is known of them."""
+
+    topic = "form.requested"
+
+
+class FormPrepared(FormEvent):
+    """A page of a form awaits the owner. Nothing has been typed into it."""
+
+    topic = "form.prepared"
+
+
+class FormApproved(FormEvent):
+    """The owner approved a page with its values. Only the form's current approval counts."""
+
+    topic = "form.approved"
+    approval: str
+
+
+class FormChanged(FormEvent):
+    """A form changed its state."""
+
+    topic = "form.changed"
+
+
+class SubmissionExpired(FormEvent):
+    """The time that one attempt to submit was given is over."""
+
+    topic = "submission.expired"
+
+
+class FormSubmitted(FormEvent):
+    """The site took the form's last page."""
+
+    topic = "form.submitted"
+
+
+class FormParked(FormEvent):
+    """A step in the handling of a form was given up."""
+
+    topic = "form.parked"
+
+
 class QuestionEvent(Event):
     """An event about one stored question of the owner's."""
 
@@ -261,6 +388,15 @@ class UpdateParked(Event):
 
     topic = "update.parked"
     update: str
+
+
+class ViewRequested(Event):
+    """The owner wants to see something in the chat, such as their settings. Which views there are is internal."""
+
+    topic = "view.requested"
+    view: str
+    subject: str = ""
+    post: str | None = Field(None, description="The key of the post to draw anew. Without one, a new post is made.")
 
 
 class ChatPaired(Event):

@@ -78,6 +78,9 @@ class Settings(BaseSettings):
     own_model_seconds: float = Field(150, gt=0, le=3600)
     daily_budget: float = Field(1, ge=0)
     model_prices: dict[str, tuple[NonNegativeFloat, NonNegativeFloat]] = {}
+    tavily_api_key: SecretStr | None = Field(None, validation_alias=AliasChoices("tavily_api_key"))
+    tavily_url: str = Field("https://api.tavily.com", pattern="^https?://")
+    browser: Path | None = None
     gmail_url: str = Field("https://gmail.googleapis.com", pattern="^https?://")
     microsoft_url: str = Field("https://login.microsoftonline.com", pattern="^https?://")
     embedding_model: str | None = None
@@ -92,6 +95,7 @@ class Settings(BaseSettings):
     history_days: int = Field(90, ge=0, le=36500)
     cache_similarity: float = Field(0.92, ge=0, le=1)
     cache_off: Annotated[frozenset[CachePart] | None, NoDecode, BeforeValidator(_between_commas)] = None
+    event_days: int = Field(30, ge=1, le=90)
     http_port: int | None = Field(None, ge=1, le=65535)
     http_host: str = "127.0.0.1"
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -28,10 +28,15 @@ SUBSCRIPTIONS = {
     subscription.name: subscription
     for subscription in (
         Subscription("ingest.history", (c.HistoryRequested,)),
-        Subscription("embed.mail", (c.MailReceived, c.MailDeleted), seconds=300, workers=1, missed=False),
+        Subscription("ingest.papers", (c.PaperReceived,)),
+        Subscription(
+            "embed.mail", (c.MailReceived, c.MailDeleted, c.DocumentsChanged), seconds=300, workers=1, missed=False
+        ),
         Subscription("embed.history", (c.HistoryImported,)),
         Subscription("triage.mail", (c.MailReceived,), in_order=True),
-        Subscription("retrieve.context", (c.MailTriaged,), workers=2),
+        Subscription("enrich.documents", (c.MailTriaged, c.DocumentsRequested), seconds=_WRITING, workers=8),
+        Subscription("enrich.research", (c.MailEnriched, c.LinkRequested), seconds=300, missed=False),
+        Subscription("retrieve.context", (c.MailEnriched,), workers=2),
         Subscription("retrieve.questions", (c.QuestionAsked,), seconds=_WRITING),
         Subscription("compose.answers", (c.PassagesRetrieved,), seconds=_WRITING),
         Subscription("compose.drafts", (c.ContextRetrieved,), seconds=_WRITING),
@@ -62,6 +67,11 @@ SUBSCRIPTIONS = {
                 c.HistoryIndexed,
                 c.AccountFailed,
                 c.ChatPaired,
+                c.ViewRequested,
+                c.CardOutdated,
+                c.LinkRead,
+                c.FormPrepared,
+                c.FormChanged,
             ),
             seconds=300,
             in_order=True,
@@ -69,6 +79,10 @@ SUBSCRIPTIONS = {
         Subscription("notify.overdue", (c.MailTriaged,), delay=60),
         Subscription("send.replies", (c.DraftApproved, c.SendingExpired, c.DraftParked), seconds=300),
         Subscription("send.filing", (c.ReplySent,), seconds=120, delay=3),
+        Subscription("send.chores", (c.ChoreApproved,), seconds=120, in_order=True),
+        Subscription(
+            "forms.steps", (c.FormRequested, c.FormApproved, c.SubmissionExpired, c.FormParked), seconds=300, workers=2
+        ),
     )
 }
 

@@ -94,12 +94,14 @@ def _park(tx: Tx, delivery: Delivery, error: str) -> None:
 
 def _notice_of(parked: Event | None) -> Event | None:
     match parked:
-        case c.MailParked() | c.DraftParked() | c.QuestionParked() | c.MailDeleted():
+        case c.MailParked() | c.DraftParked() | c.QuestionParked() | c.FormParked() | c.MailDeleted():
             return None
         case c.MailEvent():
             return c.MailParked(owner=parked.owner, message=parked.message)
         case c.DraftEvent():
             return c.DraftParked(owner=parked.owner, message=parked.message, draft=parked.draft)
+        case c.FormEvent():
+            return c.FormParked(owner=parked.owner, message=parked.message, form=parked.form)
         case c.QuestionEvent():
             return c.QuestionParked(owner=parked.owner, question=parked.question)
         case c.UpdateReceived() if parked.owner:

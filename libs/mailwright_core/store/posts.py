@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
 from sqlalchemy import ColumnElement, Text, cast, select, update
 
 from mailwright_core.store.database import Tx, upsert
 from mailwright_core.store.tables import posts
-
-Purpose = Literal["card", "notice", "answer", "edit", "fill", "rewrite", "to", "cc", "subject"]
 
 
 @dataclass(frozen=True)
@@ -20,10 +17,12 @@ class Post:
     key: str
     number: int
     """Telegram's id for it."""
-    purpose: Purpose
+    purpose: str
+    """Says what a reply to it means: "card", "notice", "answer", or the kind of text that it asks for."""
     message: str | None
     draft: str | None
     question: str | None
+    subject: str | None
     shown: str
     """A hash of its text and buttons."""
     buttons: bool

@@ -16,6 +16,7 @@ _COMMANDS = {
     "account": ("account", "group", "Connect, list and remove mailboxes."),
     "exclude": ("exclude", "group", "Keep a sender's mail away from Mailwright."),
     "me": ("me", "me", "Show or set your name, language and signature."),
+    "prefer": ("prefer", "prefer", "Show or set your mode, quiet hours and extras."),
     "pair": ("pair", "pair", "Print a one-time code that ties your Telegram account to your mail."),
     "import": ("importing", "import_history", "Index history from .eml files, mboxes and Maildirs."),
     "search": ("search", "search", "Search your mail by keywords and by meaning."),
@@ -26,8 +27,12 @@ _COMMANDS = {
     "backtest": ("backtest", "backtest", "Compare drafts with the replies that you really sent."),
     "tone": ("tone", "group", "Set the tone for a contact or a domain."),
     "lessons": ("lessons", "group", "Show or forget what your edits have taught it."),
-    "replay": ("repair", "replay", "Try parked work again."),
-    "reindex": ("repair", "reindex", "Rebuild the search index from the database."),
+    "replay": ("replay", "replay", "List, show or redeliver parked and past events."),
+    "reindex": ("reindex", "reindex", "Rebuild the search index from the database."),
+    "backup": ("backup", "backup", "Write all data to a file, also while Mailwright runs."),
+    "restore": ("backup", "restore", "Fill an installation from a backup."),
+    "migrate": ("migrate", "migrate", "Bring the database up to this version."),
+    "owner": ("owner", "group", "List the owners, or remove one with all their data."),
 }
 
 

@@ -15,6 +15,7 @@ from mailwright.cli.review import Review
 from mailwright.cli.services import serving_in_thread
 from mailwright.ingest import connecting
 from mailwright.notify import card, outcome
+from mailwright.notify.blocks import Block
 from mailwright.notify.words import Words
 from mailwright_core import clock, settings
 from mailwright_core.bus import deliveries
@@ -24,7 +25,7 @@ from mailwright_core.store import accounts, messages, owners, verdicts
 from mailwright_core.store.database import Tx
 
 _PATIENCE_SECONDS = 600
-_PIPELINE = ("triage.mail", "retrieve.context", "compose.drafts")
+_PIPELINE = ("triage.mail", "enrich.documents", "retrieve.context", "compose.drafts")
 # The demo must never reach the owner's real database, broker, index or bot.
 _OWN_SETTINGS = {
     **dict.fromkeys(("secret_key", "database_url", "broker_url", "qdrant_url", "redis_url", "telegram_token")),
@@ -43,7 +44,7 @@ def demo() -> None:
         cast = demo_mailbox.build(mailbox, clock.now().astimezone())
         owner = _connect(home, cast, mailbox)
         say(f"You are {cast.name} <{cast.address}>, an invented person. Reading your earlier mail…")
-        with serving_in_thread(home, ["ingest", "triage", "retrieve", "compose", "send"]):
+        with serving_in_thread(home, ["ingest", "triage", "enrich", "retrieve", "compose", "send"]):
             _wait(home, lambda tx: all(account.history_done for account in accounts.every(tx)))
             if trouble := indexing.catch_up(home, vectors=True):
                 warn(f"Search works by keywords only. {trouble}")
@@ -88,7 +89,7 @@ def _show(home: Home, owner: str, mailbox: Path) -> None:
     else:
         with home.db.reading() as tx:
             for draft in review.waiting():
-                screen.show([*card.of_draft(tx, draft), card.Block(outcome.status(draft, 0, Words()))])
+                screen.show([*card.of_draft(tx, draft), Block(outcome.status(draft, 0, Words()))])
         say("In a terminal you can edit and send these.")
     say("To connect your own mailbox, run `mailwright setup`.")
 

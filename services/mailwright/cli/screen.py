@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from mailwright.cli.output import plain
-from mailwright.notify.card import Block
+from mailwright.notify.blocks import Block
 
 _WIDTH = 100
 # The bar keeps a sender's lines from passing for ours.

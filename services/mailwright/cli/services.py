@@ -8,25 +8,29 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from importlib.util import find_spec
 
-from mailwright.cli import asking
+from mailwright.cli import asking, researching
 from mailwright.cli.home import Home
 from mailwright.compose import handlers as compose
 from mailwright.embed import backlog
 from mailwright.embed import handlers as embed
+from mailwright.enrich import handlers as enrich
+from mailwright.forms import handlers as forms
 from mailwright.ingest import followers
 from mailwright.ingest import handlers as ingest
 from mailwright.notify.telegram.visit import House
 from mailwright.retrieve import handlers as retrieve
+from mailwright.send import chores
 from mailwright.send import handlers as send
 from mailwright.triage import handlers as triage
 from mailwright_core.access import Access
 from mailwright_core.bus import Handlers, local
 from mailwright_core.bus.worker import ByEvent
 from mailwright_core.errors import PermanentError
+from mailwright_core.models import Models
 from mailwright_core.settings import reveal
 from mailwright_core.supervision import Loop, in_background
 
-SERVICES = ("ingest", "embed", "triage", "retrieve", "compose", "notify", "send")
+SERVICES = ("ingest", "embed", "triage", "enrich", "retrieve", "compose", "notify", "send", "forms")
 
 
 @asynccontextmanager
@@ -79,27 +83,35 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
             return embed.handlers(db, home.index), {"index": partial(backlog.keep_up, db, home.index)}
         case "triage":
             return triage.handlers(db), {}
+        case "enrich":
+            return {**enrich.handlers(db, home.vault, _models(home, stack)), **researching.wiring(home, stack)}, {}
         case "retrieve":
             for_questions, loops = asking.wiring(home, stack, "retrieve")
             return {**retrieve.handlers(db, home.index, settings), **for_questions}, loops
         case "compose":
-            models = home.models()
-            stack.push_async_callback(models.close)
             for_questions, loops = asking.wiring(home, stack, "compose")
-            return {**compose.handlers(db, models, settings), **for_questions}, loops
+            return {**compose.handlers(db, _models(home, stack), settings), **for_questions}, loops
         case "notify":
             from mailwright.notify import handlers as notify
             from mailwright.notify.telegram.poller import poll
 
             if bot := home.bot():
                 stack.push_async_callback(bot.close)
-            house = House(settings.undo_seconds, home.has_writer())
+            house = House(settings.undo_seconds, home.has_writer(), home.vault)
             loops = {"telegram": partial(poll, db, bot, house.undo_seconds)} if bot else {}
             return notify.handlers(db, bot, house), loops
         case "send":
-            return send.handlers(access), {}
+            return {**send.handlers(access), **chores.handlers(access)}, {}
+        case "forms":
+            return forms.handlers(db, home.vault, settings), {}
         case _:
             raise ValueError(service)
+
+
+def _models(home: Home, stack: AsyncExitStack) -> Models:
+    models = home.models()
+    stack.push_async_callback(models.close)
+    return models
 
 
 def _bus(home: Home, handlers: Handlers, broker_url: str | None) -> Loop:

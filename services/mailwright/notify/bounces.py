@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from mailwright.notify import card, outcome
-from mailwright.notify.card import Block
+from mailwright.notify import outcome
+from mailwright.notify.blocks import Block, shorten
 from mailwright.notify.words import Words
 from mailwright_core.bus import deliveries
 from mailwright_core.contracts import ReplyBounced
@@ -15,7 +15,7 @@ from mailwright_core.store.owners import Owner
 
 def report(tx: Tx, event: ReplyBounced, words: Words) -> list[Block]:
     draft, bounce = drafts.get(tx, event.owner, event.draft), messages.get(tx, event.owner, event.bounce)
-    servers_words = card.shorten(bounce.mail.new_text or bounce.mail.text, 800)
+    servers_words = shorten(bounce.mail.new_text or bounce.mail.text, 800)
     return [Block(words("notice.bounced", **outcome.naming(draft))), Block(servers_words, "folded")]
 
 

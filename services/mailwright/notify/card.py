@@ -1,12 +1,11 @@
 """What a card says, wherever it is shown. Passwords and login codes in mail never reach it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
+from mailwright.notify import documents, research
+from mailwright.notify.blocks import BREAK, Block, cut, shorten
 from mailwright.notify.words import Words
 from mailwright_core.mail.message import Address, Attachment, Mail
-from mailwright_core.privacy import without_secrets
 from mailwright_core.reply import Caution, Reply
 from mailwright_core.store import indexing, messages, verdicts
 from mailwright_core.store.database import Tx
@@ -14,23 +13,10 @@ from mailwright_core.store.drafts import Draft
 from mailwright_core.store.messages import Message
 from mailwright_core.verdict import Verdict
 
-Style = Literal["plain", "bold", "quote", "folded"]
-
 _OWN_WORDS = 1500
 _PASSAGE = 300
 _SOURCES = 4
 _NAMING_A_LANGUAGE = ("wrong_language", "other_language", "no_phrases")
-
-
-@dataclass(frozen=True)
-class Block:
-    """One or more lines of plain text. A "folded" quote opens at a tap."""
-
-    text: str
-    style: Style = "plain"
-
-
-BREAK = Block("")
 
 
 def of_draft(tx: Tx, draft: Draft) -> list[Block]:
@@ -42,13 +28,13 @@ def of_draft(tx: Tx, draft: Draft) -> list[Block]:
 
 def whole(tx: Tx, message: Message, verdict: Verdict | None, reply: Reply) -> list[Block]:
     words = Words.of(tx, message.owner)
-    about = of_mail(message, verdict, words, reply.wording.gist)
+    about = of_mail(tx, message, verdict, words, reply.wording.gist)
     return [*about, BREAK, *_proposal(reply, words), *_sources(tx, message.owner, reply, words)]
 
 
-def of_mail(message: Message, verdict: Verdict | None, words: Words, gist: str = "") -> list[Block]:
+def of_mail(tx: Tx, message: Message, verdict: Verdict | None, words: Words, gist: str = "") -> list[Block]:
     mail = message.mail
-    own_words = _cut(indexing.searchable_text(message).strip(), _OWN_WORDS)
+    own_words = cut(indexing.searchable_text(message).strip(), _OWN_WORDS)
     facts = [
         words("card.urgent") if verdict and verdict.priority == "P1" else "",
         words("card.due", day=words.day(verdict.deadline)) if verdict and verdict.deadline else "",
@@ -59,12 +45,14 @@ def of_mail(message: Message, verdict: Verdict | None, words: Words, gist: str =
         Block(shorten(gist or (verdict.gist if verdict else ""), 300)),
         Block(words("card.encrypted")) if mail.encrypted else Block(own_words, "folded"),
         Block(attached and words("card.attached", names=attached)),
+        *documents.blocks(tx, message, words),
+        *research.blocks(tx, message, words),
     ]
     return [*heading(mail, words), *(block for block in blocks if block.text)]
 
 
 def heading(mail: Mail, words: Words) -> list[Block]:
-    sender = _cut(people([mail.sender]), 500) or words("card.no_sender")
+    sender = cut(people([mail.sender]), 500) or words("card.no_sender")
     return [Block(f"✉️ {sender}"), Block(subject(mail) or words("card.no_subject"), "bold")]
 
 
@@ -87,15 +75,6 @@ def addressee(draft: Draft) -> str:
 
 def people(some: Iterable[Address]) -> str:
     return ", ".join(str(Address(name=shorten(one.name, 80), address=one.address)) for one in some)
-
-
-def shorten(text: str, length: int) -> str:
-    """Mail text as one line, so that it cannot pass for a line of the card's own."""
-    return _cut(" ".join(without_secrets(text[: 4 * length]).split()), length)
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
 
 
 def _proposal(reply: Reply, words: Words) -> list[Block]:

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from mailwright.notify.card import Block
-from mailwright.notify.telegram import answers, cards, layout, notices, prompts, router, transfers
+from mailwright.notify.blocks import Block
+from mailwright.notify.telegram import answers, cards, features, layout, notices, prompts, router, transfers
 from mailwright.notify.telegram.bot import Bot, Manner
 from mailwright.notify.telegram.chat import Chat, Wanted
+from mailwright.notify.telegram.feature import Screen
 from mailwright.notify.telegram.visit import House
 from mailwright.notify.words import Words
 from mailwright_core import contracts as c
@@ -33,6 +34,11 @@ def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
             c.MailDeleted: notify.withdraw_cards,
             c.AttachmentsRequested: notify.send_attachments,
             c.ChatPaired: notify.welcome,
+            c.CardOutdated: notify.redraw_cards,
+            c.ViewRequested: lambda event: notify.show_view(event, event.view, event.subject, event.post),
+            c.LinkRead: lambda event: notify.show_view(event, "link", f"{event.message} {event.link}"),
+            c.FormPrepared: lambda event: notify.show_view(event, "form", event.form),
+            c.FormChanged: lambda event: notify.show_view(event, "form", event.form),
             c.TextRequested: notify.telling(prompts.text),
             c.MenuRequested: notify.telling(prompts.menu),
             c.TranslationComposed: notify.telling(prompts.translation),
@@ -83,6 +89,28 @@ class Notify:
             note = "draft_late" if isinstance(event, c.DraftOverdue) else "no_draft"
             for page in await self.db.read(cards.plain, event.owner, event.message, note):
                 await chat.show(page)
+        return None
+
+    async def redraw_cards(self, event: c.CardOutdated) -> Outcome:
+        if chat := await self._chat(event.owner):
+            shown = await self.db.read(posts.about, event.owner, chat.key, event.message)
+            for draft in {post.draft for post in shown if post.draft and post.buttons}:
+                await cards.refresh(chat, draft, self.house.undo_seconds)
+            if any(post.key == f"mail {event.message} 0" for post in shown):
+                for page in await self.db.read(cards.plain, event.owner, event.message, "no_draft"):
+                    await chat.show(page)
+        return None
+
+    async def show_view(self, event: c.Event, view: str, subject: str, key: str | None = None) -> Outcome:
+        def draw(tx: Tx, chat: str) -> Sequence[Wanted]:
+            owner, words = owners.get(tx, event.owner), Words.of(tx, event.owner)
+            return features.VIEWS[view](
+                Screen(tx, owner, chat, words, self.house, subject, key or f"{view} {event.id}")
+            )
+
+        if chat := await self._chat(event.owner):
+            for wanted in await self.db.read(draw, chat.key):
+                await chat.show(wanted)
         return None
 
     async def withdraw_cards(self, event: c.MailDeleted) -> Outcome:

@@ -1,13 +1,14 @@
 """What has become of a draft, in words."""
 
 from mailwright.notify import card
+from mailwright.notify.blocks import shorten
 from mailwright.notify.words import Words
 from mailwright_core.store.drafts import Draft
 
 
 def status(draft: Draft, undo_seconds: float, words: Words) -> str:
     """Empty while it only waits for a tap."""
-    detail = card.shorten(draft.detail, 400)
+    detail = shorten(draft.detail, 400)
     match draft.state:
         case "pending":
             return words("state.gaps") if draft.reply.gaps else ""
@@ -28,9 +29,9 @@ def question(draft: Draft, words: Words) -> str:
     kind = "partly_sent" if draft.state == "sent" and draft.detail else draft.state
     if kind not in ("failed", "uncertain", "partly_sent"):
         return ""
-    return words(f"question.{kind}", **naming(draft), detail=card.shorten(draft.detail, 1500))
+    return words(f"question.{kind}", **naming(draft), detail=shorten(draft.detail, 1500))
 
 
 def naming(draft: Draft) -> dict[str, str]:
     """What a sentence needs to say which mail it means."""
-    return {"who": card.addressee(draft), "subject": card.shorten(draft.reply.envelope.subject, 200)}
+    return {"who": card.addressee(draft), "subject": shorten(draft.reply.envelope.subject, 200)}

@@ -4,7 +4,7 @@ from functools import partial
 
 from mailwright.retrieve.context import gather
 from mailwright_core.bus import Handlers, Outcome, emit
-from mailwright_core.contracts import ContextRetrieved, MailTriaged
+from mailwright_core.contracts import ContextRetrieved, MailEnriched
 from mailwright_core.index import Index
 from mailwright_core.settings import Settings
 from mailwright_core.store import contexts, messages
@@ -12,10 +12,10 @@ from mailwright_core.store.database import Database, Tx
 
 
 def handlers(db: Database, index: Index, settings: Settings) -> Handlers:
-    return {"retrieve.context": {MailTriaged: partial(retrieve_context, db=db, index=index, settings=settings)}}
+    return {"retrieve.context": {MailEnriched: partial(retrieve_context, db=db, index=index, settings=settings)}}
 
 
-async def retrieve_context(event: MailTriaged, db: Database, index: Index, settings: Settings) -> Outcome:
+async def retrieve_context(event: MailEnriched, db: Database, index: Index, settings: Settings) -> Outcome:
     if not event.needs_reply:
         return None
     context = await gather(await db.read(messages.get, event.owner, event.message), db, index, settings)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailwright.notify import card
-from mailwright.notify.card import Block
+from mailwright.notify.blocks import Block, Style
 from mailwright.notify.telegram import layout
 from mailwright_core.reply import Caution, CautionKind
 from tests.standins.telegram.text import display, utf16_length
@@ -12,7 +12,7 @@ from tests.standins.telegram.text import display, utf16_length
 _RUNS = st.tuples(st.text('ab <>&\n🙂я"', min_size=1, max_size=6), st.integers(1, 1500)).map(
     lambda run: run[0] * run[1]
 )
-_BLOCKS = st.builds(Block, st.lists(_RUNS, max_size=3).map("".join), st.sampled_from(get_args(card.Style)))
+_BLOCKS = st.builds(Block, st.lists(_RUNS, max_size=3).map("".join), st.sampled_from(get_args(Style)))
 
 
 @given(st.lists(_BLOCKS, max_size=4))

@@ -29,15 +29,16 @@ class VertexEmbedder:
 
     def embed(self, texts: Sequence[str], *, query: bool) -> Embedded:
         client = self._open()
-        from google.genai.types import EmbedContentConfig
+        from google.genai.types import EmbedContentConfig, PartUnion
 
         config = EmbedContentConfig(output_dimensionality=_DIMENSIONS)
         if self._model.startswith(_WITHOUT_TASK_TYPE):
             texts = [("task: search result | query: " if query else "title: none | text: ") + text for text in texts]
         else:
             config.task_type = "RETRIEVAL_QUERY" if query else "RETRIEVAL_DOCUMENT"
+        contents: list[PartUnion] = [*texts]
         with google.explained(self.vendor, self._model):
-            found = client.models.embed_content(model=self._model, contents=[*texts], config=config).embeddings or []
+            found = client.models.embed_content(model=self._model, contents=contents, config=config).embeddings or []
         tokens = sum(one.statistics.token_count or 0 for one in found if one.statistics)
         return Embedded([one.values or [] for one in found], int(tokens) or None)
 

@@ -25,6 +25,20 @@ owners = Table(
 
 addresses = Table("addresses", metadata, part_of("owner", key=True), Column("address", Text, primary_key=True))
 
+preferences = Table("preferences", metadata, part_of("owner", key=True), Column("chosen", Text, nullable=False))
+
+audit = Table(
+    "audit",
+    metadata,
+    own_id(),
+    part_of("owner", index=True),
+    Column("at", Moment, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("names", Text, nullable=False),
+)
+
 exclusions = Table("exclusions", metadata, part_of("owner", key=True), Column("sender", Text, primary_key=True))
 
 pairings = Table(

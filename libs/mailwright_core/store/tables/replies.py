@@ -98,6 +98,7 @@ posts = Table(
     Column("message", Text, index=True),
     Column("draft", Text, index=True),
     Column("question", Text),
+    Column("subject", Text),
     Column("shown", Text, nullable=False),
     Column("buttons", Boolean, nullable=False),
     Column("awaits", Boolean, nullable=False),

@@ -1,10 +1,9 @@
 """The answer to a question about the mail."""
 
-from mailwright.notify import card
-from mailwright.notify.card import BREAK, Block
-from mailwright.notify.telegram import cards, layout
+from mailwright.notify.blocks import BREAK, Block, shorten
+from mailwright.notify.telegram import layout
 from mailwright.notify.telegram.buttons import Button
-from mailwright.notify.telegram.chat import Wanted
+from mailwright.notify.telegram.chat import Wanted, paged
 from mailwright.notify.words import Words
 from mailwright_core.contracts import AnswerComposed, QuestionParked
 from mailwright_core.store import questions
@@ -14,17 +13,15 @@ from mailwright_core.store.database import Tx
 def answer(tx: Tx, event: AnswerComposed, words: Words) -> list[Wanted]:
     question = questions.get(tx, event.owner, event.question)
     if question.answer is None:  # Mail that it drew on has just been deleted.
-        blocks = [Block(card.shorten(question.text, 200), "bold"), Block(words("answer.failed"))]
+        blocks = [Block(shorten(question.text, 200), "bold"), Block(words("answer.failed"))]
         again = [[Button("refresh", question.id).labelled(words)]]
         return [Wanted(f"erased {question.id}", layout.render(blocks), buttons=again)]
-    blocks = [Block(card.shorten(question.text, 200), "bold"), Block(question.answer.text)]
+    blocks = [Block(shorten(question.text, 200), "bold"), Block(question.answer.text)]
     refresh = []
     if question.answer.cache:
         blocks += [BREAK, Block(f"♻️ {words('answer.cached')}")]
         refresh = [[Button("refresh", question.id).labelled(words)]]
-    return cards.paged(
-        Wanted(f"answer {question.id}", "", "answer", refresh, question=question.id), layout.pages(blocks)
-    )
+    return paged(Wanted(f"answer {question.id}", "", "answer", refresh, question=question.id), layout.pages(blocks))
 
 
 def failed(tx: Tx, event: QuestionParked, words: Words) -> list[Wanted]:
@@ -32,7 +29,7 @@ def failed(tx: Tx, event: QuestionParked, words: Words) -> list[Wanted]:
     if question.origin != "chat":
         return []
     blocks = [
-        Block(card.shorten(question.text, 200), "bold"),
+        Block(shorten(question.text, 200), "bold"),
         Block(words("answer.failed")),
         Block(words("notice.replay")),
     ]

@@ -86,8 +86,9 @@ class Bot:
         )
         return sent.message_id
 
-    async def send_file(self, chat: int, name: str, content: bytes) -> int:
-        send = partial(self._api.send_document, chat, content, filename=name, disable_notification=True)
+    async def send_file(self, chat: int, name: str, content: bytes, *, as_photo: bool = False) -> int:
+        method = self._api.send_photo if as_photo else self._api.send_document
+        send = partial(method, chat, content, filename=name, disable_notification=True)
         return (await self._call(partial(send, write_timeout=_FILE_SECONDS))).message_id
 
     async def download(self, file: str) -> bytes | None:

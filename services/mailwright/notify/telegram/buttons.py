@@ -18,7 +18,7 @@ from mailwright_core.store.messages import Message
 
 T = TypeVar("T")
 
-_DATA = re.compile(r"([a-z_]+):([0-9a-f]{32}):([0-9]{1,6}):([0-9a-z]*)")
+_DATA = re.compile(r"([a-z_]+):([0-9a-f]{32}):([0-9]{1,6}):([0-9a-z_]*)")
 _MOST_SAVED = 30
 
 
@@ -26,7 +26,7 @@ _MOST_SAVED = 30
 class Button:
     choice: str
     subject: str
-    """The id of a draft, a message, an account or a question."""
+    """The id of a draft, a message, an account, a question, a form, or the owner."""
     turn: int = 0
     argument: str = ""
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailwright.notify import card, outcome
-from mailwright.notify.card import BREAK, Block
-from mailwright.notify.telegram import buttons, layout
-from mailwright.notify.telegram.chat import Chat, Wanted
+from mailwright.notify.blocks import BREAK, Block
+from mailwright.notify.telegram import buttons, features, layout
+from mailwright.notify.telegram.chat import Chat, Wanted, paged
 from mailwright.notify.words import Words
 from mailwright_core.bus import emit
 from mailwright_core.contracts import DraftChanged
@@ -48,15 +48,10 @@ def plain(tx: Tx, owner: str, message_id: str, note: str) -> list[Wanted]:
     has_own_notice = message.mail.bounced_id and drafts.sent_as(tx, owner, message.mail.bounced_id)
     if thread.line(message) or sequel.answered or (sequel.again and thread.line(sequel.again)) or has_own_notice:
         return []
-    blocks = [*card.of_mail(message, verdicts.find(tx, message), words), BREAK, Block(words(f"card.{note}"))]
-    common = Wanted(f"mail {message.id}", "", "card", buttons.of_mail(message, words), message=message.id)
+    blocks = [*card.of_mail(tx, message, verdicts.find(tx, message), words), BREAK, Block(words(f"card.{note}"))]
+    rows = [*features.buttons(tx, message, words), *buttons.of_mail(message, words)]
+    common = Wanted(f"mail {message.id}", "", "card", rows, message=message.id)
     return paged(common, layout.pages(blocks))
-
-
-def paged(common: Wanted, pages: Sequence[str]) -> list[Wanted]:
-    """Only the last page has the buttons, and makes a sound."""
-    *earlier, last = (replace(common, key=f"{common.key} {number}", html=page) for number, page in enumerate(pages))
-    return [*(replace(page, buttons=(), silent=True) for page in earlier), last]
 
 
 def key(draft: str, page: int = 0) -> str:
@@ -76,7 +71,10 @@ def _of_draft(tx: Tx, owner: str, draft_id: str, shown: Sequence[str], undo_seco
         # An edit makes no sound, so an outcome that needs the owner gets a message of its own.
         html, its_key = layout.render([Block(question)]), f"question {draft.id} {draft.turn} {draft.state}"
         wanted.append(replace(common, key=its_key, html=html, purpose="notice", under=wanted[-1].key))
-    return [*wanted[:-1], replace(wanted[-1], buttons=buttons.of_draft(tx, draft, words))]
+    rows = buttons.of_draft(tx, draft, words)
+    if draft.state == "pending" and draft.message and draft.reply.kind == "reply":
+        rows = [*rows, *features.buttons(tx, messages.get(tx, owner, draft.message), words)]
+    return [*wanted[:-1], replace(wanted[-1], buttons=rows)]
 
 
 def _pages(tx: Tx, draft: Draft, words: Words, *, was_split: bool) -> list[str]:

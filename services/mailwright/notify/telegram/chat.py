@@ -8,7 +8,7 @@ from mailwright.notify.telegram.bot import Bot, Buttons, Manner
 from mailwright_core import clock
 from mailwright_core.store import posts
 from mailwright_core.store.database import Database
-from mailwright_core.store.posts import Post, Purpose
+from mailwright_core.store.posts import Post
 
 
 @dataclass(frozen=True)
@@ -17,15 +17,18 @@ class Wanted:
 
     key: str
     html: str
-    purpose: Purpose = "notice"
+    purpose: str = "notice"
     buttons: Buttons = ()
     message: str | None = None
     draft: str | None = None
     question: str | None = None
+    subject: str | None = None
+    """What else it is about, for the feature that handles its `purpose`."""
     asking: str | None = None
     """The hint in the reply field, for a post that asks for text."""
     document: tuple[str, bytes] | None = None
     """A file's name and bytes, in the place of text."""
+    as_photo: bool = False
     under: str | None = None
     """The key of the post that this one replies to."""
     silent: bool = False
@@ -36,6 +39,12 @@ class Wanted:
     @property
     def shown(self) -> str:
         return hashlib.blake2b(repr((self.html, self.buttons)).encode(), digest_size=16).hexdigest()
+
+
+def paged(common: Wanted, pages: Sequence[str]) -> list[Wanted]:
+    """Only the last page has the buttons, and makes a sound."""
+    *earlier, last = (replace(common, key=f"{common.key} {number}", html=page) for number, page in enumerate(pages))
+    return [*(replace(page, buttons=(), silent=True) for page in earlier), last]
 
 
 def chat_key(bot: str, user: int) -> str:
@@ -57,7 +66,7 @@ class Chat:
         post = await self._post(wanted.key)
         if post is None:
             await self._send(wanted)
-        elif post.shown != wanted.shown and not wanted.asking:
+        elif post.shown != wanted.shown and not (wanted.asking or wanted.document):
             await self.bot.edit(self.user, post.number, wanted.html, wanted.buttons)
             await self.db.write(posts.put, replace(post, shown=wanted.shown, buttons=bool(wanted.buttons)))
 
@@ -70,7 +79,7 @@ class Chat:
 
     async def _send(self, wanted: Wanted) -> None:
         if wanted.document:
-            number = await self.bot.send_file(self.user, *wanted.document)
+            number = await self.bot.send_file(self.user, *wanted.document, as_photo=wanted.as_photo)
         else:
             parent = await self._post(wanted.under) if wanted.under else None
             manner = Manner(wanted.asking, parent.number if parent else None, wanted.silent)
@@ -83,6 +92,7 @@ class Chat:
             purpose=wanted.purpose,
             message=wanted.message,
             draft=wanted.draft,
+            subject=wanted.subject,
             shown=wanted.shown,
             question=wanted.question,
             buttons=bool(wanted.buttons),

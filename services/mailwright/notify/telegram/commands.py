@@ -1,14 +1,15 @@
 """The bot's commands. Each returns what to say in answer, or nothing."""
 
-from mailwright.notify import card, recipients, starting
-from mailwright.notify.telegram import cards, texts
+from mailwright.notify import recipients, starting
+from mailwright.notify.blocks import shorten
+from mailwright.notify.telegram import cards, features, texts
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import LANGUAGES, Words
 from mailwright_core.conversation import contacts
 from mailwright_core.store import drafts, messages, owners, questions, saved_replies
 from mailwright_core.store.posts import Post
 
-NAMES = ("pending", "ask", "write", "forward", "save", "saved", "unsave", "language", "help")
+NAMES = ("pending", "ask", "write", "forward", "save", "saved", "unsave", "language", *features.COMMANDS, "help")
 
 _LONGEST_NAME = 30
 
@@ -40,13 +41,15 @@ def on_command(visit: Visit, command: str, argument: str, post: Post | None) -> 
             return visit.words("chat.unsaved", name=argument)
         case "saved" | "unsave":
             saved = list(saved_replies.of_owner(visit.tx, visit.owner.id).items())[:30]
-            lines = [f"• {name}: {card.shorten(text, 60)}" for name, text in saved]
+            lines = [f"• {name}: {shorten(text, 60)}" for name, text in saved]
             return "\n".join([*lines, visit.words("chat.save_how")])
         case "language" if argument.lower() in LANGUAGES:
             owners.describe(visit.tx, visit.owner.id, language=argument.lower())
             return Words(argument.lower())("chat.language_set")
         case "language":
             return "\n".join(f"/language {code} — {Words(code).language_name(code)}" for code in LANGUAGES)
+        case name if name in features.COMMANDS:
+            return features.COMMANDS[name](visit, argument)
         case _:
             return visit.words("chat.help")
 

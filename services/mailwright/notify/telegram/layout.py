@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from mailwright.notify.card import Block
+from mailwright.notify.blocks import Block
 
 LIMIT = 4096
 """In UTF-16 units, which never count less than Telegram does."""

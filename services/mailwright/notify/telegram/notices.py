@@ -4,7 +4,7 @@ import shlex
 from dataclasses import replace
 
 from mailwright.notify import bounces, card, outcome
-from mailwright.notify.card import Block
+from mailwright.notify.blocks import Block
 from mailwright.notify.telegram import layout
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import Wanted

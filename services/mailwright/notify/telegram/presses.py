@@ -3,7 +3,7 @@
 from typing import cast, get_args
 
 from mailwright.notify import choices, outcome, starting
-from mailwright.notify.telegram import texts
+from mailwright.notify.telegram import features, texts
 from mailwright.notify.telegram.buttons import Button, tag
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import LANGUAGES
@@ -30,6 +30,8 @@ def on_press(visit: Visit, button: Button) -> str:
         case "forward":
             message = messages.get(tx, owner.id, button.subject)
             visit.ask_for_the_rest(starting.forward(tx, owner, message, rewritable=visit.house.has_writer))
+        case choice if choice in features.PRESSES:
+            return features.PRESSES[choice](visit, button)
         case _:
             return _on_draft(visit, drafts.get(tx, owner.id, button.subject), button)
     return ""

@@ -1,9 +1,9 @@
 """What the bot shows when the owner has asked for something about a draft."""
 
 from mailwright.notify import card
-from mailwright.notify.card import Block
+from mailwright.notify.blocks import Block, shorten
 from mailwright.notify.telegram import buttons, cards, layout
-from mailwright.notify.telegram.chat import Wanted
+from mailwright.notify.telegram.chat import Wanted, paged
 from mailwright.notify.words import Words
 from mailwright_core.contracts import MenuRequested, TextRequested, TranslationComposed
 from mailwright_core.conversation import contacts
@@ -21,7 +21,7 @@ def text(tx: Tx, event: TextRequested, words: Words) -> list[Wanted]:
     if purpose in ("to", "cc") and draft.state == "pending":
         named = {person.address for person in (*envelope.to, *envelope.cc)}
         picks = [one for one in contacts.of_owner(tx, owners.get(tx, draft.owner)) if one.address not in named]
-    question = card.shorten("".join(draft.reply.gaps[:1]), 1000)
+    question = shorten("".join(draft.reply.gaps[:1]), 1000)
     prompt = Wanted(
         f"prompt {event.id}",
         layout.render([Block(words(f"prompt.{purpose}", who=card.addressee(draft), question=question))]),
@@ -55,6 +55,6 @@ def translation(tx: Tx, event: TranslationComposed, words: Words) -> list[Wanted
         for block in (Block(words(f"translation.{part}"), "bold"), Block(translated, "quote"))
     ]
     common = Wanted(f"translation {event.instruction}", "", "card", message=event.message, draft=event.draft)
-    return cards.paged(
+    return paged(
         common.quietly_under(cards.key(event.draft)), layout.pages([*blocks, Block(words("translation.note"))])
     )

@@ -2,16 +2,16 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from telegram import CallbackQuery, Message, Update
 
-from mailwright.notify.telegram import cards, commands, presses, texts
+from mailwright.notify.telegram import cards, commands, features, presses, texts
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import chat_key
-from mailwright.notify.telegram.texts import Upload
-from mailwright.notify.telegram.visit import House, Visit
+from mailwright.notify.telegram.features import documents
+from mailwright.notify.telegram.visit import House, Upload, Visit
 from mailwright.notify.words import Words
 from mailwright_core import clock
 from mailwright_core.bus import Later, deliveries, emit
@@ -73,8 +73,11 @@ def _on_press(visit: Visit | None, press: CallbackQuery) -> str:
     button = Button.read(press.data)
     if visit is None or button is None or (press.message and press.message.chat.id != visit.owner.chat):
         return Words()("done.not_yours")
+    pressed = (
+        posts.with_number(visit.tx, visit.owner.id, visit.chat, press.message.message_id) if press.message else None
+    )
     try:
-        return presses.on_press(visit, button)
+        return presses.on_press(replace(visit, pressed=pressed), button)
     except Gone:
         return visit.words("done.not_yours")
 
@@ -87,6 +90,10 @@ def _on_message(
         return commands.on_command(visit, command[1].lower(), command[2] or "", replied_to)
     if message.text is None and upload is None:
         return visit.words("chat.text_or_file")
+    if post and post.purpose in features.REPLIES:
+        return features.REPLIES[post.purpose](visit, post, message.text or message.caption, upload)
+    if upload and not post and not message.reply_to_message:
+        return documents.on_paper(visit, upload, message.caption)
     if message.text and (post.question if post else not message.reply_to_message):
         questions.ask(visit.tx, visit.owner.id, message.text, follows=post.question if post else None)
         return visit.words("chat.taken_as_question") if post is None and _may_be_a_reply(visit, message.text) else ""

@@ -1,30 +1,22 @@
 """What text or a file does that answers a card or a prompt. Each function returns a hint for the owner, or nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from mailwright.notify import card, choices, recipients, starting
-from mailwright.notify.telegram.visit import Visit
+from mailwright.notify.blocks import shorten
+from mailwright.notify.telegram.visit import Upload, Visit
 from mailwright_core.bus import emit
 from mailwright_core.contracts import TextRequested
 from mailwright_core.conversation import contacts, revisions
 from mailwright_core.mail.language import detect
 from mailwright_core.mail.message import Address
 from mailwright_core.reply import Reply
-from mailwright_core.store import drafts, files, instructions, messages, posts
+from mailwright_core.store import drafts, files, instructions, messages
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.posts import Post
 
 MOST_BYTES = 18_000_000
 """Of all files together. In base64 that is just under the 25 MB that the large providers take."""
-
-
-@dataclass(frozen=True)
-class Upload:
-    filename: str
-    content_type: str
-    content: bytes | None
-    """None if it is too large to fetch."""
 
 
 def on_text(visit: Visit, post: Post, text: str) -> str:
@@ -46,7 +38,7 @@ def on_text(visit: Visit, post: Post, text: str) -> str:
         return _rewrite(visit, post, revisions.current(tx, draft), text)
     else:
         return on_content(visit, post, text, None)
-    _answered(visit, post)
+    visit.answered(post)
     return ""
 
 
@@ -78,7 +70,7 @@ def on_content(visit: Visit, post: Post, text: str | None, upload: Upload | None
         visit.ask_for_the_rest(revisions.follow(tx, line[-1], reply))
     elif message:
         revisions.revise(tx, message, reply)
-    _answered(visit, post)
+    visit.answered(post)
     return hint
 
 
@@ -104,7 +96,7 @@ def _fits(reply: Reply, content: bytes) -> bool:
 
 
 def _rewrite(visit: Visit, post: Post, latest: Draft, text: str) -> str:
-    _answered(visit, post)
+    visit.answered(post)
     if latest.state not in drafts.OPEN:
         return visit.words("chat.too_late")
     drafts.undo(visit.tx, latest, latest.turn)  # Asking for other words takes back an approval of these.
@@ -113,10 +105,5 @@ def _rewrite(visit: Visit, post: Post, latest: Draft, text: str) -> str:
 
 
 def _ask_again(visit: Visit, unclear: recipients.Unclear) -> str:
-    name, people = card.shorten(unclear.text, 80), card.people(unclear.candidates[:8])
+    name, people = shorten(unclear.text, 80), card.people(unclear.candidates[:8])
     return visit.words("chat.which_person" if people else "chat.unknown_person", name=name, people=people)
-
-
-def _answered(visit: Visit, post: Post) -> None:
-    if post.awaits:
-        posts.put(visit.tx, replace(post, awaits=False))

@@ -6,11 +6,12 @@ import json
 from telegram import Update
 
 from mailwright.notify import card
-from mailwright.notify.card import Block
+from mailwright.notify.blocks import Block, shorten
 from mailwright.notify.telegram import layout
 from mailwright.notify.telegram.bot import Bot
 from mailwright.notify.telegram.chat import Chat, Wanted
-from mailwright.notify.telegram.texts import MOST_BYTES, Upload
+from mailwright.notify.telegram.texts import MOST_BYTES
+from mailwright.notify.telegram.visit import Upload
 from mailwright.notify.words import Words
 from mailwright_core.contracts import AttachmentsRequested
 from mailwright_core.mail.parse import enclosures
@@ -46,6 +47,6 @@ async def send_attachments(chat: Chat, event: AttachmentsRequested) -> None:
             left_out.append(card.sized(one.attachment))
     if left_out:
         text = (await chat.db.read(Words.of, event.owner))(
-            "notice.files_left", names=card.shorten(", ".join(left_out), 1000)
+            "notice.files_left", names=shorten(", ".join(left_out), 1000)
         )
         await chat.show(Wanted(f"files {event.id}", layout.render([Block(text)]), silent=True))

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from functools import cache
+from importlib.resources import files
 
 from babel import Locale
 from babel.dates import format_skeleton
@@ -26,8 +27,7 @@ class Words:
 
     def __call__(self, key: str, **values: object) -> str:
         section, name = key.split(".")
-        text: str = texts(self.language)[section][name]
-        return text.format(**values)
+        return texts(self.language)[section][name].format(**values)
 
     def day(self, when: date) -> str:
         return format_skeleton("MMMEd" if when.year == clock.now().year else "yMMMd", when, locale=self.language)
@@ -36,5 +36,12 @@ class Words:
         return str(Locale(self.language).languages.get(code, code))
 
 
-def texts(language: str) -> dict[str, Any]:
-    return words_in(__name__)[language]
+@cache
+def texts(language: str) -> dict[str, dict[str, str]]:
+    """By section and name. Each folder here holds the texts of one feature."""
+    folders = [one.name for one in files(__name__).iterdir() if one.joinpath("en.toml").is_file()]
+    merged: dict[str, dict[str, str]] = {}
+    for package in (__name__, *(f"{__name__}.{folder}" for folder in folders)):
+        for section, named in words_in(package)[language].items():
+            merged.setdefault(section, {}).update(named)
+    return merged

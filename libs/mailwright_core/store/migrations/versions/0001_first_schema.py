@@ -18,7 +18,7 @@ def upgrade() -> None:
         sa.Column("published", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="events_pk"),
     )
-    op.create_index("events_published_due_at_ix", "events", ["published", "due_at"])
+    op.create_index("events_published_due_at_ix", "events", ["published", "due_at"], unique=False)
     op.create_table(
         "installation",
         sa.Column("name", sa.Text(), nullable=False),
@@ -37,10 +37,10 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("full_name", sa.Text(), nullable=False),
-        sa.Column("language", sa.Text()),
+        sa.Column("language", sa.Text(), nullable=True),
         sa.Column("signature", sa.Text(), nullable=False),
         sa.Column("postal_address", sa.Text(), nullable=False),
-        sa.Column("chat", sa.BigInteger()),
+        sa.Column("chat", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="owners_pk"),
         sa.UniqueConstraint("chat", name="owners_chat_uq"),
         sa.UniqueConstraint("name", name="owners_name_uq"),
@@ -49,11 +49,11 @@ def upgrade() -> None:
         "updates",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
-        sa.Column("payload", sa.Text()),
+        sa.Column("payload", sa.Text(), nullable=True),
         sa.Column("received_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="updates_pk"),
     )
-    op.create_index("updates_received_at_ix", "updates", ["received_at"])
+    op.create_index("updates_received_at_ix", "updates", ["received_at"], unique=False)
     op.create_table(
         "accounts",
         sa.Column("id", sa.Text(), nullable=False),
@@ -63,10 +63,10 @@ def upgrade() -> None:
         sa.Column("secret", sa.Text(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("connected_at", sa.DateTime(), nullable=False),
-        sa.Column("history_since", sa.DateTime()),
+        sa.Column("history_since", sa.DateTime(), nullable=True),
         sa.Column("history_done", sa.Boolean(), nullable=False),
-        sa.Column("synced_at", sa.DateTime()),
-        sa.Column("problem", sa.Text()),
+        sa.Column("synced_at", sa.DateTime(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
         sa.Column("problem_reported", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="accounts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="accounts_pk"),
@@ -79,6 +79,19 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="addresses_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", "address", name="addresses_pk"),
     )
+    op.create_table(
+        "audit",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("names", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="audit_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="audit_pk"),
+    )
+    op.create_index("audit_owner_ix", "audit", ["owner"], unique=False)
     op.create_table(
         "cache_counts",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -99,11 +112,11 @@ def upgrade() -> None:
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("scope", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
-        sa.Column("vector", sa.LargeBinary()),
+        sa.Column("vector", sa.LargeBinary(), nullable=True),
         sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("made_at", sa.DateTime(), nullable=False),
-        sa.Column("version", sa.BigInteger()),
+        sa.Column("version", sa.BigInteger(), nullable=True),
         sa.Column("basis", sa.Text(), nullable=False),
         sa.Column("microdollars", sa.BigInteger(), nullable=False),
         sa.Column("hits", sa.Integer(), nullable=False),
@@ -114,7 +127,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="cache_entries_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", "key", name="cache_entries_pk"),
     )
-    op.create_index("cache_entries_owner_scope_ix", "cache_entries", ["owner", "scope"])
+    op.create_index("cache_entries_owner_scope_ix", "cache_entries", ["owner", "scope"], unique=False)
     op.create_table(
         "cache_generations",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -131,14 +144,16 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
-        sa.Column("holder", sa.Text()),
-        sa.Column("leased_until", sa.DateTime()),
-        sa.Column("offered_until", sa.DateTime()),
-        sa.Column("error", sa.Text()),
+        sa.Column("holder", sa.Text(), nullable=True),
+        sa.Column("leased_until", sa.DateTime(), nullable=True),
+        sa.Column("offered_until", sa.DateTime(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["event"], ["events.id"], name="deliveries_event_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("event", "subscription", name="deliveries_pk"),
     )
-    op.create_index("deliveries_state_subscription_due_at_ix", "deliveries", ["state", "subscription", "due_at"])
+    op.create_index(
+        "deliveries_state_subscription_due_at_ix", "deliveries", ["state", "subscription", "due_at"], unique=False
+    )
     op.create_table(
         "departed",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -161,7 +176,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="files_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="files_pk"),
     )
-    op.create_index("files_owner_ix", "files", ["owner"])
+    op.create_index("files_owner_ix", "files", ["owner"], unique=False)
     op.create_table(
         "index_versions",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -174,8 +189,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
-        sa.Column("id_key", sa.Text()),
-        sa.Column("subject_key", sa.Text()),
+        sa.Column("id_key", sa.Text(), nullable=True),
+        sa.Column("subject_key", sa.Text(), nullable=True),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("sender", sa.Text(), nullable=False),
         sa.Column("date", sa.DateTime(), nullable=False),
@@ -189,12 +204,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="messages_pk"),
         sa.UniqueConstraint("owner", "fingerprint", name="messages_owner_fingerprint_uq"),
     )
-    op.create_index("messages_indexed_date_ix", "messages", ["indexed", "date"])
-    op.create_index("messages_owner_id_key_ix", "messages", ["owner", "id_key"])
-    op.create_index("messages_owner_own_date_ix", "messages", ["owner", "own", "date"])
-    op.create_index("messages_owner_sender_date_ix", "messages", ["owner", "sender", "date"])
-    op.create_index("messages_owner_subject_key_date_ix", "messages", ["owner", "subject_key", "date"])
-    op.create_index("messages_thread_ix", "messages", ["thread"])
+    op.create_index("messages_indexed_date_ix", "messages", ["indexed", "date"], unique=False)
+    op.create_index("messages_owner_id_key_ix", "messages", ["owner", "id_key"], unique=False)
+    op.create_index("messages_owner_own_date_ix", "messages", ["owner", "own", "date"], unique=False)
+    op.create_index("messages_owner_sender_date_ix", "messages", ["owner", "sender", "date"], unique=False)
+    op.create_index("messages_owner_subject_key_date_ix", "messages", ["owner", "subject_key", "date"], unique=False)
+    op.create_index("messages_thread_ix", "messages", ["thread"], unique=False)
     op.create_table(
         "pairings",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -211,9 +226,10 @@ def upgrade() -> None:
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("purpose", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text()),
-        sa.Column("draft", sa.Text()),
-        sa.Column("question", sa.Text()),
+        sa.Column("message", sa.Text(), nullable=True),
+        sa.Column("draft", sa.Text(), nullable=True),
+        sa.Column("question", sa.Text(), nullable=True),
+        sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("shown", sa.Text(), nullable=False),
         sa.Column("buttons", sa.Boolean(), nullable=False),
         sa.Column("awaits", sa.Boolean(), nullable=False),
@@ -221,29 +237,36 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="posts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", "chat", "key", name="posts_pk"),
     )
-    op.create_index("posts_draft_ix", "posts", ["draft"])
-    op.create_index("posts_message_ix", "posts", ["message"])
-    op.create_index("posts_owner_chat_number_ix", "posts", ["owner", "chat", "number"])
+    op.create_index("posts_draft_ix", "posts", ["draft"], unique=False)
+    op.create_index("posts_message_ix", "posts", ["message"], unique=False)
+    op.create_index("posts_owner_chat_number_ix", "posts", ["owner", "chat", "number"], unique=False)
+    op.create_table(
+        "preferences",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("chosen", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="preferences_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", name="preferences_pk"),
+    )
     op.create_table(
         "questions",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
-        sa.Column("follows", sa.Text()),
+        sa.Column("follows", sa.Text(), nullable=True),
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("fresh", sa.Boolean(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
-        sa.Column("findings", sa.Text()),
-        sa.Column("answer", sa.Text()),
+        sa.Column("findings", sa.Text(), nullable=True),
+        sa.Column("answer", sa.Text(), nullable=True),
         sa.Column("messages", sa.Text(), nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["follows"], ["questions.id"], name="questions_follows_fk", ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="questions_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="questions_pk"),
     )
-    op.create_index("questions_follows_ix", "questions", ["follows"])
-    op.create_index("questions_owner_ix", "questions", ["owner"])
+    op.create_index("questions_follows_ix", "questions", ["follows"], unique=False)
+    op.create_index("questions_owner_ix", "questions", ["owner"], unique=False)
     op.create_table(
         "saved_replies",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -279,7 +302,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="thread_keys_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", "key", name="thread_keys_pk"),
     )
-    op.create_index("thread_keys_thread_ix", "thread_keys", ["thread"])
+    op.create_index("thread_keys_thread_ix", "thread_keys", ["thread"], unique=False)
     op.create_table(
         "tones",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -297,7 +320,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="addressees_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("message", "address", name="addressees_pk"),
     )
-    op.create_index("addressees_owner_address_ix", "addressees", ["owner", "address"])
+    op.create_index("addressees_owner_address_ix", "addressees", ["owner", "address"], unique=False)
     op.create_table(
         "contexts",
         sa.Column("message", sa.Text(), nullable=False),
@@ -311,7 +334,7 @@ def upgrade() -> None:
         "drafts",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text()),
+        sa.Column("message", sa.Text(), nullable=True),
         sa.Column("line", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("reply", sa.Text(), nullable=False),
@@ -321,21 +344,21 @@ def upgrade() -> None:
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("detail", sa.Text(), nullable=False),
         sa.Column("doubted", sa.Boolean(), nullable=False),
-        sa.Column("approval", sa.Text()),
+        sa.Column("approval", sa.Text(), nullable=True),
         sa.Column("undo_in_chat", sa.Boolean(), nullable=False),
-        sa.Column("send_at", sa.DateTime()),
-        sa.Column("deadline", sa.DateTime()),
-        sa.Column("outgoing_id", sa.Text()),
-        sa.Column("outgoing", sa.LargeBinary()),
-        sa.Column("ticket", sa.Text()),
+        sa.Column("send_at", sa.DateTime(), nullable=True),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("outgoing_id", sa.Text(), nullable=True),
+        sa.Column("outgoing", sa.LargeBinary(), nullable=True),
+        sa.Column("ticket", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["message"], ["messages.id"], name="drafts_message_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="drafts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="drafts_pk"),
         sa.UniqueConstraint("line", "revision", name="drafts_line_revision_uq"),
     )
-    op.create_index("drafts_message_ix", "drafts", ["message"])
-    op.create_index("drafts_owner_outgoing_id_ix", "drafts", ["owner", "outgoing_id"])
-    op.create_index("drafts_owner_state_ix", "drafts", ["owner", "state"])
+    op.create_index("drafts_message_ix", "drafts", ["message"], unique=False)
+    op.create_index("drafts_owner_outgoing_id_ix", "drafts", ["owner", "outgoing_id"], unique=False)
+    op.create_index("drafts_owner_state_ix", "drafts", ["owner", "state"], unique=False)
     op.create_table(
         "folders",
         sa.Column("account", sa.Text(), nullable=False),
@@ -344,8 +367,8 @@ def upgrade() -> None:
         sa.Column("epoch", sa.Text(), nullable=False),
         sa.Column("mark", sa.BigInteger(), nullable=False),
         sa.Column("caught_up", sa.Boolean(), nullable=False),
-        sa.Column("live_since", sa.DateTime()),
-        sa.Column("backlog", sa.Integer()),
+        sa.Column("live_since", sa.DateTime(), nullable=True),
+        sa.Column("backlog", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="folders_account_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="folders_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("account", "name", name="folders_pk"),
@@ -356,20 +379,20 @@ def upgrade() -> None:
         sa.Column("message", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
-        sa.Column("provider_thread", sa.Text()),
-        sa.Column("found_at", sa.DateTime()),
+        sa.Column("provider_thread", sa.Text(), nullable=True),
+        sa.Column("found_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="holdings_account_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["message"], ["messages.id"], name="holdings_message_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="holdings_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("account", "message", name="holdings_pk"),
     )
-    op.create_index("holdings_message_ix", "holdings", ["message"])
+    op.create_index("holdings_message_ix", "holdings", ["message"], unique=False)
     op.create_table(
         "lessons",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text()),
-        sa.Column("contact", sa.Text()),
+        sa.Column("message", sa.Text(), nullable=True),
+        sa.Column("contact", sa.Text(), nullable=True),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -378,8 +401,8 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="lessons_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="lessons_pk"),
     )
-    op.create_index("lessons_message_ix", "lessons", ["message"])
-    op.create_index("lessons_owner_ix", "lessons", ["owner"])
+    op.create_index("lessons_message_ix", "lessons", ["message"], unique=False)
+    op.create_index("lessons_owner_ix", "lessons", ["owner"], unique=False)
     op.create_table(
         "locations",
         sa.Column("id", sa.Text(), nullable=False),
@@ -387,16 +410,16 @@ def upgrade() -> None:
         sa.Column("account", sa.Text(), nullable=False),
         sa.Column("folder", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("message", sa.Text()),
+        sa.Column("message", sa.Text(), nullable=True),
         sa.Column("arrived", sa.DateTime(), nullable=False),
-        sa.Column("problem", sa.Text()),
+        sa.Column("problem", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="locations_account_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["message"], ["messages.id"], name="locations_message_fk", ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="locations_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="locations_pk"),
         sa.UniqueConstraint("account", "folder", "key", name="locations_account_folder_key_uq"),
     )
-    op.create_index("locations_message_ix", "locations", ["message"])
+    op.create_index("locations_message_ix", "locations", ["message"], unique=False)
     op.create_table(
         "originals",
         sa.Column("message", sa.Text(), nullable=False),
@@ -422,10 +445,10 @@ def upgrade() -> None:
         sa.Column("draft", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("result", sa.Text()),
-        sa.Column("problem", sa.Text()),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["draft"], ["drafts.id"], name="instructions_draft_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="instructions_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="instructions_pk"),
     )
-    op.create_index("instructions_draft_ix", "instructions", ["draft"])
+    op.create_index("instructions_draft_ix", "instructions", ["draft"], unique=False)

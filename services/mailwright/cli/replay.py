@@ -1,9 +1,8 @@
-"""`mailwright replay` and `mailwright reindex`."""
+"""`mailwright replay`."""
 
-from mailwright.cli import indexing
 from mailwright.cli.home import opened
 from mailwright.cli.options import OwnerName
-from mailwright.cli.output import counted, say, warn
+from mailwright.cli.output import counted, say
 from mailwright.ingest import connecting
 from mailwright_core.bus import deliveries
 from mailwright_core.store import accounts, locations, owners
@@ -22,12 +21,3 @@ def replay(owner: OwnerName = owners.DEFAULT) -> None:
         say(f"`mailwright run` tries {counted(events, 'event')} and {counted(len(unreadable), 'mail')} again.")
     else:
         say("Nothing is parked.")
-
-
-def reindex() -> None:
-    """Rebuild the search index of all owners from the database."""
-    with opened() as home:
-        home.index.clear()
-        if trouble := indexing.catch_up(home, vectors=True):
-            warn(f"Search works by keywords only. {trouble}")
-    say("The index is rebuilt.")

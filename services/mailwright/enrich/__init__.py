@@ -1,0 +1,1 @@
+"""Reads attachments, and researches on the web."""

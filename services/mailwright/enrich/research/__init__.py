@@ -1,0 +1,1 @@
+"""Looks up a sender on the web, and reads a link at the owner's tap."""

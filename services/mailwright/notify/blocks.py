@@ -1,0 +1,28 @@
+"""The pieces of what the owner is shown, before Telegram or a terminal gives them a look."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mailwright_core.privacy import without_secrets
+
+Style = Literal["plain", "bold", "quote", "folded"]
+
+
+@dataclass(frozen=True)
+class Block:
+    """One or more lines of plain text. A "folded" quote opens at a tap."""
+
+    text: str
+    style: Style = "plain"
+
+
+BREAK = Block("")
+
+
+def shorten(text: str, length: int) -> str:
+    """Mail text as one line, so that it cannot pass for a line of the card's own."""
+    return cut(" ".join(without_secrets(text[: 4 * length]).split()), length)
+
+
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"

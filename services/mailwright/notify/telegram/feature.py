@@ -1,0 +1,41 @@
+"""How a part of the bot plugs into it. Whatever acts returns a short answer for the owner, or nothing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from mailwright.notify.telegram.bot import Buttons
+from mailwright.notify.telegram.buttons import Button
+from mailwright.notify.telegram.chat import Wanted
+from mailwright.notify.telegram.visit import House, Upload, Visit
+from mailwright.notify.words import Words
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
+from mailwright_core.store.posts import Post
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What a view is drawn from. Its transaction only reads."""
+
+    tx: Tx
+    owner: Owner
+    chat: str
+    words: Words
+    house: House
+    subject: str
+    key: str
+    """A new key for a post, or that of the post to draw anew."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    commands: Mapping[str, Callable[[Visit, str], str]] = field(default_factory=dict)
+    """By name. Each gets what follows the name."""
+    presses: Mapping[str, Callable[[Visit, Button], str]] = field(default_factory=dict)
+    """By the button's choice. Each raises `Gone` for a subject that is not this owner's."""
+    replies: Mapping[str, Callable[[Visit, Post, str | None, Upload | None], str]] = field(default_factory=dict)
+    """By the purpose of the post that is answered."""
+    views: Mapping[str, Callable[[Screen], Sequence[Wanted]]] = field(default_factory=dict)
+    buttons: Callable[[Tx, Message, Words], Buttons] | None = None
+    """What it adds to a mail's card."""

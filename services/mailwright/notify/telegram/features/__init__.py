@@ -1,0 +1,18 @@
+"""The parts of the bot besides drafts and questions."""
+
+from mailwright.notify.telegram.bot import Buttons
+from mailwright.notify.telegram.features import documents, forms, links
+from mailwright.notify.words import Words
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+
+_ALL = (documents.FEATURE, links.FEATURE, forms.FEATURE)
+
+COMMANDS = {name: command for feature in _ALL for name, command in feature.commands.items()}
+PRESSES = {choice: press for feature in _ALL for choice, press in feature.presses.items()}
+REPLIES = {purpose: reply for feature in _ALL for purpose, reply in feature.replies.items()}
+VIEWS = {name: view for feature in _ALL for name, view in feature.views.items()}
+
+
+def buttons(tx: Tx, message: Message, words: Words) -> Buttons:
+    return [row for feature in _ALL if feature.buttons for row in feature.buttons(tx, message, words) if row]

@@ -1,0 +1,5 @@
+"""Forms, and the profile that fills them."""
+
+from mailwright.notify.telegram.feature import Feature
+
+FEATURE = Feature()

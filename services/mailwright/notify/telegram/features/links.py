@@ -1,0 +1,5 @@
+"""A mail's links."""
+
+from mailwright.notify.telegram.feature import Feature
+
+FEATURE = Feature()
