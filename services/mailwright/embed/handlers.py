@@ -6,7 +6,14 @@ from functools import partial
 
 from mailwright.embed import backlog
 from mailwright_core.bus import Handlers, Later, Outcome
-from mailwright_core.contracts import HistoryImported, HistoryIndexed, MailDeleted, MailIndexed, MailReceived
+from mailwright_core.contracts import (
+    DocumentsChanged,
+    HistoryImported,
+    HistoryIndexed,
+    MailDeleted,
+    MailIndexed,
+    MailReceived,
+)
 from mailwright_core.index import EncoderUnavailable, Index
 from mailwright_core.store import indexing, messages
 from mailwright_core.store.database import Database
@@ -17,13 +24,14 @@ def handlers(db: Database, index: Index) -> Handlers:
     return {
         "embed.mail": {
             MailReceived: partial(index_mail, db=db, index=index),
+            DocumentsChanged: partial(index_mail, db=db, index=index),
             MailDeleted: partial(unindex_mail, index=index),
         },
         "embed.history": {HistoryImported: partial(await_history, db=db)},
     }
 
 
-async def index_mail(event: MailReceived, db: Database, index: Index) -> Outcome:
+async def index_mail(event: MailReceived | DocumentsChanged, db: Database, index: Index) -> Outcome:
     documents = [indexing.document(await db.read(messages.get, event.owner, event.message))]
     await backlog.add(db, index, documents, Level.KEYWORDS)
     if index.encoder_ready():
