@@ -1,4 +1,4 @@
-"""Install the servers that tests take from conda-forge: `python -m tests.servers.install`."""
+"""Install the programs that tests take from conda-forge: `python -m tests.servers.install`."""
 
 import asyncio
 import shutil
@@ -10,7 +10,15 @@ from filelock import FileLock
 
 from tests.servers.process import AS_ROOT, unavailable
 
-VERSIONS = {"postgresql": "18", "rabbitmq-server": "4.2", "redis-server": "8"}
+VERSIONS = {
+    "postgresql": "18",
+    "rabbitmq-server": "4.2",
+    "redis-server": "8",
+    "docker-compose": "5",
+    "etcd": "3.4",
+    "kubernetes-client": "1.34",
+    "kubernetes-server": "1.34",
+}
 
 # Under root the servers run as nobody, who cannot enter root's own cache folder.
 _CACHE = (platformdirs.site_cache_path if AS_ROOT else platformdirs.user_cache_path)("mailwright-tests")
