@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from mailwright_core.mail import invitations, plain, smime, tnef
 from mailwright_core.mail.charsets import clean, decode
 from mailwright_core.mail.headers import Headers, one_line
-from mailwright_core.mail.html import render
+from mailwright_core.mail.html import Anchor, render
 from mailwright_core.mail.message import Attachment
 from mailwright_core.mail.mime import Part
 from mailwright_core.mail.tree import read_tree
@@ -36,6 +36,7 @@ class Body:
     messages: list[str] = field(default_factory=list)
     """Attached messages, each under its main header fields."""
     attachments: list[Enclosure] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
     encrypted: bool = False
     hides_text: bool = False
 
@@ -77,7 +78,7 @@ def _read_alternatives(alternatives: list[Part], body: Body, charset: str | None
     """The richest version is shown, as in a mail client. Its plain twin cannot tell what the reader is meant to see."""
     versions = []
     for alternative in sorted(alternatives, key=lambda part: part.content_type != "text/plain"):
-        version = Body([], body.other_versions, body.events, body.messages, body.attachments)
+        version = Body([], body.other_versions, body.events, body.messages, body.attachments, body.anchors)
         _read(alternative, version, charset)
         body.encrypted |= version.encrypted
         body.hides_text |= version.hides_text
@@ -129,6 +130,7 @@ def _read_text(part: Part, kind: str, data: bytes, body: Body) -> None:
         page = render(text)
         text = clean(page.text)
         body.hides_text |= page.hides_text
+        body.anchors.extend(page.anchors)
     elif kind in ("text/enriched", "text/richtext"):
         text = re.sub(r"<param>[^<]*+</param>|</?[\w-]{1,60}>|<(<)", r"\1", text)  # RFC 1896
     elif part.parameter("format").lower() == "flowed":
@@ -150,6 +152,7 @@ def _read_attached_message(part: Part, name: str, body: Body) -> None:
                 Enclosure(Attachment(filename=name, content_type="message/rfc822", size=size), None)
             )
         body.attachments.extend(inner.attachments)
+        body.anchors.extend(inner.anchors)
 
 
 def _field_lines(block: Part) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -22,9 +22,21 @@ _DEEPEST_QUOTE_MARK = 10
 
 
 @dataclass(frozen=True)
+class Anchor:
+    href: str
+    pieces: list[str] = field(default_factory=list)
+    """What can be seen of it: its texts, and the captions of its pictures."""
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+
+@dataclass(frozen=True)
 class Rendered:
     text: str
     hides_text: bool
+    anchors: list[Anchor]
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,7 @@ class _Context:
     look: Look
     quote_depth: int = 0
     preformatted: bool = False
+    anchor: Anchor | None = None
 
 
 class _Page:
@@ -76,6 +89,7 @@ def render(html: str) -> Rendered:
     _check_depth(html)
     document = LexborHTMLParser(html)
     styles, page = Styles(document, tags=html.count("<")), _Page()
+    anchors: list[Anchor] = []
     # A stack instead of recursion, since mail nests deeply. A number on it is the line breaks after an element.
     stack: list[tuple[LexborNode, _Context] | int] = [(document.root, _Context(Look()))] if document.root else []
     while stack:
@@ -100,11 +114,19 @@ def render(html: str) -> Rendered:
             if tag in _MARKS:
                 page.write(_MARKS[tag], context.quote_depth)
             inner = _inside(node, style, context) if style or tag in ("blockquote", "pre") else context
+            if tag == "a" and (href := node.attributes.get("href")):
+                anchors.append(Anchor(href))
+                inner = replace(inner, anchor=anchors[-1])
+            elif tag == "img" and inner.anchor and inner.look.visible:
+                inner.anchor.pieces.append(node.attributes.get("alt") or "")
             stack += [(child, inner) for child in node.iter(include_text=True)][::-1]
-    return Rendered(page.text(), page.hides_text)
+    seen = [anchor for anchor in anchors if not all(map(str.isspace, anchor.pieces))]
+    return Rendered(page.text(), page.hides_text, seen)
 
 
 def _write_text(page: _Page, text: str, context: _Context) -> None:
+    if context.anchor and context.look.legible:
+        context.anchor.pieces.append(text)
     if not context.look.legible:
         page.hides_text |= not text.isspace()
         page.write(" " if text.isspace() else "", context.quote_depth)
@@ -129,7 +151,7 @@ def _inside(node: LexborNode, style: Style, outer: _Context) -> _Context:
         or not re.search(r"40px; ?border: ?(?:none|medium)", node.attributes.get("style") or "")
     )
     white_space = style.get("white-space", "pre" if node.tag == "pre" or outer.preformatted else "")
-    return _Context(outer.look.under(style), outer.quote_depth + quotes, white_space.startswith("pre"))
+    return _Context(outer.look.under(style), outer.quote_depth + quotes, white_space.startswith("pre"), outer.anchor)
 
 
 def _check_depth(html: str) -> None:

@@ -1,0 +1,1 @@
+"""The web, at addresses that the sender of a mail chose."""
