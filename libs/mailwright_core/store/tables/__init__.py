@@ -2,6 +2,7 @@
 
 from mailwright_core.store.tables.answers import cache_counts, cache_entries, cache_generations, questions
 from mailwright_core.store.tables.columns import metadata
+from mailwright_core.store.tables.forms import form_files, forms, profiles
 from mailwright_core.store.tables.mail import (
     accounts,
     addressees,
@@ -55,6 +56,8 @@ __all__ = [
     "exclusions",
     "files",
     "folders",
+    "form_files",
+    "forms",
     "holdings",
     "index_versions",
     "installation",
@@ -69,6 +72,7 @@ __all__ = [
     "pairings",
     "posts",
     "preferences",
+    "profiles",
     "questions",
     "saved_replies",
     "spending",

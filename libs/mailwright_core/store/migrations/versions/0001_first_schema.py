@@ -248,6 +248,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", name="preferences_pk"),
     )
     op.create_table(
+        "profiles",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("sealed", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="profiles_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", name="profiles_pk"),
+    )
+    op.create_table(
         "questions",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
@@ -374,6 +381,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account", "name", name="folders_pk"),
     )
     op.create_table(
+        "forms",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("doubted", sa.Boolean(), nullable=False),
+        sa.Column("approval", sa.Text(), nullable=True),
+        sa.Column("deadline", sa.DateTime(), nullable=True),
+        sa.Column("sealed", sa.Text(), nullable=True),
+        sa.Column("changed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="forms_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="forms_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="forms_pk"),
+        sa.UniqueConstraint("message", "source", name="forms_message_source_uq"),
+    )
+    op.create_index("forms_owner_ix", "forms", ["owner"], unique=False)
+    op.create_table(
         "holdings",
         sa.Column("account", sa.Text(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
@@ -438,6 +465,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="verdicts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("message", name="verdicts_pk"),
     )
+    op.create_table(
+        "form_files",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("form", sa.Text(), nullable=False),
+        sa.Column("sealed", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["form"], ["forms.id"], name="form_files_form_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="form_files_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="form_files_pk"),
+    )
+    op.create_index("form_files_form_ix", "form_files", ["form"], unique=False)
     op.create_table(
         "instructions",
         sa.Column("id", sa.Text(), nullable=False),

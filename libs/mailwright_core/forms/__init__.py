@@ -1,0 +1,1 @@
+"""What the bot and the forms service both know about forms."""
