@@ -22,6 +22,8 @@ class Preset(BaseModel):
     domains: tuple[str, ...] = ()
     other_hosts: tuple[str, ...] = ()
     """Further names of the same servers."""
+    checks_as: tuple[str, ...] = ()
+    """The id of each Authentication-Results that it writes, or a domain above it. By default its servers' domain."""
 
 
 def preset(address: str) -> Preset | None:

@@ -24,11 +24,18 @@ class Holding:
 
 def add(tx: Tx, account: Account, message: str, size: int, provider_thread: str | None) -> None:
     row = {"size": size, "provider_thread": provider_thread, "found_at": None}
+    if not of_message(tx, account.owner, message):
+        row["first"] = True
     upsert(tx, holdings, account=account.id, message=message, owner=account.owner, **row)
 
 
 def of_message(tx: Tx, owner: str, message: str) -> list[Holding]:
     return _where(tx, holdings.c.owner == owner, holdings.c.message == message)
+
+
+def first_account(tx: Tx, message: Message) -> str | None:
+    """The account in which the message was found before any other, while it still holds it."""
+    return next((one.account for one in _where(tx, holdings.c.message == message.id, holdings.c.first)), None)
 
 
 def of_account(tx: Tx, account: Account) -> list[Holding]:

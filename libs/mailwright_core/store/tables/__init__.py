@@ -1,6 +1,7 @@
 """The schema. A change here needs a migration; a test holds the two equal."""
 
 from mailwright_core.store.tables.answers import cache_counts, cache_entries, cache_generations, questions
+from mailwright_core.store.tables.chores import chores
 from mailwright_core.store.tables.columns import metadata
 from mailwright_core.store.tables.forms import form_files, forms, profiles
 from mailwright_core.store.tables.mail import (
@@ -48,6 +49,7 @@ __all__ = [
     "cache_counts",
     "cache_entries",
     "cache_generations",
+    "chores",
     "contexts",
     "deliveries",
     "departed",

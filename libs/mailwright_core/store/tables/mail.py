@@ -108,6 +108,8 @@ holdings = Table(
     Column("size", BigInteger, nullable=False),
     Column("provider_thread", Text),
     Column("found_at", Moment),
+    Column("first", Boolean, nullable=False, default=False),
+    Column("inbox", Text),
 )
 
 locations = Table(

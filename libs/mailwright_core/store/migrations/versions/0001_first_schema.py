@@ -329,6 +329,21 @@ def upgrade() -> None:
     )
     op.create_index("addressees_owner_address_ix", "addressees", ["owner", "address"], unique=False)
     op.create_table(
+        "chores",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("folder", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("ordered_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="chores_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="chores_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="chores_pk"),
+        sa.UniqueConstraint("message", "kind", "folder", name="chores_message_kind_folder_uq"),
+    )
+    op.create_table(
         "contexts",
         sa.Column("message", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
@@ -408,6 +423,8 @@ def upgrade() -> None:
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.Column("provider_thread", sa.Text(), nullable=True),
         sa.Column("found_at", sa.DateTime(), nullable=True),
+        sa.Column("first", sa.Boolean(), nullable=False),
+        sa.Column("inbox", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["account"], ["accounts.id"], name="holdings_account_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["message"], ["messages.id"], name="holdings_message_fk", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="holdings_owner_fk", ondelete="CASCADE"),

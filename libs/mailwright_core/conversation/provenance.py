@@ -1,0 +1,67 @@
+"""What the owner's own provider vouches for in a mail."""
+
+import re
+from dataclasses import dataclass
+from email.message import Message as Header
+from typing import Literal
+
+from mailwright_core.errors import Gone
+from mailwright_core.mail import authentication
+from mailwright_core.mail.headers import Headers
+from mailwright_core.mail.tree import read_header
+from mailwright_core.mailboxes.interface import Connection
+from mailwright_core.mailboxes.presets import preset, preset_for_server
+from mailwright_core.mailboxes.servers import Server
+from mailwright_core.store import accounts, holdings, messages
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+
+_ONE_CLICK = ("List-Unsubscribe", "List-Unsubscribe-Post")
+_HTTPS = re.compile(r"<(https://[^<>/?#@]++(?:[/?#][^<>]*+)?)>", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Provenance:
+    authentication: Literal["pass", "fail"] | None = None
+    """Of the domain in From. It says nothing about the sender's name, or what they write."""
+    unsubscribe: str | None = None
+    """Where one click unsubscribes, if that may be offered (RFC 8058)."""
+
+
+def of(tx: Tx, message: Message) -> Provenance:
+    # The stored original is the copy that came first, so only that account's provider can have written on it.
+    holder = holdings.first_account(tx, message)
+    if holder is None:
+        return Provenance()
+    try:
+        header = read_header(messages.original(tx, message))
+    except Gone:
+        return Provenance()
+    return read(header, message.mail.sender.address, accounts.get(tx, message.owner, holder).connection)
+
+
+def read(header: Header, sender: str, connection: Connection) -> Provenance:
+    found = [result for domains in _checkers(connection) for result in authentication.results(header, domains)]
+    verdict = authentication.verdict(found, sender)
+    trusted = verdict != "fail" and authentication.are_signed(header, _ONE_CLICK, found)
+    return Provenance(verdict, _one_click(Headers(header)) if trusted else None)
+
+
+def _checkers(connection: Connection) -> list[list[str]]:
+    """For each Authentication-Results that the provider writes, the domains that its id may lie within."""
+    if connection.provider == "gmail":
+        known = preset("@gmail.com")
+    else:
+        known = preset_for_server(connection.imap) or preset(connection.address)
+    if known and known.checks_as:
+        return [[name] for name in known.checks_as]
+    hosts = [connection.address.rpartition("@")[2]]
+    if connection.imap:
+        hosts.append(Server.parse(connection.imap, "imap", connection.address).host)
+    return [[domain for host in hosts if (domain := authentication.organisation(host))]]
+
+
+def _one_click(headers: Headers) -> str | None:
+    addresses, post = (headers.text(name).replace(" ", "") for name in _ONE_CLICK)
+    address = _HTTPS.search(addresses)
+    return address[1] if address and post.lower() == "list-unsubscribe=one-click" else None

@@ -1,0 +1,34 @@
+"""Prints a paper with WeasyPrint."""
+
+from importlib.resources import files
+from importlib.util import find_spec
+
+from mailwright.notify.pdf.markup import page
+from mailwright.notify.pdf.paper import Paper
+from mailwright_core.errors import PermanentError
+
+
+def available() -> bool:
+    return find_spec("weasyprint") is not None
+
+
+def render(paper: Paper) -> bytes:
+    """This blocks, for a second or more."""
+    return printed(page(paper))
+
+
+def printed(html: str) -> bytes:
+    try:
+        from weasyprint import CSS, HTML
+        from weasyprint.urls import URLFetcher
+    except ImportError:
+        raise PermanentError("A PDF needs an extra: install Mailwright with [pdf].") from None
+    except OSError:
+        raise PermanentError(
+            "A PDF needs the system library Pango. On Debian or Ubuntu, install libpango-1.0-0, libpangoft2-1.0-0, "
+            "libharfbuzz-subset0 and fonts-noto-core; on macOS, run `brew install pango`."
+        ) from None
+    nothing = URLFetcher(allowed_protocols=())
+    style = CSS(string=files(__package__).joinpath("style.css").read_text(encoding="utf-8"), url_fetcher=nothing)
+    pdf: bytes = HTML(string=html, url_fetcher=nothing).write_pdf(stylesheets=[style])
+    return pdf
