@@ -16,3 +16,8 @@ def after(seconds: float) -> datetime:
 def new_id() -> str:
     """32 hex digits; of two ids made on one machine, the later is the greater."""
     return f"{time.time_ns():016x}{secrets.token_hex(8)}"
+
+
+def first_id(moment: datetime) -> str:
+    """Every id that is made from this moment on is at least this."""
+    return f"{int(moment.timestamp() * 1e9):016x}{0:016x}"

@@ -7,6 +7,7 @@ from mailwright_core.bus import deliveries
 from mailwright_core.bus.alarm import Alarm, on_commit
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
+from mailwright_core.health import bus_pulse
 from mailwright_core.store.database import Database
 
 
@@ -18,6 +19,7 @@ async def serve(db: Database, handlers: Handlers) -> None:
     async def dispatch(alarm: Alarm) -> None:
         while not stopping:
             due = await db.read(deliveries.next_due)
+            bus_pulse.beat()
             for name, tasks in running.items():
                 subscription = SUBSCRIPTIONS[name]
                 while not stopping and name in due and due[name] <= clock.now() and len(tasks) < subscription.workers:

@@ -15,11 +15,13 @@ from mailwright_core.bus.routes import SUBSCRIPTIONS, Subscription
 from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
 from mailwright_core.contracts import Event
 from mailwright_core.errors import PassingError, PermanentError
+from mailwright_core.health import bus_pulse
 from mailwright_core.store.database import Database, DatabaseUnavailable
 
 EXCHANGE = "mailwright"
 DEAD_LETTERS = "mailwright.dead"
 _SECONDS = 10
+_PING_SECONDS = 0.1
 
 
 async def serve(db: Database, handlers: Handlers, url: str) -> None:
@@ -125,6 +127,8 @@ async def _relay(broker: RabbitBroker, db: Database) -> None:
     with on_commit(db) as alarm:
         while True:
             taken = await db.write(offers.take) if await db.read(offers.waiting) else []
+            if await broker.ping(_PING_SECONDS):
+                bus_pulse.beat()
             if not taken:
                 await alarm.sleep()
                 continue

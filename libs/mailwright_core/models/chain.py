@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mailwright_core import metrics
 from mailwright_core.models import shapes
 from mailwright_core.models.budget import Meter
 from mailwright_core.models.catalog import Usage, likely_tokens
@@ -69,7 +70,8 @@ class Chain:
             raise link.meter.used_up()
         bills: list[Usage] = []
         try:
-            answer = await link.provider.answer(system, user, shape, seconds=seconds, bill=bills.append)
+            with metrics.model_call("language"):
+                answer = await link.provider.answer(system, user, shape, seconds=seconds, bill=bills.append)
         except TimedOut:
             raise  # The booking stands, as it does for a call that is cancelled.
         except ModelFailed:

@@ -10,10 +10,15 @@ import typer
 
 from mailwright.cli.home import Home, opened
 from mailwright.cli.services import SERVICES, serving
+from mailwright_core import metrics
+from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.errors import PermanentError
+from mailwright_core.gauges import Gauges
+from mailwright_core.health import Health, bus_pulse
 from mailwright_core.monitoring import serving_http
-from mailwright_core.settings import Settings
+from mailwright_core.settings import reveal
 from mailwright_core.store import accounts, owners
+from mailwright_core.supervision import in_background
 from mailwright_core.telemetry import log
 
 
@@ -25,22 +30,30 @@ def run(
     """Run all services, or those named, until interrupted. Work that is under way is finished first."""
     if unknown := [name for name in services or () if name not in SERVICES]:
         raise PermanentError(f"There is no service {unknown[0]!r}. The services are: {', '.join(SERVICES)}.")
-    with opened(logs=True) as home, _monitored(home.settings):
-        asyncio.run(_until_stopped(home, list(dict.fromkeys(services or SERVICES))))
+    wanted, health = list(dict.fromkeys(services or SERVICES)), Health(bus_pulse)
+    with opened(logs=True) as home, _monitored(home, wanted, health):
+        asyncio.run(_until_stopped(home, wanted, health))
 
 
-def _monitored(settings: Settings) -> AbstractContextManager[None]:
-    return serving_http(settings.http_host, settings.http_port) if settings.http_port else nullcontext()
+def _monitored(home: Home, services: Collection[str], health: Health) -> AbstractContextManager[None]:
+    settings = home.settings
+    if not settings.http_port:
+        return nullcontext()
+    metrics.begin_at_zero(name for name in SUBSCRIPTIONS if name.partition(".")[0] in services)
+    redis_url = reveal(settings.redis_url) if settings.cache_uses("l2") else None
+    gauges = Gauges(home.db, home.folder, services, redis_url)
+    return serving_http(settings.http_host, settings.http_port, health, gauges)
 
 
-async def _until_stopped(home: Home, services: Collection[str]) -> None:
+async def _until_stopped(home: Home, services: Collection[str], health: Health) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop.set)
-    async with serving(home, services):
+    async with in_background({"pulse": health.keep_beating}), serving(home, services):
         log.info("running", services=",".join(services))
         await _say_what_is_missing(home, services)
         await stop.wait()
+        health.stopping = True
         log.info("stopping")
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.remove_signal_handler(number)

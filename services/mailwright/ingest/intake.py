@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy.exc import OperationalError
 
-from mailwright_core import clock
+from mailwright_core import clock, metrics
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailReceived, MailUnreadable
 from mailwright_core.mail.limits import TOO_LARGE
@@ -102,6 +102,7 @@ def _store(tx: Tx, account: Account, fetched: Fetched, incoming: Incoming, *, li
         messages.note_standing(tx, message, standing, fetched.arrived)
         if standing == "live":
             emit(tx, MailReceived(owner=owner.id, message=message.id))
+            metrics.language_confidence.observe(message.mail.language_confidence)
     return message.id
 
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
 
+from mailwright_core import metrics
 from mailwright_core.errors import PermanentError
 from mailwright_core.index import EncoderUnavailable
 from mailwright_core.models import catalog, choices
@@ -83,12 +84,13 @@ class RemoteEncoder:
         if booking is None:
             raise _OverBudget(self._meter.used_up())
         try:
-            embedded = self._persist(texts, query=query)
-            used = Usage(embedded.tokens) if embedded.tokens else likely
+            with metrics.model_call("embedding"):
+                embedded = self._persist(texts, query=query)
+                used = Usage(embedded.tokens) if embedded.tokens else likely
+                return self._unit_vectors(embedded, len(texts))
         finally:
             with self._db.writing() as tx:
                 self._meter.settle(tx, booking, used)
-        return self._unit_vectors(embedded, len(texts))
 
     def _persist(self, texts: Sequence[str], *, query: bool) -> Embedded:
         attempts = count(1)

@@ -14,6 +14,7 @@ events = Table(
     Column("due_at", Moment, nullable=False),
     Column("published", Boolean, nullable=False, default=False),
     Index(None, "published", "due_at"),
+    Index(None, "topic", "id"),
 )
 
 deliveries = Table(

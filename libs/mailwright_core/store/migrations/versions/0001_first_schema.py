@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="events_pk"),
     )
     op.create_index("events_published_due_at_ix", "events", ["published", "due_at"], unique=False)
+    op.create_index("events_topic_id_ix", "events", ["topic", "id"], unique=False)
     op.create_table(
         "installation",
         sa.Column("name", sa.Text(), nullable=False),
