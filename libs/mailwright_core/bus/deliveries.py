@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy import ColumnElement, func, insert, or_, select, update
 
-from mailwright_core import clock
+from mailwright_core import clock, tracing
 from mailwright_core.bus.routes import Subscription, subscribers
 from mailwright_core.contracts import Event
 from mailwright_core.store import leases
@@ -44,6 +44,7 @@ def emit(tx: Tx, event: Event, *, delay: float = 0) -> None:
     for subscription in subscribers(event):
         row = {"event": event.id, "owner": event.owner, "subscription": subscription.name}
         tx.execute(insert(deliveries), {**row, "due_at": clock.after(delay + subscription.delay)})
+    tracing.emitted(event)
     announce(tx)
 
 

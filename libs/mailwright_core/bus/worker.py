@@ -5,8 +5,10 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
+from structlog.contextvars import bound_contextvars
 
 from mailwright_core import contracts as c
+from mailwright_core import metrics, tracing
 from mailwright_core.bus import deliveries
 from mailwright_core.bus.deliveries import Delivery, emit
 from mailwright_core.bus.routes import SUBSCRIPTIONS, TOPICS
@@ -15,6 +17,7 @@ from mailwright_core.errors import Gone, MailwrightError, PermanentError
 from mailwright_core.store import leases, owners
 from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
 from mailwright_core.telemetry import describe, log
+from mailwright_core.tracing.ids import trace_of
 
 Outcome: TypeAlias = Event | Callable[[Tx], object] | None
 """What a handler leaves to commit with its delivery: an event to emit, a change to make, or nothing."""
@@ -37,37 +40,48 @@ class Later(MailwrightError):
 
 
 async def deliver(db: Database, handlers: Handlers, delivery: Delivery) -> None:
-    note = log.bind(subscription=delivery.subscription, topic=delivery.topic, event_id=delivery.event)
-    try:
+    event, name = _decode(delivery), delivery.subscription
+    trace_id = trace_of(event) if event else delivery.event
+    with bound_contextvars(subscription=name, topic=delivery.topic, event_id=delivery.event, trace_id=trace_id):
         try:
-            async with leases.renewing(lambda: db.write(deliveries.renew, delivery)):
-                await db.write(_commit, delivery, await _handle(handlers, delivery))
-            note.debug("handled")
-        except Gone:
-            await db.write(deliveries.finish, delivery)
-        except Later as later:
-            note.debug("postponed", reason=str(later))
-            await db.write(deliveries.retry, delivery, later.seconds, str(later), counted=False)
-        except Exception as error:
-            if isinstance(error, PermanentError) or delivery.attempts > len(RETRY_SECONDS):
-                await db.write(_park, delivery, describe(error))
-                note.error("parked", error=describe(error))
-            else:
-                await db.write(deliveries.retry, delivery, RETRY_SECONDS[delivery.attempts - 1], describe(error))
-                note.warning("will retry", error=describe(error))
-    except (leases.LeaseLost, DatabaseUnavailable) as error:
-        note.warning("left to the next claim", error=describe(error))
+            with metrics.handler_seconds.labels(name).time():
+                ending = await _attempt(db, handlers, delivery, event)
+            metrics.deliveries.labels(name, ending).inc()
+        except (leases.LeaseLost, DatabaseUnavailable) as error:
+            log.warning("left to the next claim", error=describe(error))
 
 
-async def _handle(handlers: Handlers, delivery: Delivery) -> Outcome:
+async def _attempt(db: Database, handlers: Handlers, delivery: Delivery, event: Event | None) -> metrics.Ending:
+    try:
+        async with leases.renewing(lambda: db.write(deliveries.renew, delivery)):
+            await _handle(db, handlers, delivery, event)
+        log.debug("handled")
+    except Gone:
+        await db.write(deliveries.finish, delivery)
+    except Later as later:
+        log.debug("postponed", reason=str(later))
+        await db.write(deliveries.retry, delivery, later.seconds, str(later), counted=False)
+        return "postponed"
+    except Exception as error:
+        if isinstance(error, PermanentError) or delivery.attempts > len(RETRY_SECONDS):
+            await db.write(_park, delivery, describe(error))
+            log.error("parked", error=describe(error))
+            return "parked"
+        await db.write(deliveries.retry, delivery, RETRY_SECONDS[delivery.attempts - 1], describe(error))
+        log.warning("will retry", error=describe(error))
+        return "retried"
+    return "done"
+
+
+async def _handle(db: Database, handlers: Handlers, delivery: Delivery, event: Event | None) -> None:
     if delivery.attempts > len(RETRY_SECONDS) + 1:
         raise PermanentError("The process died each time that it handled this event.")
-    event = _decode(delivery)
-    handler = handlers[delivery.subscription].get(type(event)) if event else None
-    if handler is None:
+    if event is None or (handler := handlers[delivery.subscription].get(type(event))) is None:
         raise PermanentError("This version of Mailwright cannot read the event.")
-    async with asyncio.timeout(SUBSCRIPTIONS[delivery.subscription].seconds):
-        return await handler(event)
+    with tracing.handling(event, delivery.subscription, delivery.attempts):
+        async with asyncio.timeout(SUBSCRIPTIONS[delivery.subscription].seconds):
+            outcome = await handler(event)
+        await db.write(_commit, delivery, outcome)
 
 
 def _decode(delivery: Delivery) -> Event | None:

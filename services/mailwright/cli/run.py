@@ -10,7 +10,7 @@ import typer
 
 from mailwright.cli.home import Home, opened
 from mailwright.cli.services import SERVICES, serving
-from mailwright_core import metrics
+from mailwright_core import metrics, tracing
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.errors import PermanentError
 from mailwright_core.gauges import Gauges
@@ -31,7 +31,8 @@ def run(
     if unknown := [name for name in services or () if name not in SERVICES]:
         raise PermanentError(f"There is no service {unknown[0]!r}. The services are: {', '.join(SERVICES)}.")
     wanted, health = list(dict.fromkeys(services or SERVICES)), Health(bus_pulse)
-    with opened(logs=True) as home, _monitored(home, wanted, health):
+    name = "-".join(["mailwright", *(wanted if services else ())])
+    with opened(logs=True) as home, tracing.exporting(name), _monitored(home, wanted, health):
         asyncio.run(_until_stopped(home, wanted, health))
 
 
