@@ -1,0 +1,14 @@
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+
+rule_files: [rules.yml]
+
+scrape_configs:
+  - job_name: mailwright
+    # Compose's DNS has an address for each replica of a service.
+    dns_sd_configs:
+      - names: [ingest, embed, triage, enrich, retrieve, compose, notify, send, forms]
+        type: A
+        port: 8000
+        refresh_interval: 15s
