@@ -135,9 +135,10 @@ def obstacles(tx: Tx, owner: str) -> list[str]:
     return sorted(tx.scalars(select(deliveries.c.error).where(waiting).distinct()))
 
 
-def unpark(tx: Tx, owner: str) -> int:
+def unpark(tx: Tx, owner: str, event: str | None = None) -> int:
     theirs = update(deliveries).where(deliveries.c.owner == owner, deliveries.c.state == "parked")
-    return tx.execute(theirs.values(state="open", attempts=0, due_at=clock.now())).rowcount
+    chosen = theirs.where(deliveries.c.event == event) if event else theirs
+    return tx.execute(chosen.values(state="open", attempts=0, due_at=clock.now())).rowcount
 
 
 def unfinished(tx: Tx, subscriptions: Collection[str]) -> int:
