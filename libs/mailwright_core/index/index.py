@@ -58,6 +58,14 @@ class Index:
             self._stamp()
             self._store.remove(owner, doomed)
 
+    def remove_owner(self, owner: str) -> None:
+        self._stamp()
+        self._store.remove_owner(owner)
+
+    def forget_queries(self, owner: str) -> None:
+        """Drop the vectors of their recent queries from this process's memory."""
+        self._queries.forget(owner)
+
     def clear(self) -> None:
         """Start again, for every owner, whatever state the index is in."""
         self._store.reset(self._new_stamp())

@@ -18,11 +18,11 @@ class QueryVectors:
 
     def __init__(self, encoder: Encoding) -> None:
         self._encoder = encoder
-        self._recent: LRUCache[bytes, array[float]] = LRUCache(_SIZE)
+        self._recent: LRUCache[tuple[str, bytes], array[float]] = LRUCache(_SIZE)
         self._lock = threading.Lock()
 
     def of(self, owner: str, texts: Sequence[str]) -> list[list[float]]:
-        keys = {text: hashlib.blake2b(f"{owner}\0{text}".encode(errors="replace")).digest() for text in texts}
+        keys = {text: (owner, hashlib.blake2b(text.encode(errors="replace")).digest()) for text in texts}
         with self._lock:
             known = {text: self._recent[key] for text, key in keys.items() if key in self._recent}
         if new := [text for text in keys if text not in known]:
@@ -31,3 +31,8 @@ class QueryVectors:
                 for text, vector in zip(new, vectors, strict=True):
                     known[text] = self._recent[keys[text]] = array("d", vector)
         return [known[text].tolist() for text in texts]
+
+    def forget(self, owner: str) -> None:
+        with self._lock:
+            for key in [key for key in self._recent if key[0] == owner]:
+                del self._recent[key]

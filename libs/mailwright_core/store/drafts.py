@@ -5,7 +5,8 @@ emits its events in the same transaction.
 """
 
 import json
-from collections.abc import Collection
+import secrets
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, TypedDict
@@ -16,7 +17,7 @@ from mailwright_core import clock, contracts
 from mailwright_core.bus import emit
 from mailwright_core.errors import Gone
 from mailwright_core.mailboxes.interface import Outgoing
-from mailwright_core.reply import Reply
+from mailwright_core.reply import Caution, Reply
 from mailwright_core.store.database import Tx, fields
 from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import drafts
@@ -54,7 +55,7 @@ class Draft:
     detail: str
     """What went wrong in sending, for the owner."""
     doubted: bool
-    """It has been uncertain, so whatever its state now, it may have arrived."""
+    """It has been uncertain or restored, so whatever its state now, it may have arrived."""
     approval: str | None
     undo_in_chat: bool
     """Its approval can be taken back by a press, which may still be on its way."""
@@ -187,6 +188,31 @@ def note_filed(tx: Tx, draft: Draft) -> None:
     tx.execute(update(drafts).where(drafts.c.id == draft.id).values(outgoing=None))
 
 
+def after_restore(tx: Tx, message_id: Callable[[Draft], str]) -> int:
+    """Any draft that was open in a backup may have been sent since. Returns how many there are, of all owners.
+
+    Each gets the id that it would have gone out with, so that its copy in Sent settles the doubt.
+    """
+    unsettled: tuple[State, ...] = (*OPEN, "sending")
+    whose = tx.scalars(select(drafts.c.owner).distinct()).all()
+    found = [draft for owner in whose for draft in in_states(tx, owner, unsettled)]
+    for draft in found:
+        terms = {"turn": unused_turn(), "approval": None, "detail": ""}
+        if draft.state != "pending":
+            _move(tx, draft, unsettled, "uncertain", doubted=True, outgoing_id=message_id(draft), **terms)
+        else:
+            # Even with a gap in it: a later revision, which the backup knows nothing of, may have gone.
+            terms["reply"] = draft.reply.with_cautions(Caution(kind="maybe_sent")).model_dump_json()
+            its_id = message_id(draft) if draft.reply.can_be_sent else None
+            _move(tx, draft, unsettled, "pending", doubted=True, outgoing_id=its_id, **terms)
+    return len(found)
+
+
+def unused_turn() -> int:
+    """One that no button names: not those made since a backup, nor since an earlier restore of the same backup."""
+    return 100_000 + secrets.randbelow(800_000)
+
+
 def _same_approval(draft: Draft) -> ColumnElement[bool]:
     return drafts.c.approval == draft.approval
 
@@ -195,7 +221,7 @@ def _move(
     tx: Tx, draft: Draft, sources: Collection[State], target: State, *conditions: ColumnElement[bool], **values: object
 ) -> bool:
     if target in AWAITING_OWNER:
-        values["turn"] = drafts.c.turn + 1
+        values.setdefault("turn", drafts.c.turn + 1)
     expected = update(drafts).where(drafts.c.id == draft.id, drafts.c.state.in_(sources), *conditions)
     moved = bool(tx.execute(expected.values(state=target, **values)).rowcount)
     if moved:

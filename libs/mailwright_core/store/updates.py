@@ -48,3 +48,8 @@ def take(tx: Tx, update_id: str) -> tuple[str, datetime] | None:
     row = tx.execute(select(updates.c.payload, updates.c.received_at).where(this).with_for_update()).first()
     tx.execute(update(updates).where(this).values(payload=None))
     return row and (row.payload, row.received_at)
+
+
+def discard_waiting(tx: Tx) -> None:
+    """After a restore: these may have been acted on since, or taken back by later ones that are lost."""
+    tx.execute(update(updates).values(payload=None))

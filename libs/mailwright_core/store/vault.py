@@ -40,15 +40,20 @@ class Vault:
 
 def open_vault(db: Database, configured_key: str | None, key_file: Path) -> Vault:
     """Refuses any key but the one that the database was first opened with."""
-    if configured_key is None and not db.is_sqlite:
-        raise PermanentError(
-            "With PostgreSQL, give every process the same MAILWRIGHT_SECRET_KEY, such as `openssl rand -hex 32` prints."
-        )
+    require_shared_key(configured_key, is_sqlite=db.is_sqlite)
     with db.writing() as tx:
         key = configured_key or _key_from(key_file, first_use=installation.get(tx, "key_check") is None)
         vault = Vault(key, installation.settle(tx, "salt", secrets.token_hex(16)))
         vault.unseal(installation.settle(tx, "key_check", vault.seal("mailwright")))
     return vault
+
+
+def require_shared_key(configured_key: str | None, *, is_sqlite: bool) -> None:
+    if configured_key is None and not is_sqlite:
+        raise PermanentError(
+            "With PostgreSQL, give every process the same MAILWRIGHT_SECRET_KEY, such as `openssl rand -hex 32` prints."
+            " For data that comes from SQLite, it is the text in secret.key."
+        )
 
 
 def _key_from(file: Path, *, first_use: bool) -> str:

@@ -11,6 +11,7 @@ import idna
 
 from mailwright_core.mail.message import Address, Mail
 from mailwright_core.reply import File, Reply
+from mailwright_core.store.drafts import Draft
 
 _ANCESTORS = 20
 _LONGEST_ID = 900  # A line holds 998 characters (RFC 5322 §2.1.1), and an id cannot be folded.
@@ -50,6 +51,11 @@ def build(
     for file, content in files:
         body.add_attachment(content, *file.content_type.split("/"), filename=file.filename)
     return "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value).encode() + body.as_bytes()
+
+
+def message_id(draft: Draft) -> str:
+    """A revision keeps its id through every attempt, so a recipient's server can tell a repeat."""
+    return draft.outgoing_id or f"{draft.id}@{on_the_wire(draft.reply.envelope.sender.address).rpartition('@')[2]}"
 
 
 def on_the_wire(address: str) -> str:

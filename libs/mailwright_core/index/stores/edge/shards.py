@@ -79,6 +79,10 @@ class Shards:
         if self._exists("vectors"):
             self._write("vectors", Update.delete_points_by_filter(edge.Filter([_owned(owner), _among(messages)])))
 
+    def remove_owner(self, owner: str) -> None:
+        for name in filter(self._exists, ("keywords", "vectors")):
+            self._write(name, Update.delete_points_by_filter(edge.Filter([_owned(owner)])))
+
     def count(self, owner: str) -> int:
         if owner not in self._counts:
             self._counts[owner] = self._shard("keywords").count(edge.CountRequest(filter=edge.Filter([_owned(owner)])))

@@ -70,6 +70,10 @@ class Collections:
         if self._client.collection_exists(_VECTORS):
             self._client.delete(_VECTORS, models.Filter(must=[_owned(owner), _among(messages)]))
 
+    def remove_owner(self, owner: str) -> None:
+        for name in filter(self._client.collection_exists, (_KEYWORDS, _VECTORS)):
+            self._client.delete(name, _mailbox(owner))
+
     def count(self, owner: str) -> int:
         return self._client.count(_KEYWORDS, _mailbox(owner)).count
 

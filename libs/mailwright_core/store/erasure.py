@@ -1,0 +1,68 @@
+"""Removes an owner from the database. It walks the schema, so that a new table is not forgotten."""
+
+import sqlite3
+from contextlib import closing
+
+from sqlalchemy import delete, select
+
+from mailwright_core import clock
+from mailwright_core.errors import PassingError
+from mailwright_core.store import drafts, installation, tables
+from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
+
+_NOTE = "removing "
+_PATIENCE_SECONDS = 60
+
+
+def begin(tx: Tx, owner: str) -> None:
+    """Delete their rows, and note that the rest is to follow.
+
+    Work under way ends by itself: a handler has lost its delivery, and a follower its lease, so neither can commit.
+    """
+    # Stronger than `owners.lock`: it also waits for, and then refuses, every new row that refers to them.
+    tx.execute(select(tables.owners).where(tables.owners.c.id == owner).with_for_update())
+    if any(one.deadline and one.deadline > clock.now() for one in drafts.in_states(tx, owner, ["sending"])):
+        raise PassingError("A reply of theirs is being sent just now. Try again in a minute.")
+    for account in tx.scalars(select(tables.accounts.c.id).where(tables.accounts.c.owner == owner)).all():
+        tx.execute(delete(tables.leases).where(tables.leases.c.name.contains(account)))
+    delete_rows(tx, owner)
+    installation.put(tx, _NOTE + owner, "")
+
+
+def delete_rows(tx: Tx, owner: str) -> None:
+    for table in reversed(tables.metadata.sorted_tables):
+        if "owner" in table.c:
+            tx.execute(delete(table).where(table.c.owner == owner))
+    tx.execute(delete(tables.owners).where(tables.owners.c.id == owner))
+
+
+def unfinished(tx: Tx) -> list[str]:
+    """The owners whose removal has begun."""
+    names = tx.scalars(select(tables.installation.c.name).where(tables.installation.c.name.startswith(_NOTE)))
+    return [name.removeprefix(_NOTE) for name in names]
+
+
+def finish(db: Database, owner: str) -> None:
+    with db.writing() as tx:
+        delete_rows(tx, owner)  # No key ties a Telegram update to its owner, so one may have slipped in.
+    # SQLite leaves deleted rows in its free pages and its journal.
+    _scrub(db, "VACUUM")
+    with db.writing() as tx:
+        tx.execute(delete(tables.installation).where(tables.installation.c.name == _NOTE + owner))
+    _scrub(db)
+
+
+def _scrub(db: Database, *statements: str) -> None:
+    if not db.is_sqlite:
+        return
+    with db.reading() as tx:
+        file = str(tx.engine.url.database)
+    try:
+        with closing(sqlite3.connect(file, timeout=_PATIENCE_SECONDS, isolation_level=None)) as connection:
+            for statement in statements:
+                connection.execute(statement)
+            busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.Error as error:
+        raise DatabaseUnavailable(f"Cannot rewrite the database's file: {error}.") from None
+    if busy:
+        raise DatabaseUnavailable("Cannot empty the database's journal, because something is still reading it.")

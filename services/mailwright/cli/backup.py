@@ -1,0 +1,102 @@
+"""`mailwright backup` and `mailwright restore`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mailwright.cli.home import opened
+from mailwright.cli.output import counted, say, warn
+from mailwright.cli.progress import progress
+from mailwright.send import mime
+from mailwright_core import settings as configuration
+from mailwright_core.errors import MailwrightError, PermanentError
+from mailwright_core.settings import Settings, reveal
+from mailwright_core.store import database, drafts, forms, installation, messages, owners, updates
+from mailwright_core.store.backups import archive, copying, target
+from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.migrations import migrate
+from mailwright_core.store.vault import open_vault, require_shared_key
+from mailwright_core.telemetry import start_logging
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+def backup(file: File) -> None:
+    """Write all owners' data to a file, also while Mailwright runs. It holds their mail, and no secret key."""
+    if str(file) == "-":
+        raise PermanentError("A backup goes to a file, not to standard output. Give a file's name.")
+    with opened() as home, progress("Backing up rows") as done:
+        with home.db.reading() as tx:
+            if file.exists() and target.is_empty(tx):  # Most likely a timer that lacks the variables.
+                raise PermanentError(
+                    f"There is no data here, so {file} is kept. Check MAILWRIGHT_HOME and MAILWRIGHT_DATABASE_URL."
+                )
+            contents = _contents(tx)
+        archive.write(home.db, file.resolve(), done)
+    key = "MAILWRIGHT_SECRET_KEY" if home.settings.secret_key else home.folder / "secret.key"
+    say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB): {contents}.")
+    say(f"It cannot be restored without {key}. Keep that and your settings too, in another place.")
+
+
+def restore(
+    file: File,
+    replace: Annotated[bool, typer.Option("--replace", help="Discard the data that is here now.")] = False,
+) -> None:
+    """Fill a stopped installation from a backup, on either database. If that fails, nothing has changed."""
+    folder = configuration.home_folder()
+    settings = configuration.load(folder)
+    start_logging("critical")
+    # Not `opened`, which would make a new key, or refuse the backup's for not being that of the data that is here.
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with archive.unpacked(file, folder) as (copy, taken), closing(_database(folder, settings)) as db:
+            open_vault(copy, reveal(settings.secret_key), folder / "secret.key")
+            with copy.writing() as tx:
+                doubted, contents = _disarm(tx), _contents(tx)
+            _fill(db, copy, replace=replace)
+    except OSError as error:
+        raise PermanentError(f"Cannot use {folder} for the data: {error.strerror}. Set MAILWRIGHT_HOME.") from None
+    say(f"Restored {contents}, as of {taken.astimezone():%Y-%m-%d %H:%M}.")
+    if doubted:
+        say(f"{counted(doubted, 'open draft')} may have been sent since. None goes out without a new tap.")
+    try:
+        with opened() as home:
+            home.index.clear()
+    except MailwrightError as error:
+        warn(f"The old search index is still there. {error} Then run `mailwright reindex`.")
+    say("`mailwright run` fetches the mail that came since, and rebuilds the search index.")
+
+
+def _database(folder: Path, settings: Settings) -> Database:
+    url = database.address(reveal(settings.database_url), folder)
+    require_shared_key(reveal(settings.secret_key), is_sqlite=url.get_backend_name() == "sqlite")
+    return Database(url)
+
+
+def _disarm(tx: Tx) -> int:
+    """The world has moved on since the backup: whatever was about to go out may have gone. Counts the drafts."""
+    updates.discard_waiting(tx)
+    forms.after_restore(tx)
+    installation.put(tx, "index", "")  # No index holds this mail, whatever the backup says.
+    return drafts.after_restore(tx, mime.message_id)
+
+
+def _fill(db: Database, copy: Database, *, replace: bool) -> None:
+    try:
+        migrate(db)
+    except MailwrightError as error:
+        cure = "move mailwright.db and its -wal and -shm files away" if db.is_sqlite else "use an empty database"
+        raise PermanentError(f"{str(error).rstrip('.')}. To restore without that data, {cure}.") from None
+    with target.alone(db) as tx, copy.reading() as source:
+        if not (replace or target.is_empty(tx)):
+            raise PermanentError(f"This installation holds {_contents(tx)}. To discard that, add --replace.")
+        with progress("Restoring rows", copying.count(source)) as done:
+            copying.copy(source, tx, done)
+
+
+def _contents(tx: Tx) -> str:
+    everyone = owners.everyone(tx)
+    stored = sum(messages.count(tx, owner.id) for owner in everyone)
+    return f"{counted(len(everyone), 'owner')} with {counted(stored, 'message')}"

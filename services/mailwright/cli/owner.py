@@ -1,0 +1,124 @@
+"""`mailwright owner`."""
+
+import asyncio
+import shlex
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from mailwright.cli.home import Home, opened
+from mailwright.cli.options import AsJson, OwnerName
+from mailwright.cli.output import counted, emit, say
+from mailwright_core.errors import MailwrightError, PermanentError
+from mailwright_core.settings import reveal
+from mailwright_core.store import accounts, audit, erasure, messages, owners
+from mailwright_core.store.database import Tx
+from mailwright_core.store.owners import Owner
+
+group = typer.Typer()
+
+
+@group.command("list")
+def list_owners(as_json: AsJson = False) -> None:
+    """Show who uses this installation."""
+    with opened() as home, home.db.reading() as tx:
+        everyone = owners.everyone(tx)
+        for owner in everyone:
+            if as_json:
+                emit(_record(tx, owner))
+            else:
+                say(f"{owner.name}: {_summary(tx, owner)}")
+    if not everyone and not as_json:
+        say("There is no owner yet. Run `mailwright setup`.")
+
+
+@group.command()
+def remove(
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Erase an owner from the database, the index and the cache. Their mailboxes themselves are untouched."""
+    with opened() as home:
+        with home.db.reading() as tx:
+            resuming = erasure.unfinished(tx) and all(one.name != name for one in owners.everyone(tx))
+        if not resuming:
+            _begin(home, name, ask=not yes)
+        try:
+            _finish(home)
+        except MailwrightError as error:
+            again = shlex.join(["mailwright", "owner", "remove", name])
+            raise PermanentError(f"The owner is gone, but traces are left. {error} To finish: {again}") from None
+    say("Finished an earlier removal." if resuming else f"Removed {name}.")
+    say("Backups and their Telegram chat still hold their mail.")
+
+
+@group.command("audit")
+def show_audit(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
+    """Show who approved or did what, and when. The trail holds ids, never content."""
+    with opened() as home:
+        whose = home.owner(owner)
+        with home.db.reading() as tx:
+            trail = audit.of_owner(tx, whose.id)
+    for one in trail:
+        if as_json:
+            emit(asdict(one))
+        else:
+            when = f"{one.at.astimezone():%Y-%m-%d %H:%M:%S}"
+            say(f"{when}  {one.actor:<16} {one.action:<20} {one.subject}  {', '.join(one.names)}".rstrip())
+    if not trail and not as_json:
+        say("Nothing is on record.")
+
+
+def _begin(home: Home, name: str, *, ask: bool) -> None:
+    with home.db.reading() as tx:
+        owner = owners.named(tx, name)
+        summary = _summary(tx, owner)
+    if ask:
+        say(f"{owner.name}: {summary}")
+        if not _confirmed():
+            raise PermanentError("Nothing was removed. Answer y, or add --yes.")
+    with home.db.writing() as tx:
+        erasure.begin(tx, owner.id)
+
+
+def _confirmed() -> bool:
+    try:
+        return typer.confirm("Erase all that Mailwright holds of them? This cannot be undone.")
+    except typer.Abort:
+        return False
+
+
+def _finish(home: Home) -> None:
+    """Every step can be repeated, and so takes up any removal that was cut short."""
+    with home.db.reading() as tx:
+        leaving = erasure.unfinished(tx)
+    for owner in leaving:
+        home.index.remove_owner(owner)
+        if url := reveal(home.settings.redis_url):
+            asyncio.run(_release(url, owner))
+        erasure.finish(home.db, owner)
+
+
+async def _release(redis_url: str, owner: str) -> None:
+    from mailwright.cli.asking import redis_layer
+
+    layer = redis_layer(redis_url)
+    try:
+        await layer.release(owner)
+    finally:
+        await layer.close()
+
+
+def _record(tx: Tx, owner: Owner) -> dict[str, object]:
+    held = {"accounts": _mailboxes(tx, owner), "messages": messages.count(tx, owner.id)}
+    return {"name": owner.name, "id": owner.id, "paired": owner.chat is not None, **held}
+
+
+def _summary(tx: Tx, owner: Owner) -> str:
+    mailboxes, stored = ", ".join(_mailboxes(tx, owner)) or "no mailbox", messages.count(tx, owner.id)
+    return f"{mailboxes}; {counted(stored, 'message')}; {'paired' if owner.chat else 'not paired'}"
+
+
+def _mailboxes(tx: Tx, owner: Owner) -> list[str]:
+    return [account.address for account in accounts.of_owner(tx, owner.id)]
