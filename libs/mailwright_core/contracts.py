@@ -112,6 +112,12 @@ class PaperReceived(Event):
     file: str
 
 
+class PaperDiscarded(MailEvent):
+    """The owner wants a letter that they sent to the bot deleted."""
+
+    topic = "paper.discarded"
+
+
 class LinkEvent(MailEvent):
     """An event about one link in a message."""
 

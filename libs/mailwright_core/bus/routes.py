@@ -28,7 +28,7 @@ SUBSCRIPTIONS = {
     subscription.name: subscription
     for subscription in (
         Subscription("ingest.history", (c.HistoryRequested,)),
-        Subscription("ingest.papers", (c.PaperReceived,)),
+        Subscription("ingest.papers", (c.PaperReceived, c.PaperDiscarded)),
         Subscription(
             "embed.mail", (c.MailReceived, c.MailDeleted, c.DocumentsChanged), seconds=300, workers=1, missed=False
         ),

@@ -28,7 +28,7 @@ from mailwright_core.bus.worker import ByEvent
 from mailwright_core.errors import PermanentError
 from mailwright_core.models import Models
 from mailwright_core.settings import reveal
-from mailwright_core.supervision import Loop, in_background
+from mailwright_core.supervision import Loop, abandonable, in_background
 
 SERVICES = ("ingest", "embed", "triage", "enrich", "retrieve", "compose", "notify", "send", "forms")
 
@@ -43,6 +43,9 @@ async def serving(home: Home, wanted: Collection[str], *, broker: bool = True) -
             its_handlers, its_loops = wire(home, name.partition(".")[0], stack)
             handlers |= {key: value for key, value in its_handlers.items() if f"{key}.".startswith(f"{name}.")}
             loops |= its_loops
+        # With a Qdrant server, `embed` may run on another machine, and fetches the search model only for that one.
+        if home.settings.qdrant_url and {"retrieve", "compose"} & set(wanted):
+            loops["search model"] = partial(abandonable, home.index.prepare_encoder)
         loops["bus"] = _bus(home, handlers, reveal(home.settings.broker_url) if broker else None)
         async with in_background(loops):
             yield
@@ -103,7 +106,7 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
         case "send":
             return {**send.handlers(access), **chores.handlers(access)}, {}
         case "forms":
-            return forms.handlers(db, home.vault, settings), {}
+            return forms.handlers(db, home.vault, settings, stack), {}
         case _:
             raise ValueError(service)
 
