@@ -84,7 +84,7 @@ _SPECIAL_USE = {
 
 class Dovecot:
     def __init__(self, home, certificate):
-        self.home = home
+        self.home, self._program = home, require("dovecot")
         self.port, self.tls_port = free_port(), free_port()
         self.config = home / "dovecot.conf"
         self._numbers = itertools.count(1)
@@ -109,21 +109,27 @@ class Dovecot:
             encoding="utf-8",
         )
 
-    def account(self, *, address=None, folders=("Sent", "Trash", "Archive", "Junk"), capabilities=None):
-        """A new user. `capabilities` replaces those that the server announces after login."""
+    def start(self):
+        """It keeps its ports and its mail from one start to the next."""
+        self.process = Process(unprivileged([self._program, "-F", "-c", self.config]), log=self.home / "dovecot.log")
+        self.process.wait_for_port(self.port)
+
+    def account(self, *, address=None, folders=("Sent", "Trash", "Archive", "Junk"), capabilities=None, prefix=""):
+        """A new user. `capabilities` replaces those announced after login; `prefix` begins each folder's name."""
         number = next(self._numbers)
-        account = Account(self, address or f"owner{number}@example.org", f"password-{number}", capabilities)
-        account.create(*folders)
+        overrides = {"imap_capability": capabilities, "namespace/inbox/prefix": prefix}
+        account = Account(self, address or f"owner{number}@example.org", f"password-{number}", overrides)
+        account.create(*(prefix + folder for folder in folders))
         return account
 
 
 class Account:
-    def __init__(self, server, address, password, capabilities):
+    def __init__(self, server, address, password, overrides):
         self.address = address
         self.url = f"imap://{quote(address)}@{LOOPBACK}:{server.port}"
         self.tls_url = f"imaps://{quote(address)}@{LOOPBACK}:{server.tls_port}"
         self._server = server
-        self._fields = f"userdb_imap_capability={capabilities}" if capabilities else ""
+        self._fields = " ".join(f"userdb_{name}={value}" for name, value in overrides.items() if value)
         self._revisions = itertools.count(1)
         self._write_password(password)
 
@@ -153,6 +159,12 @@ class Account:
             uids = self._select(client, folder, message_id)
             client.delete_messages(uids)
             client.uid_expunge(uids)
+
+    def empty(self, folder):
+        with self._client() as client:
+            client.select_folder(folder)
+            client.delete_messages(client.search())
+            client.expunge()
 
     def change_uidvalidity(self, folder="INBOX"):
         """Lose the folder's index, as a migration does: its mail is numbered anew from 1."""
@@ -232,11 +244,18 @@ def _is(path, message_id):
     return os.access(path, os.R_OK) and f"<{message_id.strip('<>')}>".encode() in path.read_bytes()
 
 
-@pytest.fixture(scope="session")
-def dovecot(certificate):
-    program = require("dovecot")
+@contextlib.contextmanager
+def running_dovecot(certificate):
     with private_folder("dovecot") as home:
         server = Dovecot(home, certificate)
-        with Process(unprivileged([program, "-F", "-c", server.config]), log=home / "dovecot.log") as process:
-            process.wait_for_port(server.port)
+        server.start()
+        try:
             yield server
+        finally:
+            server.process.stop()
+
+
+@pytest.fixture(scope="session")
+def dovecot(certificate):
+    with running_dovecot(certificate) as server:
+        yield server

@@ -4,6 +4,8 @@ import signal
 import subprocess
 import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -13,26 +15,53 @@ from tests.servers.process import LOOPBACK, Process, free_port, private_folder, 
 from tests.waiting import eventually
 
 
+class Postgres:
+    """A server that keeps its port and its data from one start to the next."""
+
+    def __init__(self, folder: Path, data: Path) -> None:
+        self._programs = installed("postgresql") / "bin"
+        self._log, self._data, self._port = folder / "postgres.log", data, str(free_port())
+        self.url = f"postgresql://postgres@{LOOPBACK}:{self._port}"
+        """Without a database."""
+        initdb = [self._programs / "initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        # A fixed locale, so that sorting and case do not depend on the machine.
+        locale = ["--no-locale", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+        subprocess.run(unprivileged([*initdb, *locale]), cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        self.process = self._launch()
+
+    def start(self) -> None:
+        """Return once it takes logins. It may be running already."""
+        is_ready = [self._programs / "pg_isready", "--quiet", "-h", LOOPBACK, "-p", self._port, "-U", "postgres"]
+
+        def ready() -> bool:
+            if not self.process.running:  # It refuses to start while a backend of its killed self is left.
+                self.process = self._launch()
+            return subprocess.run(is_ready).returncode == 0
+
+        eventually(ready, 120)
+
+    def _launch(self) -> Process:
+        options = ["-D", self._data, "-h", LOOPBACK, "-p", self._port, "-k", "", "-c", "fsync=off"]
+        # On SIGTERM, PostgreSQL would wait for every client to leave.
+        return Process(unprivileged([self._programs / "postgres", *options]), log=self._log, stop_signal=signal.SIGINT)
+
+
+@contextmanager
+def running_postgres(data: Path | None = None) -> Iterator[Postgres]:
+    with private_folder("postgres") as folder:
+        server = Postgres(folder, data or folder / "data")
+        try:
+            server.start()
+            yield server
+        finally:
+            server.process.stop()
+
+
 @pytest.fixture(scope="session")
 def postgres_server() -> Iterator[str]:
     """The server's URL, without a database."""
-    programs = installed("postgresql") / "bin"
-    port = free_port()
-    with private_folder("postgres") as folder:
-        data = folder / "data"
-        initdb = [programs / "initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        # A fixed locale, so that sorting and case do not depend on the machine.
-        locale = ["--no-locale", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-        subprocess.run(unprivileged([*initdb, *locale]), cwd=folder, check=True)
-
-        postgres = [programs / "postgres", "-D", data, "-h", LOOPBACK, "-p", str(port), "-k", "", "-c", "fsync=off"]
-        # On SIGTERM, PostgreSQL would wait for every client to leave.
-        with Process(unprivileged(postgres), log=folder / "postgres.log", stop_signal=signal.SIGINT) as process:
-            process.wait_for_port(port)
-            # The port opens a moment before logins are accepted.
-            is_ready = [programs / "pg_isready", "--quiet", "-h", LOOPBACK, "-p", str(port), "-U", "postgres"]
-            eventually(lambda: subprocess.run(is_ready).returncode == 0)
-            yield f"postgresql://postgres@{LOOPBACK}:{port}"
+    with running_postgres() as server:
+        yield server.url
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import os
 import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -29,6 +30,7 @@ class RabbitMQ:
 
     def __init__(self, prefix: Path, folder: Path, epmd_port: int) -> None:
         self.port = free_port()
+        self.url = f"amqp://guest:guest@{LOOPBACK}:{self.port}/"
         self._management_port = free_port()
         self._command = unprivileged([prefix / "lib/rabbitmq/sbin/rabbitmq-server"])
         self._log = folder / "rabbitmq.log"
@@ -67,7 +69,7 @@ class RabbitMQ:
             self._process.stop(seconds=120)
 
     def kill(self) -> None:
-        """End the broker at once; only for when its data is no longer wanted."""
+        """End the broker at once, which may cost a young queue."""
         if self._process is not None:
             self._process.kill()
 
@@ -77,8 +79,9 @@ class RabbitMQ:
         return httpx.request(method, url, auth=("guest", "guest"), timeout=60, trust_env=False).raise_for_status()
 
 
-@pytest.fixture(scope="session")
-def rabbitmq_server() -> Iterator[RabbitMQ]:
+@contextmanager
+def running_rabbitmq() -> Iterator[RabbitMQ]:
+    """A broker that has yet to be started."""
     prefix = installed("rabbitmq-server")
     epmd_port = free_port()
     # Left to itself, Erlang starts its port mapper as a daemon that outlives the tests.
@@ -86,8 +89,16 @@ def rabbitmq_server() -> Iterator[RabbitMQ]:
     with private_folder("rabbitmq") as folder, Process(epmd, log=folder / "epmd.log") as port_mapper:
         port_mapper.wait_for_port(epmd_port)
         broker = RabbitMQ(prefix, folder, epmd_port)
+        try:
+            yield broker
+        finally:
+            broker.kill()
+
+
+@pytest.fixture(scope="session")
+def rabbitmq_server() -> Iterator[RabbitMQ]:
+    with running_rabbitmq() as broker:
         yield broker
-        broker.kill()
 
 
 @pytest.fixture
@@ -102,6 +113,6 @@ def rabbitmq_url(rabbitmq: RabbitMQ) -> Iterator[str]:
     """A virtual host that no other test has used."""
     virtual_host = f"test-{uuid.uuid4().hex}"
     rabbitmq.manage("PUT", f"vhosts/{virtual_host}")
-    yield f"amqp://guest:guest@{LOOPBACK}:{rabbitmq.port}/{virtual_host}"
+    yield f"{rabbitmq.url}{virtual_host}"
     rabbitmq.start()
     rabbitmq.manage("DELETE", f"vhosts/{virtual_host}")
