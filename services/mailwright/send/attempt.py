@@ -41,8 +41,7 @@ class Job:
         account = holdings.account_for(tx, owner, draft.message, envelope.sender.address)
         held = holdings.of_message(tx, owner, parent.id) if parent else []
         sender = mime.on_the_wire(envelope.sender.address)
-        # A revision keeps its id through every attempt, so a recipient's server can tell a repeat.
-        message_id = draft.outgoing_id or f"{draft.id}@{sender.rpartition('@')[2]}"
+        message_id = mime.message_id(draft)
         handed_over = draft.outgoing if draft.state != "approved" else None
         outgoing = Outgoing(
             sender=sender,
