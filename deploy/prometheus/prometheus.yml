@@ -1,5 +1,7 @@
 global:
   scrape_interval: 15s
+  # Longer than a process waits for its database, so that it can still report that as down.
+  scrape_timeout: 14s
   evaluation_interval: 15s
 
 rule_files: [rules.yml]

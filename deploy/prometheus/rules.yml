@@ -38,11 +38,11 @@ groups:
           runbook: docs/monitoring.md#parkedevents
 
       - alert: UncertainSends
-        expr: max(mailwright_outbox{state="uncertain"}) > 0
+        expr: max(mailwright_outbox{state="uncertain"}) + max(mailwright_uncertain_forms) > 0
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: A reply may or may not have been sent.
+          summary: A reply or a form may or may not have gone out.
           runbook: docs/monitoring.md#uncertainsends
 
       - alert: OutboxGrowing

@@ -69,6 +69,7 @@ tests:
     input_series:
       - {series: 'mailwright_outbox{state="uncertain"}', values: 0x5 1x5}
       - {series: 'mailwright_outbox{state="failed"}', values: 1x10}
+      - {series: 'mailwright_uncertain_forms', values: 0x10}
     alert_rule_test:
       - {alertname: UncertainSends, eval_time: 5m, exp_alerts: []}
       - alertname: UncertainSends
@@ -76,7 +77,22 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations:
-              summary: A reply may or may not have been sent.
+              summary: A reply or a form may or may not have gone out.
+              runbook: docs/monitoring.md#uncertainsends
+
+  - name: a form ends as uncertain
+    interval: 1m
+    input_series:
+      - {series: 'mailwright_outbox{state="uncertain"}', values: 0x10}
+      - {series: 'mailwright_uncertain_forms', values: 0x5 1x5}
+    alert_rule_test:
+      - {alertname: UncertainSends, eval_time: 5m, exp_alerts: []}
+      - alertname: UncertainSends
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: A reply or a form may or may not have gone out.
               runbook: docs/monitoring.md#uncertainsends
 
   - name: a queue that grows, but not one that is being worked off

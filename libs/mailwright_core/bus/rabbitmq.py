@@ -17,6 +17,7 @@ from mailwright_core.contracts import Event
 from mailwright_core.errors import PassingError, PermanentError
 from mailwright_core.health import bus_pulse
 from mailwright_core.store.database import Database, DatabaseUnavailable
+from mailwright_core.telemetry import log
 
 EXCHANGE = "mailwright"
 DEAD_LETTERS = "mailwright.dead"
@@ -124,11 +125,15 @@ def _subscribe(
 
 
 async def _relay(broker: RabbitBroker, db: Database) -> None:
+    connected = True
     with on_commit(db) as alarm:
         while True:
             taken = await db.write(offers.take) if await db.read(offers.waiting) else []
-            if await broker.ping(_PING_SECONDS):
+            was_connected, connected = connected, await broker.ping(_PING_SECONDS)
+            if connected:
                 bus_pulse.beat()
+            elif was_connected:
+                log.warning("lost the connection to RabbitMQ; events wait in the database")
             if not taken:
                 await alarm.sleep()
                 continue

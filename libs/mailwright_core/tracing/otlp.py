@@ -12,6 +12,7 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExportResult
 from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
+from opentelemetry.sdk.trace.sampling import Decision
 
 from mailwright_core.bus import Later
 from mailwright_core.contracts import Event, MailReceived
@@ -71,8 +72,9 @@ class Spans:
             return Context()
         trace_id = int(ids.trace_of(event), 16)
         # A sampler decides by the trace's id, so it says here what it said in the process that made that span.
-        sampled = self._provider.sampler.should_sample(Context(), trace_id, "").decision.is_sampled()
-        parent = trace.SpanContext(trace_id, int(span, 16), is_remote=True, trace_flags=trace.TraceFlags(sampled))
+        decision = self._provider.sampler.should_sample(Context(), trace_id, "").decision
+        flags = trace.TraceFlags(decision is Decision.RECORD_AND_SAMPLE)
+        parent = trace.SpanContext(trace_id, int(span, 16), is_remote=True, trace_flags=flags)
         return trace.set_span_in_context(trace.NonRecordingSpan(parent), Context())
 
 

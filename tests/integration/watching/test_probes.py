@@ -1,0 +1,54 @@
+import asyncio
+import math
+import time
+from functools import partial
+
+import httpx
+import pytest
+from prometheus_client import CollectorRegistry
+
+from mailwright_core.bus import local, rabbitmq
+from mailwright_core.errors import PassingError
+from mailwright_core.health import Health, bus_pulse
+from mailwright_core.monitoring import serving_http
+from mailwright_core.supervision import in_background
+from tests.servers.process import LOOPBACK, free_port
+from tests.waiting import soon
+
+
+@pytest.fixture
+def health(monkeypatch):
+    monkeypatch.setattr(bus_pulse, "last", -math.inf)
+    return Health(bus_pulse)
+
+
+@pytest.fixture
+def probes(health):
+    """The statuses of /healthz and /readyz."""
+    with (
+        serving_http(LOOPBACK, port := free_port(), health, CollectorRegistry()),
+        httpx.Client(base_url=f"http://{LOOPBACK}:{port}", trust_env=False, timeout=30) as client,
+    ):
+        yield lambda: tuple(client.get(path).status_code for path in ("/healthz", "/readyz"))
+
+
+async def test_process_is_ready_from_when_its_bus_runs_until_it_stops(home, health, probes):
+    assert probes() == (200, 503)
+    async with in_background({"bus": partial(local.serve, home.db, {})}):
+        await soon(lambda: probes() == (200, 200))
+        health.stopping = True
+        assert probes() == (200, 503)
+
+
+async def test_process_without_its_broker_is_alive_but_not_ready(home, probes):
+    with pytest.raises(PassingError):
+        await rabbitmq.serve(home.db, {}, f"amqp://{LOOPBACK}:{free_port()}/")
+    assert probes() == (200, 503)
+
+
+async def test_process_is_dead_only_while_its_event_loop_stands_still(health, probes):
+    health.loop.last = health.bus.last = time.monotonic() - 120
+    assert probes() == (503, 503)
+    async with in_background({"pulse": health.keep_beating}):
+        await asyncio.sleep(0)
+        assert probes() == (200, 503)
