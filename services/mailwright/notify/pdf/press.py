@@ -1,11 +1,15 @@
 """Prints a paper with WeasyPrint."""
 
+import logging
 from importlib.resources import files
 from importlib.util import find_spec
 
 from mailwright.notify.pdf.markup import page
 from mailwright.notify.pdf.paper import Paper
 from mailwright_core.errors import PermanentError
+
+# Its warnings quote the text that no font could print.
+logging.getLogger("weasyprint").disabled = True
 
 
 def available() -> bool:
