@@ -2,8 +2,12 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
+from email.message import Message
 
+from mailwright_core.mail.limits import Unreadable
 from mailwright_core.mail.mime import Part
+from mailwright_core.mail.tree import read_header
 
 _AUTHORS_FIELDS = ("Message-ID", "Date", "From", "To", "Cc", "Subject")
 _MBOX_ESCAPE = re.compile(rb"(?<!>)>++(?=From )")
@@ -11,9 +15,20 @@ _MBOX_ESCAPE = re.compile(rb"(?<!>)>++(?=From )")
 
 def fingerprint(message: Part) -> str:
     """Stored mail is found by this value: a change to it makes every stored message look new."""
-    fields = (message.header.get(name, "").encode("utf-8", "surrogateescape") for name in _AUTHORS_FIELDS)
     # Decoded parts, because a server may choose new boundaries and transfer encodings each time it is asked.
-    parts = (_unescaped(part.content) for part in message.walk())
+    return _digest(message.header, (_unescaped(part.content) for part in message.walk()))
+
+
+def heading(raw: bytes) -> str:
+    """The same for the header alone, which tells a message in a mailbox without downloading it."""
+    try:
+        return _digest(read_header(raw), ())
+    except Unreadable:
+        return ""
+
+
+def _digest(header: Message, parts: Iterable[bytes]) -> str:
+    fields = (header.get(name, "").encode("utf-8", "surrogateescape") for name in _AUTHORS_FIELDS)
     digest = hashlib.sha256()
     for piece in (*fields, *parts):
         digest.update(hashlib.sha256(piece.translate(None, b" \t\r\n")).digest())

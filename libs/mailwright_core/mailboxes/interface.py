@@ -1,6 +1,6 @@
-"""What every mail provider offers: a mailbox to read and an outbox to send through."""
+"""What every mail provider offers: a mailbox to read and to tidy, and an outbox to send through."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, Protocol
@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from pydantic import BaseModel, ConfigDict
 
 from mailwright_core.errors import MailwrightError, PassingError, PermanentError
+from mailwright_core.mail.fingerprint import heading
 
 Role = Literal["inbox", "sent", "chosen", "archive"]
 
@@ -73,6 +74,28 @@ class Fetched:
 
 
 @dataclass(frozen=True)
+class Sought:
+    """One message, wherever it lies by now."""
+
+    message_id: str | None
+    size: int
+    heading: str
+    keys: Mapping[str, Sequence[str]]
+    """Where it was last seen, by the folder's name."""
+
+    def is_in(self, raw: bytes) -> bool:
+        """Whether this message, or header, is the one. Other mail may have its id, its size or its former key."""
+        return bool(raw) and heading(raw) == self.heading
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    place: Literal["inbox", "archive", "spam"]
+    """Any ordinary folder counts as the archive."""
+    unread: bool
+
+
+@dataclass(frozen=True)
 class Outgoing:
     sender: str
     recipients: Sequence[str]
@@ -101,6 +124,11 @@ class CursorExpired(MailwrightError):
     """The folder no longer knows this position, and has to be read again."""
 
 
+class NotThere(PermanentError):
+    def __init__(self) -> None:
+        super().__init__("The mail has been deleted, or moved to Spam or an excluded folder. It stays where it is.")
+
+
 class Refused(PermanentError):
     """The server turned the message down for good."""
 
@@ -115,7 +143,7 @@ class OutcomeUnknown(MailwrightError):
 
 
 class Mailbox(Protocol):
-    """Reads one account, one call at a time, and never marks mail as read.
+    """One account, one call at a time. Only `file` and `mark_read` change anything, and nothing deletes mail.
 
     It connects on first use, and again after a failure. Any call may raise `Unreachable`, `LoginRefused`, or a
     `PermanentError` for a fault of the set-up, such as a certificate that does not verify.
@@ -136,11 +164,26 @@ class Mailbox(Protocol):
     async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
         """All that the folder holds, or what arrived since about then, newest first. Raises `CursorExpired`."""
 
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+        """Like `keys` for the folder whose role is "inbox", but without what it shows of other folders."""
+
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         """Those of the messages that still exist, in the order asked. Raises `CursorExpired`."""
 
     async def holds(self, message_id: str | None, size: int) -> bool:
         """Whether such a message is anywhere outside Trash and the excluded folders, followed or not."""
+
+    async def locate(self, sought: Sought) -> Whereabouts | None:
+        """None for a message that is in Trash, in an excluded folder, or nowhere."""
+
+    async def file(self, sought: Sought, folder: str) -> None:
+        """Out of the inbox and into "Outer/Inner", which is made if need be. Safe to repeat.
+
+        Raises `NotThere`, or another `PermanentError` for a folder that mail cannot or must not go into.
+        """
+
+    async def mark_read(self, sought: Sought) -> None:
+        """Safe to repeat. Raises `NotThere`."""
 
     async def wait(self, seconds: float) -> None:
         """Return when mail may have come since `arrivals` was last asked, or after `seconds`."""

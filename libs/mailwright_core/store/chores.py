@@ -63,6 +63,12 @@ def of_message(tx: Tx, message: Message) -> list[Chore]:
     return _where(tx, chores.c.owner == message.owner, chores.c.message == message.id)
 
 
+def after_restore(tx: Tx) -> None:
+    """An unsubscribe that waits in a backup may have been done since, and the owner may have subscribed again."""
+    for chore in _where(tx, chores.c.kind == "unsubscribe", chores.c.state == "waiting"):
+        end(tx, chore, "A backup was restored before this was confirmed. Ask again if their mail still comes.")
+
+
 def expire(tx: Tx) -> None:
     tx.execute(delete(chores).where(chores.c.state != "waiting", chores.c.ordered_at < clock.now() - _KEPT))
 

@@ -1,5 +1,6 @@
 """Which accounts hold a message. Unlike a location, this lasts when the message is moved or its folder rebuilt."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
@@ -9,7 +10,7 @@ from mailwright_core.store import accounts
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx, upsert
 from mailwright_core.store.messages import Message
-from mailwright_core.store.tables import holdings, locations
+from mailwright_core.store.tables import holdings, locations, messages
 
 _RECHECK_SECONDS = 24 * 3600
 
@@ -68,6 +69,32 @@ def is_in_sight(tx: Tx, message: Message) -> bool:
 
 def note_found(tx: Tx, holding: Holding) -> None:
     tx.execute(update(holdings).where(_is(holding)).values(found_at=clock.now()))
+
+
+def note_in_inbox(tx: Tx, account: Account, folder: str, keys: Sequence[str]) -> None:
+    """Watch the live mail among these until it leaves. Mail that has left once is not watched again."""
+    there = (locations.c.account == account.id) & (locations.c.folder == folder) & locations.c.key.in_(keys)
+    live = select(messages.c.id).join(locations).where(there, messages.c.standing == "live")
+    unwatched = (holdings.c.account == account.id) & holdings.c.inbox.is_(None)
+    tx.execute(update(holdings).where(unwatched, holdings.c.message.in_(live)).values(inbox="in"))
+
+
+def watched(tx: Tx, account: Account, inbox: str, without: Collection[str]) -> list[Holding]:
+    """The live mail that was in the inbox when last seen, but for that with one of these keys."""
+    mine = (holdings.c.account == account.id) & (holdings.c.inbox == "in")
+    there = select(locations.c.message, locations.c.key).where(
+        locations.c.account == account.id,
+        locations.c.folder == inbox,
+        locations.c.message.in_(select(holdings.c.message).where(mine)),
+    )
+    present = {row.message for row in tx.execute(there) if row.key in without}
+    return [holding for holding in _where(tx, mine) if holding.message not in present]
+
+
+def note_left_inbox(tx: Tx, message: Message) -> bool:
+    """Says whether that is news. It is only once, however many accounts hold the message."""
+    still_in = update(holdings).where(holdings.c.message == message.id, holdings.c.inbox == "in")
+    return bool(tx.execute(still_in.values(inbox="left")).rowcount)
 
 
 def doubt(tx: Tx, account: Account) -> None:

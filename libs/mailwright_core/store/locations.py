@@ -38,6 +38,14 @@ def keys(tx: Tx, account: Account, folder: str) -> set[str]:
     )
 
 
+def of_message(tx: Tx, account: str, message: str) -> dict[str, list[str]]:
+    """Its keys in each folder."""
+    found: dict[str, list[str]] = {}
+    for row in tx.execute(select(locations).where(locations.c.account == account, locations.c.message == message)):
+        found.setdefault(row.folder, []).append(row.key)
+    return found
+
+
 def unknown(tx: Tx, account: Account, folder: str, wanted: Sequence[str]) -> list[str]:
     here = select(locations.c.key).where(locations.c.account == account.id, locations.c.folder == folder)
     known = {key for batch in in_batches(wanted) for key in tx.scalars(here.where(locations.c.key.in_(batch)))}

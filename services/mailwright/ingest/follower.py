@@ -1,4 +1,4 @@
-"""Follows one mailbox: new mail first, then a little history, then a look at what has been deleted."""
+"""Follows one mailbox: new mail first, then a little history, then a look at what has been moved or deleted."""
 
 import asyncio
 import time
@@ -7,9 +7,10 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 
-from mailwright.ingest import intake, removal
+from mailwright.ingest import departures, intake, removal
 from mailwright_core.bus import emit
 from mailwright_core.contracts import HistoryImported
+from mailwright_core.conversation.sought import sought
 from mailwright_core.errors import Gone
 from mailwright_core.mail.parse import Unreadable
 from mailwright_core.mailboxes.interface import CursorExpired, Fetched, Folder, Mailbox
@@ -62,6 +63,8 @@ class Follower:
                 await self._commit(self._finish_history)
             if time.monotonic() >= self._next_scan:
                 for folder in followed:
+                    if folder.role == "inbox":
+                        await self._look_for_departed(folder, progress[folder.name])
                     await self._scan(folder, progress[folder.name])
                 self._missing = await self._db.read(holdings.unlocated, self._account)
                 self._next_scan = time.monotonic() + _POLLS_A_SCAN * self._poll_seconds
@@ -143,6 +146,7 @@ class Follower:
             for fetched, incoming in zip(batch, read, strict=True):
                 live = is_live(fetched.arrived, fetched.arrived if isinstance(incoming, Unreadable) else incoming.date)
                 intake.store_fetched(tx, self._account, folder.name, fetched, incoming, live=live)
+            holdings.note_in_inbox(tx, self._account, folder.name, [one.key for one in batch if one.role == "inbox"])
 
         await self._commit(store)
 
@@ -154,6 +158,15 @@ class Follower:
         present = await self._mailbox.keys(folder, progress.cursor.epoch, self._account.history_since)
         if gone := list(await self._db.read(locations.keys, self._account, folder.name) - set(present)):
             await self._commit(lambda tx: locations.drop(tx, self._account, folder.name, gone))
+
+    async def _look_for_departed(self, inbox: Folder, progress: Progress) -> None:
+        """A batch at a time, so that an inbox that was cleared at once holds up no new mail."""
+        owner, since = self._account.owner, self._account.connected_at - _SKEW
+        present = set(await self._mailbox.inbox_keys(inbox, progress.cursor.epoch, since))
+        for holding in (await self._db.read(holdings.watched, self._account, inbox.name, without=present))[:_BATCH]:
+            with suppress(Gone):
+                found = await self._mailbox.locate(await self._db.read(sought, owner, holding))
+                await self._commit(partial(departures.note, owner=owner, holding=holding, found=found))
 
     async def _look_for_missing(self) -> None:
         batch, self._missing = self._missing[:_BATCH], self._missing[_BATCH:]

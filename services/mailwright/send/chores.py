@@ -1,8 +1,88 @@
 """Files mail, marks it as read and unsubscribes, where the owner has said so."""
 
+import asyncio
+from datetime import timedelta
+from functools import partial
+
+from mailwright_core import clock
 from mailwright_core.access import Access
-from mailwright_core.bus import Handlers
+from mailwright_core.bus import Handlers, Later, Outcome
+from mailwright_core.contracts import ChoreApproved
+from mailwright_core.conversation import provenance
+from mailwright_core.conversation.sought import sought
+from mailwright_core.errors import PassingError, PermanentError
+from mailwright_core.mailboxes.interface import LoginRefused, NotThere, Sought, Unreachable
+from mailwright_core.store import accounts, chores, holdings, messages
+from mailwright_core.store.accounts import Account
+from mailwright_core.store.chores import Chore
+from mailwright_core.store.database import Tx
+from mailwright_core.web.guard import Guard
+
+# Less than the subscription allows, so that a silent server makes the chore wait instead of parking it.
+_MAILBOX_SECONDS = 100
+_SITE_GETS = timedelta(hours=1)
+_BY_HAND = "Use the link in the mail itself."
 
 
-def handlers(access: Access) -> Handlers:
-    return {}
+def handlers(access: Access, guard: Guard | None = None) -> Handlers:
+    return {"send.chores": {ChoreApproved: partial(do_chore, access=access, guard=guard or Guard())}}
+
+
+async def do_chore(event: ChoreApproved, access: Access, guard: Guard) -> Outcome:
+    chore = await access.db.read(chores.get, event.owner, event.chore)
+    if chore.state != "waiting":
+        return None
+    try:
+        await (_unsubscribe(chore, access, guard) if chore.kind == "unsubscribe" else _change_mailboxes(chore, access))
+    except (Unreachable, LoginRefused) as error:
+        raise Later(30 if isinstance(error, Unreachable) else 900, str(error)) from None
+    except PermanentError as error:
+        return partial(chores.end, chore=chore, failure=str(error))
+    return partial(chores.end, chore=chore)
+
+
+async def _change_mailboxes(chore: Chore, access: Access) -> None:
+    """In every account that got the message. It is enough that one of them still has it."""
+    copies = await access.db.read(_copies, chore)
+    if not copies:
+        raise PermanentError("This mail is in no connected mailbox.")
+    try:
+        async with asyncio.timeout(_MAILBOX_SECONDS):
+            found = [await _change(chore, access, account, copy) for account, copy in copies]
+    except TimeoutError:
+        raise Unreachable("The mailbox did not answer in time.") from None
+    if not any(found):
+        raise NotThere
+
+
+async def _change(chore: Chore, access: Access, account: Account, copy: Sought) -> bool:
+    try:
+        async with access.mailbox(account) as mailbox:
+            await (mailbox.file(copy, chore.folder) if chore.kind == "file" else mailbox.mark_read(copy))
+    except NotThere:
+        return False
+    return True
+
+
+def _copies(tx: Tx, chore: Chore) -> list[tuple[Account, Sought]]:
+    return [
+        (accounts.get(tx, chore.owner, holding.account), sought(tx, chore.owner, holding))
+        for holding in holdings.of_message(tx, chore.owner, chore.message)
+    ]
+
+
+async def _unsubscribe(chore: Chore, access: Access, guard: Guard) -> None:
+    """RFC 8058 §3.2. To ask twice does no harm, so a request that got no answer is repeated for a while."""
+    vouched = await access.db.read(lambda tx: provenance.of(tx, messages.get(tx, chore.owner, chore.message)))
+    if vouched.unsubscribe is None:
+        raise PermanentError("This mail has no one-click unsubscribe that your provider vouches for.")
+    try:
+        status = await guard.post(vouched.unsubscribe, {"List-Unsubscribe": "One-Click"})
+        if status == 429 or status >= 500:
+            raise PassingError(f"The sender's site is out of order ({status}).")
+    except PassingError as error:
+        if (waited := clock.now() - chore.ordered_at) < _SITE_GETS:
+            raise Later(min(30 + waited.total_seconds(), 600), str(error)) from None
+        raise PermanentError(f"{error} {_BY_HAND}") from None
+    if not 200 <= status < 300:
+        raise PermanentError(f"The sender's site did not confirm it ({status}). {_BY_HAND}")

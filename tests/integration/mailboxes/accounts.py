@@ -8,7 +8,7 @@ class ImapAccount:
         self.imap, self.smtp = imap, smtp
         self.address, self.secret = imap.address, imap.password
         self.connection = Connection(address=imap.address, imap=imap.url, smtp=smtp.url)
-        self.move, self.expunge, self.messages = imap.move, imap.expunge, imap.messages
+        self.move, self.expunge = imap.move, imap.expunge
         self.lose_position = imap.change_uidvalidity
         smtp.allow(imap.address, imap.password)
 
@@ -17,6 +17,9 @@ class ImapAccount:
 
     def deliver(self, raw, folder="INBOX", **details):
         self.imap.deliver(raw, folder.replace("/", "."), **details)
+
+    def messages(self, folder="INBOX"):
+        return self.imap.messages(folder.replace("/", "."))
 
     def sent(self):
         return [received.raw for received in self.smtp.received]

@@ -10,6 +10,7 @@ from mailwright_core.mailboxes.gmail import api
 from mailwright_core.mailboxes.gmail import mailbox as gmail_mailbox
 from mailwright_core.mailboxes.interface import LoginRefused, OutcomeUnknown, Refused, Unreachable
 from tests.integration.mailboxes.contract import Opening, ProviderContract, Reader, mail, names, reply, roles
+from tests.integration.mailboxes.filing_contract import FilingContract, delivered
 from tests.servers.process import LOOPBACK, free_port
 from tests.standins.oauth.web import Response
 
@@ -37,8 +38,10 @@ def calls(gmail, method):
     return [arguments for name, arguments in gmail.calls if name == method]
 
 
-class TestGmail(ProviderContract):
-    pass
+class TestGmail(ProviderContract, FilingContract):
+    async def test_a_label_of_gmails_own_is_no_folder(self, account, mailbox):
+        with pytest.raises(PermanentError, match="never filed"):
+            await mailbox.file(delivered(account, "a"), "Starred")
 
 
 class TestReading(Opening):

@@ -6,6 +6,7 @@ import pytest
 from mailwright_core.errors import PermanentError
 from mailwright_core.mailboxes.interface import Connection
 from tests.integration.mailboxes.contract import ProviderContract, mail, names
+from tests.integration.mailboxes.filing_contract import FilingContract, sought
 
 
 class LocalAccount:
@@ -15,7 +16,7 @@ class LocalAccount:
         self.root = root
         self.connection = Connection(provider="folder", address=self.address, path=str(root))
         self._count = 0
-        self.create("INBOX", "Sent", "Archive", "Trash")
+        self.create("INBOX", "Sent", "Archive", "Trash", "Junk")
 
     def create(self, *folders):
         for folder in folders:
@@ -35,7 +36,7 @@ class LocalAccount:
         self._find(message_id, folder).unlink()
 
     def messages(self, folder):
-        return [path.read_bytes() for path in sorted(self._path(folder).iterdir())]
+        return [path.read_bytes() for path in sorted(self._path(folder).glob("*.eml"))]
 
     def sent(self):
         return self.messages("Sent")
@@ -50,7 +51,7 @@ class LocalAccount:
         return next(path for path in self._path(folder).iterdir() if message_id.encode() in path.read_bytes())
 
 
-class TestLocalFolder(ProviderContract):
+class TestLocalFolder(ProviderContract, FilingContract):
     @pytest.fixture
     def account(self, tmp_path):
         return LocalAccount(tmp_path / "mail")
@@ -67,6 +68,12 @@ class TestLocalFolder(ProviderContract):
         await reader.news()
         (account.root / "Inbox/a.eml").write_bytes(mail("whole"))
         assert names(await reader.news()) == ["whole"]
+
+    async def test_filing_overwrites_no_file_of_the_same_name(self, account, mailbox):
+        for name in "ab":
+            (account.root / "Inbox/mail.eml").write_bytes(mail(name))
+            await mailbox.file(sought(mail(name)), "Receipts")
+        assert sorted(account.messages("Receipts")) == [mail("a"), mail("b")]
 
     async def test_a_missing_folder_is_an_error_and_not_an_empty_mailbox(self, account, reader):
         shutil.rmtree(account.root)

@@ -51,6 +51,27 @@ class Methods:
             ]
         }
 
+    def labels_create(self, body):
+        name = body.get("name", "")
+        if not name.strip() or len(name) > 225 or name.upper() in SYSTEM_LABELS:
+            raise Failure(400, "invalidArgument", "Invalid label name")
+        if name.casefold() in map(str.casefold, self.store.labels):
+            raise Failure(409, "aborted", "Label name exists or conflicts")
+        return {"id": self.store.add_label(name), "name": name}
+
+    def messages_modify(self, id, body):  # noqa: A002
+        message = _existing(self.store.messages, id)
+        add, remove = body.get("addLabelIds", []), body.get("removeLabelIds", [])
+        if max(len(add), len(remove)) > 100:
+            raise Violation("one call adds or removes at most 100 labels")
+        if not add and not remove:
+            raise Failure(400, "invalidArgument", "No label or Classification Label updates provided")
+        if not {*add, *remove} <= set(self.store.labels.values()) - {"SENT", "DRAFT"} or set(add) & set(remove):
+            raise Failure(400, "invalidArgument", "Invalid label")
+        had = message.labels
+        self.store.relabel(message, [one for one in add if one not in had], [one for one in remove if one in had])
+        return _outline(message)
+
     def history_list(self, start_history_id, history_types=tuple(_HISTORY_KINDS), **paging):
         if not self.store.oldest_history_id <= start_history_id <= self.store.history_id:
             raise Failure(404, "notFound")

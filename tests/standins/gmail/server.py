@@ -1,6 +1,6 @@
 """The Gmail stand-in's HTTP side, and what a test does to the account.
 
-Folders are named as on Dovecot: INBOX, Sent, Drafts, Junk, Trash, Archive (no label at all), or a label's name.
+Folders are named as on Dovecot: INBOX, Sent, Drafts, Junk, Trash, Archive (none of these), or a label's name.
 """
 
 import re
@@ -39,6 +39,7 @@ class Gmail(Website):
     def deliver(self, raw, folder="INBOX", arrived=None, also=()):
         with self._lock:
             labels = [label for name in (folder, *also) for label in self._labels(name)]
+            labels += ["UNREAD"] if folder == "INBOX" else []
             return self.store.add(raw, labels, arrived, self.store.thread_of(raw))
 
     def messages(self, folder="INBOX"):
@@ -48,7 +49,7 @@ class Gmail(Website):
     def create(self, *labels):
         with self._lock:
             for name in labels:
-                self.store.labels[name] = f"Label_{len(self.store.labels)}"
+                self.store.add_label(name)
 
     def move(self, message_id, source, target):
         with self._lock:
@@ -125,7 +126,8 @@ class Gmail(Website):
 
     def _within(self, folder):
         labels = self._labels(folder)
-        return [one for one in self.store.messages.values() if (labels[0] in one.labels if labels else not one.labels)]
+        every = self.store.messages.values()
+        return [one for one in every if (labels[0] in one.labels if labels else set(one.labels) <= {"UNREAD"})]
 
     def _find(self, message_id, folder):
         [message] = [one for one in self._within(folder) if one.header("Message-ID") == f"<{message_id.strip('<>')}>"]

@@ -32,6 +32,9 @@ class Store:
     def new_id(self):
         return f"{next(self._ids):x}"
 
+    def add_label(self, name):
+        return self.labels.setdefault(name, f"Label_{len(self.labels)}")
+
     def add(self, raw, labels, arrived=None, thread=None):
         key = self.new_id()
         message = self.messages[key] = Stored(key, thread or key, raw, list(labels), arrived or datetime.now(UTC))

@@ -68,6 +68,11 @@ class Api:
             await asyncio.sleep(pause)
         return await self._get_once(path, units, query)
 
+    async def post(self, path: str, units: int, body: Json) -> Json:
+        if self._pace:
+            await self._pace.spend(units)
+        return await self.call("POST", path, body)
+
     async def pages(self, path: str, units: int, **query: Any) -> AsyncIterator[Json]:
         """A page may be empty and yet not the last; an empty one lacks its list altogether."""
         while True:

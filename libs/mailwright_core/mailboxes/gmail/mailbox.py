@@ -1,4 +1,4 @@
-"""Reads a Gmail account as one folder, in which each message takes its role from its labels.
+"""A Gmail account as one folder, in which each message takes its role from its labels.
 
 A mark is a history id. A key is a message id, which Gmail never changes, so there is only one epoch.
 """
@@ -8,14 +8,28 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import accumulate
 from typing import Any
 
+from mailwright_core.errors import PermanentError
 from mailwright_core.mail import limits
 from mailwright_core.mailboxes.choice import require_folders
+from mailwright_core.mailboxes.destination import Reserved, destination
 from mailwright_core.mailboxes.gmail.api import Api, Faulty, Json, NotFound, decode_raw
 from mailwright_core.mailboxes.gmail.labels import Labels
 from mailwright_core.mailboxes.gmail.quota import UNITS, pace_of
-from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, CursorExpired, Fetched, Folder, Refused
+from mailwright_core.mailboxes.interface import (
+    Arrivals,
+    Connection,
+    Cursor,
+    CursorExpired,
+    Fetched,
+    Folder,
+    NotThere,
+    Refused,
+    Sought,
+    Whereabouts,
+)
 from mailwright_core.mailboxes.oauth import Tokens
 
 POLL_SECONDS = 5.0
@@ -24,6 +38,7 @@ POLL_SECONDS = 5.0
 _ALL_MAIL = Folder("All Mail", "inbox")
 _EPOCH = "gmail"
 _UNDELIVERABLE = "Gmail could not hand this message over. Open it in Gmail."
+_MOST_CANDIDATES = 5
 _SEARCHABLE_ID = re.compile(r'[^\s"(){}<>\\]+')
 
 
@@ -60,13 +75,16 @@ class GmailMailbox:
 
     async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
         _require_epoch(epoch)
-        # In seconds: Gmail reads a date as midnight in California.
-        period = {"q": f"after:{int(since.timestamp()) - 1}"} if since else {}
+        period = _period(since)
         keys = await self._list(**period)
         hidden: set[str] = set()
         for label in ("DRAFT", *(await self._labels()).excluded):
             hidden.update(await self._list(labelIds=label, **period))
         return [key for key in keys if key not in hidden]
+
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+        _require_epoch(epoch)
+        return await self._list(labelIds="INBOX", **_period(since))
 
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         _require_epoch(epoch)
@@ -79,15 +97,35 @@ class GmailMailbox:
         return [fetched for fetched in found if fetched]
 
     async def holds(self, message_id: str | None, size: int) -> bool:
-        bare = (message_id or "").strip("<>")
-        by_size = f"larger:{max(size - 1, 0)} smaller:{size + 1}"
-        query = f"rfc822msgid:<{bare}>" if _SEARCHABLE_ID.fullmatch(bare) else by_size
         labels = await self._labels()
-        for key in await self._list(q=query, includeSpamTrash=True):
+        for key in await self._candidates(message_id, size):
             with suppress(NotFound):
                 if labels.keeps(await self._message(key, download=False)):
                     return True
         return False
+
+    async def locate(self, sought: Sought) -> Whereabouts | None:
+        labels = await self._labels()
+        found = [place for message in await self._copies(sought) if (place := labels.whereabouts(message))]
+        return min(found, key=lambda one: one.place != "inbox", default=None)
+
+    async def file(self, sought: Sought, folder: str) -> None:
+        listing = await self._label_listing()
+        ids = {label["name"]: label["id"] for label in listing}
+        name = destination(folder, self._connection, ids)
+        if any(label["name"] == name and label.get("type") == "system" for label in listing):
+            raise Reserved
+        labels = Labels.of(self._connection, listing)
+        copies = [message for message in await self._copies(sought) if labels.role(message)]
+        if copies and name not in ids:
+            # Gmail shows a label within another only if that one exists.
+            for level in accumulate(name.split("/"), "{}/{}".format):
+                ids[level] = ids.get(level) or await self._create_label(level)
+        await self._modify(copies, addLabelIds=[ids.get(name)], removeLabelIds=["INBOX"])
+
+    async def mark_read(self, sought: Sought) -> None:
+        labels = await self._labels()
+        await self._modify([one for one in await self._copies(sought) if labels.keeps(one)], removeLabelIds=["UNREAD"])
 
     async def wait(self, seconds: float) -> None:
         with suppress(TimeoutError):
@@ -101,6 +139,35 @@ class GmailMailbox:
 
     async def close(self) -> None:
         await self._api.close()
+
+    async def _candidates(self, message_id: str | None, size: int) -> list[str]:
+        bare = (message_id or "").strip("<>")
+        by_size = f"larger:{max(size - 1, 0)} smaller:{size + 1}"
+        query = f"rfc822msgid:<{bare}>" if _SEARCHABLE_ID.fullmatch(bare) else by_size
+        return await self._list(q=query, includeSpamTrash=True)
+
+    async def _copies(self, sought: Sought) -> list[Json]:
+        """A key is sure, and works at once; a search finds new mail only after a moment."""
+        sure = sought.keys.get(_ALL_MAIL.name, ())
+        copies = []
+        for key in sure or (await self._candidates(sought.message_id, sought.size))[:_MOST_CANDIDATES]:
+            with suppress(NotFound):
+                message = await self._message(key, download=not sure)
+                if sure or sought.is_in(decode_raw(message)):
+                    copies.append(message)
+        return copies
+
+    async def _modify(self, messages: list[Json], **change: Any) -> None:
+        if not messages:
+            raise NotThere
+        for message in messages:
+            await self._api.post(f"messages/{message['id']}/modify", UNITS["messages.modify"], change)
+
+    async def _create_label(self, name: str) -> str:
+        try:
+            return str((await self._api.post("labels", UNITS["labels.create"], {"name": name}))["id"])
+        except Refused:
+            raise PermanentError("Gmail would not make a label of that name. Choose another one.") from None
 
     async def _fetch(self, key: str, labels: Labels, *, download: bool) -> Fetched | None:
         try:
@@ -150,6 +217,11 @@ class GmailMailbox:
 
     async def _label_listing(self) -> list[Json]:
         return list((await self._api.get("labels", UNITS["labels.list"])).get("labels", ()))
+
+
+def _period(since: datetime | None) -> dict[str, str]:
+    """In seconds: Gmail reads a date as midnight in California."""
+    return {"q": f"after:{int(since.timestamp()) - 1}"} if since else {}
 
 
 def _require_epoch(epoch: str) -> None:

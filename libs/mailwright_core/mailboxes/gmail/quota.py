@@ -9,6 +9,8 @@ UNITS = {
     "labels.list": 1,
     "history.list": 2,
     "messages.list": 5,
+    "messages.modify": 5,
+    "labels.create": 5,
     "messages.get": 20,
     "messages.get raw": 60,
 }

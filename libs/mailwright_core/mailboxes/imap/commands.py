@@ -54,7 +54,7 @@ def fetch(client: Client, folder: Folder, epoch: str, uids: Sequence[int]) -> li
     facts = {
         uid: fact
         for uid, fact in client.fetch(uids, ["RFC822.SIZE", "INTERNALDATE", "FLAGS"]).items()
-        if b"RFC822.SIZE" in fact and not {b"\\deleted", b"\\draft"} & {*map(_lower, fact.get(b"FLAGS", ()))}
+        if b"RFC822.SIZE" in fact and not {b"\\deleted", b"\\draft"} & flags(fact)
     }
     small = [uid for uid, fact in facts.items() if (fact[b"RFC822.SIZE"] or 0) <= limits.MAX_BYTES]
     bodies = {uid: answer.get(b"BODY[]") for uid, answer in client.fetch(small, ["BODY.PEEK[]"]).items()}
@@ -79,7 +79,7 @@ def fetch(client: Client, folder: Folder, epoch: str, uids: Sequence[int]) -> li
 
 def holds(client: Client, connection: Connection, message_id: str | None, size: int) -> bool:
     def is_in(folders: list[str]) -> bool:
-        return any(_opens(client, folder) and _has(client, message_id, size) for folder in folders)
+        return any(opens(client, folder) and _has(client, message_id, size) for folder in folders)
 
     places = layout(client).places(connection)
     return is_in(places.kept) or (is_in(places.everything) and not is_in(places.discarded))
@@ -95,17 +95,20 @@ def is_filed(client: Client, outgoing: Outgoing) -> bool:
 
 def file(client: Client, outgoing: Outgoing) -> None:
     if not is_filed(client, outgoing):
-        folder = next(iter(layout(client).sent()), None) or _create_sent(client)
+        folder = next(iter(layout(client).sent()), None) or create(client, f"{prefix(client)}Sent")
         client.append(folder, outgoing.raw, flags=[b"\\Seen"])
 
 
-def _create_sent(client: Client) -> str:
-    # Courier and Cyrus keep all folders below "INBOX." (RFC 2342).
+def prefix(client: Client) -> str:
+    """What the names of the owner's folders begin with. Courier and Cyrus keep them all below "INBOX." (RFC 2342)."""
     personal = client.namespace().personal if client.has_capability("NAMESPACE") else None
-    name = f"{personal[0][0] if personal else ''}Sent"
-    client.create_folder(name)
-    client.subscribe_folder(name)
-    return name
+    return str(personal[0][0]) if personal else ""
+
+
+def create(client: Client, folder: str) -> str:
+    client.create_folder(folder)
+    client.subscribe_folder(folder)
+    return folder
 
 
 def _examine(client: Client, folder: str, epoch: str | None = None) -> dict[bytes, Any]:
@@ -115,7 +118,7 @@ def _examine(client: Client, folder: str, epoch: str | None = None) -> dict[byte
     return state
 
 
-def _opens(client: Client, folder: str) -> bool:
+def opens(client: Client, folder: str) -> bool:
     """A shared folder may be listed and yet closed to us."""
     try:
         _examine(client, folder)
@@ -137,20 +140,33 @@ def _search(client: Client, count: int, criteria: list[Any]) -> list[int]:
     return sorted(uids)
 
 
+def candidates(client: Client, message_id: str | None, size: int) -> list[int]:
+    """The mail in the open folder that may be this message. SEARCH matches any part of a header."""
+    if bare := _searchable(message_id):
+        # Quoted here, because IMAPClient leaves brackets bare.
+        found = client.search(f"{' '.join(_MAIL)} HEADER Message-ID {quoted(bare)}")
+    else:
+        found = client.search([*_MAIL, "LARGER", max(size - 1, 0), "SMALLER", size + 1])
+    return sorted(found)[-100:]
+
+
 def _has(client: Client, message_id: str | None, size: int) -> bool:
-    bare = (message_id or "").strip("<>")
-    if not (bare and bare.isascii() and bare.isprintable()):
-        return bool(client.search([*_MAIL, "LARGER", max(size - 1, 0), "SMALLER", size + 1]))
-    # Quoted here, because IMAPClient leaves brackets bare. SEARCH matches any part of a header, so look again.
-    candidates = client.search(f"{' '.join(_MAIL)} HEADER Message-ID {quoted(bare)}")
+    uids = candidates(client, message_id, size)
+    if not (bare := _searchable(message_id)):
+        return bool(uids)
     whole = re.compile(rb"[\s<:]" + re.escape(bare.encode()) + rb"[\s>]")
-    answers = client.fetch(candidates[-100:], ["BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]"]).values()
+    answers = client.fetch(uids, ["BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]"]).values()
     return any(isinstance(part, bytes) and whole.search(part) for answer in answers for part in answer.values())
 
 
-def _lower(flag: bytes | int) -> bytes | int:
-    """IMAPClient reads a keyword made of digits as a number."""
-    return flag.lower() if isinstance(flag, bytes) else flag
+def _searchable(message_id: str | None) -> str:
+    bare = (message_id or "").strip("<>")
+    return bare if bare.isascii() and bare.isprintable() else ""
+
+
+def flags(answer: dict[bytes, Any]) -> set[bytes]:
+    """In lower case. IMAPClient reads a keyword made of digits as a number."""
+    return {flag.lower() for flag in answer.get(b"FLAGS", ()) if isinstance(flag, bytes)}
 
 
 def _in_utc(moment: datetime | None) -> datetime:

@@ -22,6 +22,10 @@ _CODE = re.compile(r"\[([A-Z]{4,20})\]")
 class Declined(Unreachable):
     """The server answered that it cannot do this one thing."""
 
+    def __init__(self, server: Server, code: str | None) -> None:
+        self.code = f" ({code})" if code else ""
+        super().__init__(f"{server} could not carry out an IMAP command{self.code}. If this lasts, ask the provider.")
+
 
 def is_passing(error: Exception) -> bool:
     """Whether the fault lies with the line or the server as a whole, rather than with what was asked."""
@@ -40,5 +44,4 @@ def translate(error: Exception, server: Server, *, oauth: bool) -> MailwrightErr
     if isinstance(error, LoginError) or is_passing(error):
         return Unreachable(f"{server} is busy or out of order. If this lasts, ask the provider.")
     code = _CODE.search(str(error))
-    detail = f" ({code[1]})" if code else ""
-    return Declined(f"{server} could not carry out an IMAP command{detail}. If this lasts, ask the provider.")
+    return Declined(server, code[1] if code else None)

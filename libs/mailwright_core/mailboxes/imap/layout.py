@@ -24,11 +24,16 @@ class Layout:
                 self.separator = separator.decode()
 
     @property
+    def listed(self) -> list[str]:
+        """All folders, also those that only hold others."""
+        return sorted(self._flags)
+
+    @property
     def names(self) -> list[str]:
         """The folders that can hold mail."""
         return sorted(name for name, flags in self._flags.items() if not flags & {"noselect", "nonexistent"})
 
-    def special(self, use: Literal["sent", "archive", "trash"]) -> list[str]:
+    def special(self, use: Literal["sent", "archive", "trash", "junk", "drafts"]) -> list[str]:
         """The flagged folder first. Mail programs often keep one of their own beside it, known only by name."""
         usual = [prefix + name for name in _usual_names()[use] for prefix in ("", "INBOX/")]
         named = [name for name in self._flags if is_among(name, usual, self.separator)]
@@ -36,6 +41,14 @@ class Layout:
 
     def sent(self) -> list[str]:
         return [name for name in self.special("sent") if name in self.names]
+
+    def junk(self) -> list[str]:
+        return self._within(self.special("junk"))
+
+    def is_reserved(self, name: str) -> bool:
+        """Whether the folder, which need not exist, has a purpose that rules out filing mail in it."""
+        special = [*self.special("sent"), *self.special("drafts"), *self.special("junk"), *self.special("trash")]
+        return name.upper() == "INBOX" or is_within(name, [*special, *self._views()], self.separator)
 
     def followed(self, connection: Connection) -> list[Folder]:
         roles: list[tuple[Role, list[str]]] = [
@@ -58,12 +71,15 @@ class Layout:
 
     def places(self, connection: Connection) -> "Places":
         discarded = self._within([*self.special("trash"), *connection.excluded_folders])
-        views = [name for use in ("all", "flagged", "important") for name in self._flagged(use)]
+        views = self._views()
         return Places(
             kept=[name for name in self.names if name not in discarded and name not in views],
             everything=[name for name in self._flagged("all") if name not in discarded],
             discarded=discarded,
         )
+
+    def _views(self) -> list[str]:
+        return [name for use in ("all", "flagged", "important") for name in self._flagged(use)]
 
     def _flagged(self, use: str) -> list[str]:
         return [name for name in self.names if use in self._flags[name]]

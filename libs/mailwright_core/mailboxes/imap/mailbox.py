@@ -1,16 +1,17 @@
-"""Reads an IMAP account. A key is a UID, and an epoch a UIDVALIDITY."""
+"""An IMAP account. A key is a UID, and an epoch a UIDVALIDITY."""
 
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from mailwright_core.errors import PermanentError
 from mailwright_core.mailboxes.choice import require_folders
-from mailwright_core.mailboxes.imap import commands
+from mailwright_core.mailboxes.imap import commands, filing
 from mailwright_core.mailboxes.imap.failures import Declined
 from mailwright_core.mailboxes.imap.session import Session
 from mailwright_core.mailboxes.imap.watcher import watch
-from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, Fetched, Folder
+from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, Fetched, Folder, Sought, Whereabouts
 from mailwright_core.mailboxes.oauth import Tokens
 from mailwright_core.mailboxes.servers import Server
 
@@ -54,6 +55,9 @@ class ImapMailbox:
     async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
         return [str(uid) for uid in reversed(await self._session.run(commands.uids_since, folder.name, epoch, since))]
 
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+        return await self.keys(folder, epoch, since)
+
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         uids = [int(key) for key in keys]
         found: list[Fetched] = []
@@ -63,6 +67,25 @@ class ImapMailbox:
 
     async def holds(self, message_id: str | None, size: int) -> bool:
         return await self._session.run(commands.holds, self._connection, message_id, size)
+
+    async def locate(self, sought: Sought) -> Whereabouts | None:
+        return await self._session.run(filing.locate, self._connection, sought)
+
+    async def file(self, sought: Sought, folder: str) -> None:
+        try:
+            await self._session.run(filing.file, self._connection, sought, folder)
+        except Declined as error:
+            raise PermanentError(
+                f"The mail server would not file it there{error.code}. Try another name, or make room in the mailbox."
+            ) from None
+
+    async def mark_read(self, sought: Sought) -> None:
+        try:
+            await self._session.run(filing.mark_read, self._connection, sought)
+        except Declined as error:
+            raise PermanentError(
+                f"The mail server would not mark it as read{error.code}. Use a mail program."
+            ) from None
 
     async def wait(self, seconds: float) -> None:
         if self._worth_watching is None:

@@ -1,8 +1,9 @@
-"""Reads a local folder. A message arrived when its file was last modified."""
+"""A local folder. A message arrived when its file was last modified."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from email.parser import BytesHeaderParser
 from pathlib import Path
@@ -10,11 +11,24 @@ from pathlib import Path
 from mailwright_core.errors import PermanentError
 from mailwright_core.mail import limits
 from mailwright_core.mailboxes.choice import is_among, is_within, require_folders
-from mailwright_core.mailboxes.interface import Arrivals, Connection, Cursor, CursorExpired, Fetched, Folder, Role
+from mailwright_core.mailboxes.destination import destination, is_ordinary
+from mailwright_core.mailboxes.interface import (
+    Arrivals,
+    Connection,
+    Cursor,
+    CursorExpired,
+    Fetched,
+    Folder,
+    NotThere,
+    Role,
+    Sought,
+    Whereabouts,
+)
 from mailwright_core.mailboxes.local import journal
 from mailwright_core.mailboxes.local.journal import Entry, Numbered
 
 _POLL_SECONDS = 0.1
+_SPAM = ("Junk", "Spam")
 _HEADER_BYTES = 1 << 18
 
 
@@ -52,6 +66,9 @@ class LocalMailbox:
         newest_first = sorted(entries, key=lambda key: (entries[key].modified_ns, key), reverse=True)
         return [str(key) for key in newest_first if since is None or _arrived(entries[key]) >= since]
 
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+        return await self.keys(folder, epoch, since)
+
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         entries = (await self._numbered(folder, epoch)).entries
         wanted = [(key, entries[int(key)]) for key in keys if int(key) in entries]
@@ -65,6 +82,18 @@ class LocalMailbox:
             return any(folder_holds(folder, message_id, size) for folder in kept)
 
         return await asyncio.to_thread(look)
+
+    async def locate(self, sought: Sought) -> Whereabouts | None:
+        return await asyncio.to_thread(self._locate, sought)
+
+    async def file(self, sought: Sought, folder: str) -> None:
+        await asyncio.to_thread(self._file, sought, folder)
+
+    async def mark_read(self, sought: Sought) -> None:
+        if not await self.locate(sought):
+            raise NotThere
+        with _writing():
+            await asyncio.to_thread(self._read_mark(sought).touch)
 
     async def wait(self, seconds: float) -> None:
         with suppress(TimeoutError):
@@ -84,6 +113,41 @@ class LocalMailbox:
         if epoch is not None and epoch != now.epoch:
             raise CursorExpired("A folder's journal was lost, so the folder has to be read again.")
         return now
+
+    def _locate(self, sought: Sought) -> Whereabouts | None:
+        folder, copies = self._find(sought)
+        if not copies:
+            return None
+        unread = not self._read_mark(sought).exists()
+        if folder == "Inbox":
+            return Whereabouts("inbox", unread)
+        return Whereabouts("spam" if folder in _SPAM else "archive", unread)
+
+    def _file(self, sought: Sought, name: str) -> None:
+        target = destination(name, self._connection, self._names())
+        source, copies = self._find(sought, likely=target)
+        if not copies or source in _SPAM:
+            raise NotThere
+        if source != target:
+            with _writing():
+                (folder := root(self._connection) / target).mkdir(parents=True, exist_ok=True)
+                for path in copies:
+                    taken = (folder / path.name).exists()
+                    path.rename(folder / (f"{path.stem}-{secrets.token_hex(4)}.eml" if taken else path.name))
+
+    def _find(self, sought: Sought, likely: str = "") -> tuple[str, list[Path]]:
+        """The first folder that holds it, and its files there."""
+        ordinary = sorted(filter(is_ordinary, self._names()), key=lambda name: name != likely)
+        for name in ("Inbox", *ordinary, *_SPAM):
+            if not is_within(name, self._connection.excluded_folders):
+                paths = (root(self._connection) / name / entry.name for entry in self._list([name])[name])
+                if copies := [path for path in paths if sought.is_in(_start(path))]:
+                    return name, copies
+        return "", []
+
+    def _read_mark(self, sought: Sought) -> Path:
+        """An .eml file has no flags."""
+        return root(self._connection) / f".read-{sought.heading}"
 
     def _list(self, names: list[str]) -> dict[str, set[Entry]]:
         return {name: journal.entries(root(self._connection) / name) for name in names}
@@ -118,12 +182,24 @@ def folder_holds(folder: Path, message_id: str | None, size: int) -> bool:
     return any(_message_id(folder / entry.name) == message_id.strip("<>") for entry in journal.entries(folder))
 
 
-def _message_id(path: Path) -> str | None:
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError:
+        raise PermanentError("The account's folder cannot be written. Check the name, and its permissions.") from None
+
+
+def _start(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            header = BytesHeaderParser().parsebytes(file.read(_HEADER_BYTES).removeprefix(b"\xef\xbb\xbf"))
+            return file.read(_HEADER_BYTES)
     except OSError:
-        return None
+        return b""
+
+
+def _message_id(path: Path) -> str:
+    header = BytesHeaderParser().parsebytes(_start(path).removeprefix(b"\xef\xbb\xbf"))
     return str(header.get("Message-ID", "")).partition(">")[0].rpartition("<")[2].strip()
 
 

@@ -108,8 +108,8 @@ holdings = Table(
     Column("size", BigInteger, nullable=False),
     Column("provider_thread", Text),
     Column("found_at", Moment),
-    Column("first", Boolean, nullable=False, default=False),
-    Column("inbox", Text),
+    Column("first", Boolean, nullable=False, default=False),  # The stored original came from this account.
+    Column("inbox", Text),  # For live mail that came to the inbox: "in", and later "left".
 )
 
 locations = Table(

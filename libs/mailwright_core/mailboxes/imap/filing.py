@@ -1,0 +1,106 @@
+"""Finds one message, and changes it. Each function blocks, and is safe to repeat, also after it broke off."""
+
+from typing import Any, NamedTuple
+
+from mailwright_core.mailboxes.destination import Reserved, destination
+from mailwright_core.mailboxes.imap import commands
+from mailwright_core.mailboxes.imap.client import Client
+from mailwright_core.mailboxes.imap.layout import Layout
+from mailwright_core.mailboxes.interface import Connection, NotThere, Sought, Whereabouts
+
+
+class _Copy(NamedTuple):
+    uid: int
+    size: int
+    unread: bool
+
+
+def locate(client: Client, connection: Connection, sought: Sought) -> Whereabouts | None:
+    layout = commands.layout(client)
+    folder = _folder_of(client, layout, connection, sought)
+    if folder is None or not (copies := _copies(client, folder, sought)):
+        return None
+    unread = all(copy.unread for copy in copies)
+    if folder == "INBOX":
+        return Whereabouts("inbox", unread)
+    return Whereabouts("spam" if folder in layout.junk() else "archive", unread)
+
+
+def file(client: Client, connection: Connection, sought: Sought, name: str) -> None:
+    layout = commands.layout(client)
+    target = destination(name, connection, layout.listed, layout.separator, commands.prefix(client))
+    if layout.is_reserved(target):
+        raise Reserved
+    source = _folder_of(client, layout, connection, sought, likely=target)
+    if source is None or source in layout.junk():
+        raise NotThere
+    if source == target:
+        return
+    if target not in layout.names:
+        commands.create(client, target)
+    # In Gmail a folder is a label. Taking mail out of the inbox archives it; the owner's other labels stay on it.
+    labelling = client.has_capability("X-GM-EXT-1") and source != "INBOX"
+    if labelling or source in layout.places(connection).everything:
+        client.copy(_selected(client, source, sought), target)
+    elif client.has_capability("MOVE"):
+        client.move(_selected(client, source, sought), target)
+    else:
+        _move_in_steps(client, source, target, sought)
+
+
+def mark_read(client: Client, connection: Connection, sought: Sought) -> None:
+    folder = _folder_of(client, commands.layout(client), connection, sought)
+    if folder is None:
+        raise NotThere
+    client.add_flags(_selected(client, folder, sought), [b"\\Seen"], silent=True)
+
+
+def _move_in_steps(client: Client, source: str, target: str, sought: Sought) -> None:
+    """RFC 6851 §3.3. An earlier try may have made the copy."""
+    copied = {copy.size for copy in _copies(client, target, sought)}
+    copies = _copies(client, source, sought, to_change=True)
+    if not copies:
+        raise NotThere
+    if uncopied := [copy.uid for copy in copies if copy.size not in copied]:
+        client.copy(uncopied, target)
+    uids = [copy.uid for copy in copies]
+    client.add_flags(uids, [b"\\Deleted"], silent=True)
+    # A bare EXPUNGE would also erase what the owner has flagged. Without UIDPLUS, their mail program clears up.
+    if client.has_capability("UIDPLUS"):
+        client.uid_expunge(uids)
+
+
+def _folder_of(client: Client, layout: Layout, connection: Connection, sought: Sought, likely: str = "") -> str | None:
+    places = layout.places(connection)
+    ordinary = sorted((name for name in places.kept if not layout.is_reserved(name)), key=lambda name: name != likely)
+    junk = [name for name in layout.junk() if name in places.kept]
+
+    def first(folders: list[str]) -> str | None:
+        return next((name for name in folders if _copies(client, name, sought)), None)
+
+    if found := first(["INBOX", *ordinary, *junk]):
+        return found
+    view = first(places.everything)
+    return view if view and not first(places.discarded) else None
+
+
+def _selected(client: Client, folder: str, sought: Sought) -> list[int]:
+    if copies := _copies(client, folder, sought, to_change=True):
+        return [copy.uid for copy in copies]
+    raise NotThere
+
+
+def _copies(client: Client, folder: str, sought: Sought, *, to_change: bool = False) -> list[_Copy]:
+    """Leaves the folder open. A remembered UID spares us a search index that lags, but is checked like any other."""
+    if to_change:
+        client.select_folder(folder)
+    elif not commands.opens(client, folder):
+        return []
+    remembered = [int(key) for key in sought.keys.get(folder, ()) if key.isdecimal()]
+    uids = sorted({*remembered, *commands.candidates(client, sought.message_id, sought.size)})
+    answers: dict[int, dict[bytes, Any]] = client.fetch(uids, ["FLAGS", "RFC822.SIZE", "BODY.PEEK[HEADER]"])
+    return [
+        _Copy(uid, answer[b"RFC822.SIZE"], b"\\seen" not in commands.flags(answer))
+        for uid, answer in answers.items()
+        if sought.is_in(answer.get(b"BODY[HEADER]") or b"") and b"\\deleted" not in commands.flags(answer)
+    ]
