@@ -1,13 +1,14 @@
 """`mailwright setup`: each step is checked as it is given, and saved at once, so it can be left and run again."""
 
 import asyncio
+import sys
 from collections.abc import Callable
 from functools import partial
 
 import typer
 from babel import Locale
 
-from mailwright.cli import account, login, options, pair
+from mailwright.cli import account, login, options, pair, user_service
 from mailwright.cli.home import Home, opened
 from mailwright.cli.interview import Interview
 from mailwright.cli.options import OwnerName
@@ -101,11 +102,35 @@ def _what_next(home: Home, owner: Owner) -> None:
     if not _addresses(home, owner):
         say("\nNo mailbox is connected yet. Run `mailwright setup` again when you have its login.")
         return
-    say("\nNow start it with `mailwright run`. `mailwright doctor` checks it all again.")
+    if not _started_as_service(home):
+        say("\nNow start it with `mailwright run`, or restart it if it runs already.")
+    say("`mailwright doctor` checks it all again.")
     if not home.has("telegram_token"):
         say("While it runs, `mailwright review` in another terminal shows your drafts.")
     elif owner.chat is None:
         say(f"Then pair your Telegram account. {pair.instructions(*pair.invite(home, owner))}")
+
+
+def _started_as_service(home: Home) -> bool:
+    """Only a person is asked, so that a script's answers fit on every machine."""
+    if not sys.stdin.isatty() or (service := user_service.available()) is None:
+        return False
+    variables = user_service.variables_for(home.folder)
+    if installed := service.file.exists():  # It is never overwritten, since its owner may have edited it.
+        say(f"\nA {service.name} service is installed, in {service.file}.")
+    else:
+        say(f"\nAs a {service.name} service, Mailwright runs in the background and outlives a reboot.")
+        say(f"That writes {service.file}, which only you can read, with these variables: {', '.join(variables)}.")
+    if not typer.confirm("Restart it, to take up your changes?" if installed else "Install it?", default=True):
+        return False
+    try:
+        if not installed:
+            user_service.install(service, variables)
+        say(service.start())
+    except MailwrightError as error:
+        say(f"That did not work: {error}")
+        return False
+    return True
 
 
 def _addresses(home: Home, owner: Owner) -> list[str]:
