@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
-.PHONY: install demo test lint proto lock
+.PHONY: install demo test test-qdrant lint proto lock
 
 install: .venv/installed
 
@@ -20,6 +20,10 @@ demo: install
 # The tests mostly wait for servers, so more of them run at once than a small machine has cores.
 test: install
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
+
+# Needs Docker. Ryuk, the container that would tidy up after a killed run, listens on every interface.
+test-qdrant: install
+	QDRANT_IN_DOCKER=true TESTCONTAINERS_RYUK_DISABLED=true $(BIN)/pytest tests/integration/index/test_contract.py -k docker
 
 lint: install
 	$(BIN)/ruff check .

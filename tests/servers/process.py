@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+import httpx
 import pytest
 
 LOOPBACK = "127.0.0.1"
@@ -77,6 +78,13 @@ def is_listening(port: int) -> bool:
     return True
 
 
+def answers(url: str) -> bool:
+    try:
+        return httpx.get(url, trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
 class Process:
     """A running program, with its output appended to `log`. As a context manager, it stops on the way out."""
 
@@ -115,6 +123,10 @@ class Process:
     @property
     def running(self) -> bool:
         return self._child.poll() is None
+
+    @property
+    def status(self) -> int | None:
+        return self._child.poll()
 
     def wait_for_port(self, port: int, seconds: float = 120) -> None:
         deadline = time.monotonic() + seconds
