@@ -71,6 +71,15 @@ class Entry(Record):
     sensitive: bool = False
 
     @property
+    def name(self) -> str:
+        """For the audit trail. Not the label, since a site may put an earlier answer into one."""
+        return self.meaning or self.field.name or self.kind
+
+    @property
+    def title(self) -> str:
+        return " / ".join(filter(None, (self.field.section, self.field.label)))
+
+    @property
     def entered(self) -> str:
         return "" if self.proposed else self.value
 
@@ -100,13 +109,16 @@ class Sheet(Record):
     remarks: tuple[str, ...] = ()
     """What the site has objected to."""
     confirmation: str = ""
+    resume: str = ""
+    """The address at which a new browser may find a later page."""
     session: str | None = None
     """The browser's cookies and storage, as JSON."""
 
     @property
     def is_complete(self) -> bool:
-        undecided = (one for one in self.entries if one.proposed and (one.file or one.field.required))
-        return bool(self.page.button or self.entries) and not any(undecided) and not self.missing
+        """A PDF always is, since the owner can finish it."""
+        undecided = any(one.proposed and (one.file or one.field.required) for one in self.entries)
+        return not (undecided or self.missing) if self.page.url else bool(self.entries)
 
     @property
     def missing(self) -> list[int]:
@@ -114,8 +126,7 @@ class Sheet(Record):
 
     @property
     def names(self) -> list[str]:
-        """For the audit trail. Not the labels, since a site may put an earlier answer into one."""
-        return [entry.meaning or entry.field.name for entry in self.entries if entry.entered]
+        return [entry.name for entry in self.entries if entry.entered]
 
     @property
     def secrets(self) -> re.Pattern[str]:
@@ -126,6 +137,10 @@ class Sheet(Record):
 
     def but(self, **changes: object) -> "Sheet":
         return self.model_copy(update=changes)
+
+    @property
+    def files(self) -> set[str]:
+        return set(filter(None, (self.picture, self.filled, *(one.file for one in (*self.earlier, *self.entries)))))
 
     def with_entry(self, place: int, **changes: object) -> "Sheet":
         changed = self.entries[place].model_copy(update=changes)

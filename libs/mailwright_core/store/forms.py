@@ -17,7 +17,7 @@ from mailwright_core import clock, contracts
 from mailwright_core.bus import emit
 from mailwright_core.errors import Gone
 from mailwright_core.forms.sheet import Sheet
-from mailwright_core.store import audit
+from mailwright_core.store import audit, drafts
 from mailwright_core.store.audit import Actor
 from mailwright_core.store.database import Tx, fields
 from mailwright_core.store.messages import Message
@@ -44,8 +44,6 @@ KEPT_DAYS = 7
 
 _WORKING: tuple[State, ...] = ("reading", "approved", "submitting")
 _APPROVAL_SECONDS = 3600
-# More than a form can have had between a backup and its restore.
-_TURNS_SKIPPED = 1000
 
 
 class Ids(TypedDict):
@@ -93,6 +91,10 @@ def get(tx: Tx, owner: str, form: str) -> Form:
     raise Gone("form")
 
 
+def is_unchanged(tx: Tx, form: Form) -> bool:
+    return get(tx, form.owner, form.id) == form
+
+
 def request(tx: Tx, vault: Vault, message: Message, source: str, origin: str) -> Form:
     """Has a form read, unless it is under way or submitted. The caller holds the owner's lock."""
     this = (forms.c.message == message.id) & (forms.c.source == source)
@@ -106,7 +108,8 @@ def request(tx: Tx, vault: Vault, message: Message, source: str, origin: str) ->
 def read_anew(tx: Tx, vault: Vault, form: Form, origin: str) -> bool:
     old = form.sheet(vault)
     sheet = Sheet(origin=origin, earlier=(*old.earlier, *old.entries))
-    moved = _move(tx, form, [*CLOSED, "failed"], "reading", "chat", turn=form.turn + 1, sealed=_seal(vault, sheet))
+    fresh = {"turn": form.turn + 1, "approval": None, "sealed": _seal(vault, sheet)}
+    moved = _move(tx, form, [*CLOSED, "failed"], "reading", "chat", **fresh)
     if moved:
         emit(tx, contracts.FormRequested(**form.ids))
     return moved
@@ -114,8 +117,11 @@ def read_anew(tx: Tx, vault: Vault, form: Form, origin: str) -> bool:
 
 def report(tx: Tx, vault: Vault, form: Form, state: State, sheet: Sheet, reason: str = "") -> bool:
     """How a step of the forms service has ended."""
-    names = [entry.meaning or entry.field.name for entry in sheet.entries] if state == "pending" else sheet.names
-    return _move(tx, form, _WORKING, state, "mailwright", names, reason=reason, sealed=_seal(vault, sheet))
+    names = [entry.name for entry in sheet.entries] if state == "pending" else sheet.names
+    moved = _move(tx, form, _WORKING, state, "mailwright", names, reason=reason, sealed=_seal(vault, sheet))
+    if moved:
+        tx.execute(delete(form_files).where(form_files.c.form == form.id, form_files.c.id.not_in(sheet.files)))
+    return moved
 
 
 def revise(tx: Tx, vault: Vault, form: Form, sheet: Sheet, action: str, names: Collection[str]) -> bool:
@@ -136,7 +142,11 @@ def approve(tx: Tx, form: Form, sheet: Sheet, undo_seconds: float) -> bool:
 
 
 def undo(tx: Tx, form: Form) -> bool:
-    return _move(tx, form, ["approved"], "pending", "chat", approval=None)
+    moved = _set(tx, form, ["approved"], state="pending", turn=form.turn + 1, approval=None)
+    if moved:
+        audit.note(tx, form.owner, "chat", "form.undone", form.id)
+        emit(tx, contracts.FormChanged(**form.ids))
+    return moved
 
 
 def cancel(tx: Tx, form: Form) -> bool:
@@ -183,7 +193,7 @@ def file(tx: Tx, vault: Vault, form: Form, file: str) -> bytes:
 
 def after_restore(tx: Tx) -> None:
     """A form that was open at the backup may have been submitted since, and its later buttons are in the chat."""
-    tx.execute(update(forms).values(turn=forms.c.turn + _TURNS_SKIPPED))
+    tx.execute(update(forms).values(turn=drafts.unused_turn()))
     for form in _where(tx, forms.c.state.in_([*AWAITING_OWNER, *_WORKING])):
         if form.attachment is not None:
             fail(tx, form, "broken")

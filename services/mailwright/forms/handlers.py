@@ -1,12 +1,87 @@
-"""A form is read at a tap, and submitted at another."""
+"""A form is read at a tap, and submitted at another. A submission that stays silent becomes a question."""
 
 from contextlib import AsyncExitStack
+from dataclasses import dataclass
 
-from mailwright_core.bus import Handlers
+from mailwright.forms import pdf
+from mailwright.forms.browser import NoBrowser
+from mailwright.forms.job import Job, Report
+from mailwright.forms.web import steps
+from mailwright.forms.web.gate import Network
+from mailwright.forms.web.tabs import BrowserFailed, Tabs
+from mailwright_core import clock
+from mailwright_core.bus import Handlers, Later, Outcome
+from mailwright_core.contracts import FormApproved, FormParked, FormRequested, SubmissionExpired
 from mailwright_core.settings import Settings
+from mailwright_core.store import forms
 from mailwright_core.store.database import Database
 from mailwright_core.store.vault import Vault
+from mailwright_core.telemetry import describe, log
+
+SUBMITTING_SECONDS = 150
 
 
-def handlers(db: Database, vault: Vault, settings: Settings, stack: AsyncExitStack | None = None) -> Handlers:
-    return {}
+def handlers(db: Database, vault: Vault, settings: Settings, stack: AsyncExitStack) -> Handlers:
+    clerk = Clerk(db, vault, Tabs(settings.browser, Network()))
+    stack.push_async_callback(clerk.tabs.close)
+    return {
+        "forms.steps": {
+            FormRequested: clerk.read,
+            FormApproved: clerk.submit,
+            SubmissionExpired: clerk.resolve_silence,
+            FormParked: give_up,
+        }
+    }
+
+
+@dataclass(frozen=True)
+class Clerk:
+    db: Database
+    vault: Vault
+    tabs: Tabs
+
+    async def read(self, event: FormRequested) -> Outcome:
+        job = await self.db.read(Job.load, self.vault, event.owner, event.form)
+        if job.form.state != "reading":
+            return None
+        self.tabs.drop(job.form.id)
+        return await self._work(job)
+
+    async def submit(self, event: FormApproved) -> Outcome:
+        job = await self.db.read(Job.load, self.vault, event.owner, event.form)
+        if job.form.state != "approved" or job.form.approval != event.approval:
+            return None
+        if job.form.deadline and job.form.deadline < clock.now():
+            return lambda tx: forms.fail(tx, job.form, "lapsed")
+        return await self._work(job)
+
+    async def resolve_silence(self, event: SubmissionExpired) -> Outcome:
+        form = await self.db.read(forms.get, event.owner, event.form)
+        if form.state != "submitting" or form.deadline is None:
+            return None
+        if (left := (form.deadline - clock.now()).total_seconds()) > 0:
+            raise Later(left, "The browser may still be at work.")
+        return lambda tx: forms.doubt(tx, form)
+
+    async def _work(self, job: Job) -> Outcome:
+        """The owner is waiting, so a failure is told at once, with a button to try again."""
+        try:
+            report = await self._step(job)
+        except (NoBrowser, BrowserFailed) as error:
+            log.warning("a form failed", form=job.form.id, error=describe(error))
+            report = Report("failed", job.sheet, "not_installed" if isinstance(error, NoBrowser) else "unreachable")
+        return lambda tx: report and job.store(tx, report)
+
+    async def _step(self, job: Job) -> Report | None:
+        reading = job.form.state == "reading"
+        if not job.allowed:
+            return Report("failed", job.sheet, "off")
+        if job.form.attachment is not None:
+            return await (pdf.read if reading else pdf.fill)(job, self.db)
+        async with self.tabs.of(job.form.id, job.allowed, job.sheet.session) as tab:
+            return await (steps.read(job, tab) if reading else steps.submit(job, tab, self.db, SUBMITTING_SECONDS))
+
+
+async def give_up(event: FormParked) -> Outcome:
+    """An approval must not lie in wait for a replay."""
+    return lambda tx: forms.fail(tx, forms.get(tx, event.owner, event.form), "broken")

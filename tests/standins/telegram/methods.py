@@ -78,6 +78,12 @@ class BotApi:
         details = {"document": stored, "silent": disable_notification, "preview_disabled": True}
         return self._chat(chat_id).post(BOT, nothing, **details).to_json()
 
+    async def send_photo(self, chat_id, photo, disable_notification=False):
+        sizes = [self.files.upload_photo(photo.file.read())]
+        nothing = Content(text="", entities=[], html="")
+        details = {"photo": sizes, "silent": disable_notification, "preview_disabled": True}
+        return self._chat(chat_id).post(BOT, nothing, **details).to_json()
+
     async def get_file(self, file_id):
         return self.files.prepare_download(file_id)
 

@@ -1,0 +1,25 @@
+"""What forms say, as regular expressions. A form's language is not always its site's, so all of them apply at once."""
+
+import re
+from functools import cache
+
+from mailwright_core.languages import words_in
+
+MEANINGS = tuple(words_in(__name__)["en"]["label"])
+
+
+@cache
+def pattern(key: str) -> re.Pattern[str]:
+    """For a key such as "button.next". It matches whole words."""
+    section, name = key.split(".")
+    known = (words[section][name] for words in words_in(__name__).values() if name in words.get(section, ()))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(known)})(?!\w)", re.IGNORECASE)
+
+
+def says(key: str, *texts: str) -> bool:
+    return any(pattern(key).search(text) for text in texts)
+
+
+def leads_on(button: str) -> bool:
+    """Whether another page follows."""
+    return says("button.next", button) and not says("button.submit", button)

@@ -1,0 +1,144 @@
+"""Which value belongs in which field."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from mailwright_core.forms import values
+from mailwright_core.forms.sheet import Entry, Field, Kind, Page
+from mailwright_core.forms.words import MEANINGS, pattern, says
+
+# HTML Living Standard §4.10.18.7
+_AUTOCOMPLETE = {
+    "given-name": "first_name",
+    "family-name": "last_name",
+    "name": "full_name",
+    "email": "email",
+    "tel": "phone",
+    "bday": "birth_date",
+    "street-address": "street_line",
+    "address-line1": "street_line",
+    "postal-code": "postal_code",
+    "address-level2": "city",
+    "country-name": "country",
+}
+_CONTROLS: dict[str, Kind] = {
+    "select": "choice",
+    "radio": "choice",
+    "checkbox": "checkbox",
+    "file": "file",
+    "date": "date",
+    "email": "mail",
+}
+_KINDS: dict[str, Kind] = values.PROFILE | {
+    "street_line": "address",
+    "address": "address",
+    "amount": "amount",
+    "today": "date",
+}
+_HEBREW = re.compile("[א-ת]")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+@dataclass(frozen=True)
+class Known:
+    profile: Mapping[str, str]
+    documents: Mapping[str, str]
+    """By meaning. They were read by a machine, so they are only ever suggested."""
+    today: date
+
+    def about(self, meaning: str) -> dict[str, object]:
+        """As parts of an entry."""
+        if value := _composed(self.profile).get(meaning):
+            return {"value": value, "source": "profile"}
+        value = self.today.isoformat() if meaning == "today" else self.documents.get(meaning)
+        return {"value": value, "source": "document", "proposed": True} if value else {}
+
+
+def entries(page: Page, present: Sequence[str], known: Known, before: Sequence[Entry] = ()) -> tuple[Entry, ...]:
+    """`present` is what each field holds already. What the owner chose `before` for the same field stands."""
+    chosen = {one.field.identity: one for one in before if one.source == "owner"}
+    meanings = [meaning_of(field) for field in page.fields]
+    # Beside a first name, a plain "Name" is the last one.
+    name = "last_name" if any(meaning == "first_name" for meaning, _ in meanings) else "full_name"
+    found: list[Entry] = []
+    for field, held, (meaning, sure) in zip(page.fields, present, meanings, strict=True):
+        meaning = name if meaning == "name" else meaning
+        blank = Entry(
+            field=field,
+            kind=_CONTROLS.get(field.control) or _KINDS.get(meaning) or ("phone" if field.control == "tel" else "text"),
+            meaning=meaning,
+            value=held,
+            sensitive=meaning in values.SENSITIVE,
+        )
+        old = chosen.get(field.identity)
+        if old and (not field.options or old.value in ("", *field.options)):
+            found.append(old.model_copy(update={"field": field, "proposed": bool(old.file)}))
+        else:
+            # A second field of one meaning is usually about a second person or address.
+            first = all(one.meaning != meaning for one in found)
+            found.append(_matched(blank, known, page.language, sure=sure and first))
+    return tuple(found)
+
+
+def personal(unseen: Sequence[Field]) -> tuple[str, ...]:
+    """The labels of those that ask for something sensitive. A field named "id" is just the site's own key."""
+    return tuple(one.label for one in unseen if meaning_of(one)[0] in values.SENSITIVE and one.label.lower() != "id")
+
+
+def meaning_of(field: Field) -> tuple[str, bool]:
+    """What a field asks for, and whether that is sure. Only a label that the owner can see makes it so."""
+    if field.control in ("checkbox", "file"):
+        return "", False
+    label, aside = _plain(re.sub(r"\(.*?\)", " ", field.label)), _plain(field.label)
+    own = not says("field.others", aside, _plain(field.section))
+    for meaning in MEANINGS:
+        if pattern(f"label.{meaning}").fullmatch(label):
+            return meaning, own
+    declared = _AUTOCOMPLETE.get(field.autocomplete.rpartition(" ")[2], "")
+    name = _plain(re.sub(r"(?<=[a-z])(?=[A-Z])|[\d-]", " ", field.name))
+    # A long label is a question that merely mentions something.
+    for text in (aside if len(aside.split()) <= 6 else "", name):
+        for meaning in MEANINGS:
+            if says(f"label.{meaning}", text):
+                return meaning, own and text == aside and meaning == declared
+    return declared, False
+
+
+def _matched(blank: Entry, known: Known, language: str, *, sure: bool) -> Entry:
+    if not (offered := known.about(blank.meaning)):
+        return blank
+    try:
+        value = values.for_field(str(offered["value"]), blank, language)
+    except values.Invalid:
+        return blank
+    entry = blank.model_copy(update=offered | {"value": value})
+    if entry.proposed or not sure or not _fits_the_country(entry):
+        return blank if blank.value else entry.model_copy(update={"proposed": True})
+    return entry
+
+
+def _fits_the_country(entry: Entry) -> bool:
+    """Someone who lives between two countries has two spellings of their name, and two ID numbers."""
+    asked_in_hebrew = bool(_HEBREW.search(entry.field.label))
+    if entry.meaning == "id_number":
+        return asked_in_hebrew == values.is_israeli_id(entry.value)
+    if entry.kind in ("text", "address") and entry.meaning != "house_number" and _LETTER.search(entry.value):
+        return asked_in_hebrew == bool(_HEBREW.search(entry.value))
+    return True
+
+
+def _composed(profile: Mapping[str, str]) -> dict[str, str]:
+    patterns = {
+        "full_name": "{first_name} {last_name}",
+        "street_line": "{street} {house_number}",
+        "address": "{street} {house_number}, {postal_code} {city}",
+    }
+    complete = {name: text for name, text in patterns.items() if set(re.findall(r"\w+", text)) <= set(profile)}
+    return {**profile, **{name: text.format_map(profile) for name, text in complete.items()}}
+
+
+def _plain(label: str) -> str:
+    words = re.sub(r"[^\w&'-]+|_", " ", re.sub(r"[\"״׳]|(?<=[א-ת])'", "", label))
+    return " ".join(pattern("field.own").sub("", words).split())

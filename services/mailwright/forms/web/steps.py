@@ -1,0 +1,113 @@
+"""Reading a page, and submitting one."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from mailwright.forms import barriers, matching
+from mailwright.forms.job import Job, Report
+from mailwright.forms.web.sight import Sight
+from mailwright_core.forms import domains
+from mailwright_core.forms.sheet import Entry, Sheet
+from mailwright_core.store import forms
+from mailwright_core.store.database import Database
+
+if TYPE_CHECKING:
+    from mailwright.forms.web.tab import Tab
+
+_MOST_FIELDS = 150
+_SIGN_IN = (401, 403)
+
+
+async def read(job: Job, tab: "Tab", reason: str = "") -> Report:
+    """From the link."""
+    sheet = job.sheet.but(number=1, resume="")
+    status = await tab.visit(sheet.origin)
+    if status is None or status >= 400:
+        left = status in _SIGN_IN or (status is None and tab.strayed)
+        cause = "login" if status in _SIGN_IN else "elsewhere" if left else "unreachable"
+        return Report("handed_over" if left else "failed", sheet, cause)
+    return await _present(job, tab, await tab.look(), sheet, reason)
+
+
+async def submit(job: Job, tab: "Tab", db: Database, seconds: float) -> Report | None:
+    """None if the approval was taken back meanwhile."""
+    sheet = job.sheet
+    if not tab.touched:
+        status = await tab.visit(sheet.resume or sheet.origin)
+        if status is None or status >= 500:
+            return Report("failed", sheet, "unreachable")
+    sight = await tab.look()
+    if not sight.page.is_the_same(sheet.page) or _barrier(job, sight):
+        if sheet.number > 1 and not tab.touched and not (sheet.resume and sight.fields):
+            return await read(job, tab, "restarted")
+        return await _present(job, tab, sight, sheet, "changed")
+    uploads = await db.read(job.uploads)
+    if (form := await db.write(forms.begin_submitting, job.form, sheet.names, seconds)) is None:
+        return None
+    report = Report("uncertain", sheet.but(picture=None))
+    # Whatever goes wrong from here on, the site may have the form, so nothing is left to a retry.
+    with suppress(Exception):
+        async with asyncio.timeout(seconds * 0.9):
+            await tab.enter(sheet.entries, sight.held, uploads)
+            report = await _send(job, tab) or report
+    return replace(report, form=form)
+
+
+async def _send(job: Job, tab: "Tab") -> Report | None:
+    sheet, typed = job.sheet, await tab.look()
+    if not typed.page.asks_the_same(sheet.page) or _barrier(job, typed):
+        return await _present(job, tab, typed, sheet, "grew") if typed.fields else None
+    if (entries := tuple(map(_as_held, sheet.entries, typed.held))) != sheet.entries:
+        return await _shown(tab, Report("pending", sheet.but(entries=entries, page=typed.page), "altered"))
+    if typed.invalid:
+        return await _shown(tab, Report("pending", sheet.but(page=typed.page, remarks=typed.invalid[:5]), "refused"))
+    if (answered := await tab.press(typed)) is None:
+        return await _shown(tab, Report("uncertain", sheet)) if tab.is_idle else None
+    answer, sight = answered
+    if answer.kind == "taken":
+        return await _shown(tab, Report("submitted", sheet.but(confirmation=answer.confirmation, session=None)))
+    if answer.kind == "refused":
+        return await _present(job, tab, sight, sheet, "refused", answer.remarks)
+    # After a GET, the address holds the values, and to open it again would send them again.
+    resume = sight.url if typed.method == "post" else ""
+    return await _present(job, tab, sight, sheet.but(number=sheet.number + 1, resume=resume), "next")
+
+
+async def _present(
+    job: Job, tab: "Tab", sight: Sight, sheet: Sheet, reason: str, remarks: tuple[str, ...] = ()
+) -> Report:
+    page, before = sight.page, (*sheet.earlier, *sheet.entries)
+    entries = matching.entries(page, sight.held, job.known, before)
+    sheet = sheet.but(page=page, entries=entries, earlier=tuple(dict.fromkeys(before)), remarks=remarks)
+    if barrier := _barrier(job, sight):
+        return Report("handed_over", sheet.but(picture=None, session=None), barrier)
+    return await _shown(tab, Report("pending", sheet, reason))
+
+
+async def _shown(tab: "Tab", report: Report) -> Report:
+    tab.wanted = report.state == "pending"
+    sheet = report.sheet.but(picture=None, session=await tab.session() if tab.wanted else report.sheet.session)
+    return replace(report, sheet=sheet, picture=await tab.picture(sheet.secrets))
+
+
+def _barrier(job: Job, sight: Sight) -> str | None:
+    page = sight.page
+    if barrier := barriers.of_page(page, captcha=sight.captcha):
+        return barrier
+    if not page.button or len(page.fields) > _MOST_FIELDS:
+        return "no_form"
+    hosts = (page.target, urlsplit(page.url).hostname or "")
+    secure = sight.action.startswith("https:")
+    return None if secure and all(domains.covers(job.allowed, host) for host in hosts) else "elsewhere"
+
+
+def _as_held(entry: Entry, held: str) -> Entry:
+    """A site may space a number in its own way. Any other change to a value is put to the owner."""
+    spacing = r"[\s()/-]" if entry.kind in ("phone", "id_number") else r"\s"
+    if re.sub(spacing, "", held) == re.sub(spacing, "", entry.entered):
+        return entry
+    return entry.model_copy(update={"value": held, "source": "site", "proposed": False, "file": None})

@@ -1,5 +1,0 @@
-"""Forms, and the profile that fills them."""
-
-from mailwright.notify.telegram.feature import Feature
-
-FEATURE = Feature()
