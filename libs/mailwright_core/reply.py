@@ -116,6 +116,8 @@ class Reply(BaseModel):
     """There is a model to ask."""
     typed: bool = False
     """The owner typed it, chose it, or said how it should read."""
+    attached_characters: int = 0
+    """How much of the mail's attachments had been read when it was proposed."""
 
     @property
     def gaps(self) -> list[str]:

@@ -1,5 +1,7 @@
 """The requests that Anthropic's Messages API refuses with a 400."""
 
+import base64
+
 from tests.standins.model_api import schema_nodes
 
 MODELS = {
@@ -38,6 +40,17 @@ def _about_messages(messages):
         yield "messages: prefill is not supported"
     elif any(not str(message["content"] or "").strip() for message in messages):
         yield "messages: content must not be empty"
+    else:
+        blocks = (block for message in messages if isinstance(message["content"], list) for block in message["content"])
+        yield from (objection for block in blocks if block["type"] == "image" for objection in _about_image(block))
+
+
+def _about_image(block):
+    source = block["source"]
+    if source["type"] != "base64" or len(source["data"]) > 5 * 2**20:
+        yield "image: at most 5 MB of base64"
+    elif (source["media_type"], base64.b64decode(source["data"])[:2]) != ("image/jpeg", b"\xff\xd8"):
+        yield "image: does not match its media type"
 
 
 def _about_output(config, model):

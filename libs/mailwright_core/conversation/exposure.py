@@ -56,7 +56,7 @@ def whole(mail: Mail) -> str:
     people = map(str, (mail.sender, *mail.to, *mail.cc))
     files = (attachment.filename for attachment in mail.attachments)
     day = f"{mail.date:%Y-%m-%d}" if mail.date else ""
-    return "\n".join([mail.subject, day, *people, *files, mail.text, mail.forwarded])
+    return "\n".join([mail.subject, day, *people, *files, mail.text, mail.forwarded, mail.attached_text])
 
 
 def _context(tx: Tx, message: Message, reply: Reply) -> list[Mail]:

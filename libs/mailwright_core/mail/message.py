@@ -1,9 +1,12 @@
 """A mail as the rest of the program sees it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
+
+from mailwright_core.documents.document import Document
 
 Automated = Literal["bounce", "auto-reply", "newsletter", "notification"]
 
@@ -66,11 +69,20 @@ class Mail(BaseModel):
     asks: tuple[str, ...] = ()
     """The sentences of `new_text` that ask for or propose something."""
     attachments: tuple[Attachment, ...] = ()
+    documents: tuple[Document, ...] = ()
+    """What has since been read from the attachments, less what is personal."""
 
     @property
     def correspondent(self) -> str:
         """The address of the person behind it. A web form writes From for everyone, and names each in Reply-To."""
         return (self.reply_to[0].address if self.reply_to and not self.list_id else "") or self.sender.address
+
+    @property
+    def attached_text(self) -> str:
+        return "\n\n".join(f"📎 {one.filename}\n{one.text}" for one in self.documents if one.text)
+
+    def with_documents(self, documents: Sequence[Document]) -> "Mail":
+        return self.model_copy(update={"documents": tuple(documents)})
 
     def shares_author_with(self, other: "Mail") -> bool:
         """Strict, since what was written for one mail may move on to the other."""

@@ -1,5 +1,6 @@
 """Claude, through the anthropic SDK."""
 
+import base64
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from mailwright_core.models.provider import MAX_TOKENS, Completion, Provider
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError, AsyncAnthropic
-    from anthropic.types import OutputConfigParam
+    from anthropic.types import MessageParam, OutputConfigParam
 
 _ANTHROPIC = Vendor("Claude", "Anthropic", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")
 _WITHOUT_EFFORT = "claude-haiku-4"
@@ -27,9 +28,12 @@ _STOPS: dict[str | None, Flaw | None] = {
 
 
 class Claude(Provider["AsyncAnthropic"]):
-    def __init__(self, api_key: str | None, model: str, base_url: str | None, seconds: float) -> None:
+    def __init__(
+        self, api_key: str | None, model: str, base_url: str | None, seconds: float, picture: bytes | None = None
+    ) -> None:
+        """`picture` is a JPEG to show with every request."""
         super().__init__(_ANTHROPIC, model, seconds)
-        self._api_key, self._base_url = api_key, base_url
+        self._api_key, self._base_url, self._picture = api_key, base_url, picture
 
     def _connect(self) -> "AsyncAnthropic":
         key = self.vendor.usable_key(self._api_key)
@@ -56,7 +60,7 @@ class Claude(Provider["AsyncAnthropic"]):
                 model=self.model,
                 max_tokens=MAX_TOKENS,
                 system=system,
-                messages=[{"role": "user", "content": user}],
+                messages=[self._turn(user)],
                 output_config=config,
             )
             return Completion(
@@ -64,6 +68,18 @@ class Claude(Provider["AsyncAnthropic"]):
                 Usage(int(message.usage.input_tokens), int(message.usage.output_tokens)),
                 _STOPS.get(message.stop_reason, "unfinished"),
             )
+
+    def _turn(self, user: str) -> "MessageParam":
+        if self._picture is None:
+            return {"role": "user", "content": user}
+        data = base64.b64encode(self._picture).decode()
+        return {
+            "role": "user",
+            "content": [
+                {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": data}},
+                {"type": "text", "text": user},
+            ],
+        }
 
     async def _check(self, client: "AsyncAnthropic") -> None:
         with self._explained():

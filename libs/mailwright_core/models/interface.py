@@ -26,4 +26,7 @@ class Models(Protocol):
     def of(self, owner: str, role: Role) -> Model | None:
         """The model that works for this owner in a role; None if the role has none."""
 
+    async def look(self, owner: str, picture: bytes, system: str, user: str, shape: type[Shape]) -> Shape:
+        """Like `Model.answer`, about a JPEG. Nothing in a picture is masked, so the owner must have allowed this."""
+
     async def close(self) -> None: ...

@@ -1,5 +1,6 @@
 """Which models work in which role."""
 
+from dataclasses import replace
 from typing import Any, get_args
 
 from mailwright_core.models import catalog, choices
@@ -8,7 +9,7 @@ from mailwright_core.models.chain import Chain, Link
 from mailwright_core.models.choices import Choice
 from mailwright_core.models.claude import Claude
 from mailwright_core.models.gemini import Gemini
-from mailwright_core.models.interface import Model, Role
+from mailwright_core.models.interface import Model, ModelFailed, Role, Shape
 from mailwright_core.models.openai import OpenAiCompatible
 from mailwright_core.models.provider import Provider
 from mailwright_core.settings import Settings, reveal
@@ -21,13 +22,24 @@ class Staff:
     """Its connections belong to the event loop that first uses them."""
 
     def __init__(self, db: Database, settings: Settings) -> None:
-        self._db = db
+        self._db, self._settings = db, settings
         self._roles = {role: choices.of_role(settings, role) for role in get_args(Role)}
         self._links = {choice: _link(settings, choice) for chosen in self._roles.values() for choice in chosen}
 
     def of(self, owner: str, role: Role) -> Model | None:
         links = [self._links[choice] for choice in self._roles[role]]
         return Chain(self._db, owner, links) if links else None
+
+    async def look(self, owner: str, picture: bytes, system: str, user: str, shape: type[Shape]) -> Shape:
+        choice = next((one for one in self._roles["middle"] if one.provider == "anthropic"), None)
+        if choice is None:
+            raise ModelFailed("only Claude is shown pictures, and it is not set up")
+        key, url = reveal(self._settings.anthropic_api_key), self._settings.anthropic_base_url
+        link = replace(self._links[choice], provider=Claude(key, choice.model, url, HOSTED_SECONDS, picture))
+        try:
+            return await Chain(self._db, owner, [link]).answer(system, user, shape)
+        finally:
+            await link.provider.close()
 
     async def close(self) -> None:
         for link in self._links.values():

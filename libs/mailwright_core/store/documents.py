@@ -1,31 +1,120 @@
-"""What was read from attachments."""
+"""What was read from attachments. It is part of the stored mail, but for the personal fields, which are encrypted."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime, timedelta
 
-from mailwright_core.store.database import Tx
+from sqlalchemy import ColumnElement, delete, insert, select, update
+
+from mailwright_core import clock
+from mailwright_core.bus import emit
+from mailwright_core.contracts import CardOutdated, DocumentsChanged
+from mailwright_core.documents import personal
+from mailwright_core.documents.document import Document
+from mailwright_core.store import audit, cached, owners, papers
+from mailwright_core.store.audit import Actor
+from mailwright_core.store.database import Tx, fields
+from mailwright_core.store.indexing import Level
 from mailwright_core.store.messages import Message
+from mailwright_core.store.tables import messages as stored
+from mailwright_core.store.tables import personal_fields
 from mailwright_core.store.vault import Vault
+
+LIFETIME = timedelta(days=30)
 
 
 @dataclass(frozen=True)
-class Document:
-    filename: str
-    kind: str
-    text: str
-    """Empty for an identity document or a payslip."""
-    due: date | None
+class PersonalField:
+    place: int
+    """Of its document among the mail's."""
+    name: str
+    sealed: str
+    sure: bool
+    expires_at: datetime
 
 
 def of_message(tx: Tx, message: Message) -> list[Document]:
-    return []
+    """Those of which something was read. An identity document or a payslip has no text."""
+    return [one for one in message.mail.documents if one.was_read]
+
+
+def put(tx: Tx, message: Message, public: Sequence[Document]) -> None:
+    mail = message.mail.with_documents(public).model_dump_json()
+    tx.execute(update(stored).where(stored.c.id == message.id).values(mail=mail, indexed=Level.NONE))
+    if any(one.text for one in public):
+        cached.forget_message(tx, message.owner, message.id)
+    _announce(tx, message.owner, message.id)
+
+
+def keep_personal(tx: Tx, vault: Vault, message: Message, whole: Sequence[Document]) -> None:
+    name = owners.get(tx, message.owner).full_name
+    rows = [
+        {
+            "place": place,
+            "name": field,
+            "sealed": vault.seal(value),
+            "sure": field in document.fields,
+            "owners_own": document.is_private and (papers.is_paper(message) or _names(document, name)),
+        }
+        for place, document in enumerate(whole)
+        for field, value in (document.fields | document.doubtful).items()
+        if personal.is_personal(field, document)
+    ]
+    tx.execute(delete(personal_fields).where(personal_fields.c.message == message.id))
+    if rows:
+        common = {"message": message.id, "owner": message.owner, "expires_at": clock.now() + LIFETIME}
+        tx.execute(insert(personal_fields), [row | common for row in rows])
+        audit.note(tx, message.owner, "mailwright", "fields.extracted", message.id, [str(row["name"]) for row in rows])
+
+
+def personal_of(tx: Tx, message: Message) -> list[PersonalField]:
+    return _unexpired(tx, message.owner, personal_fields.c.message == message.id)
 
 
 def fields_of(tx: Tx, vault: Vault, owner: str) -> dict[str, str]:
-    """What the owner's own documents say of them: `id_number` and `iban`."""
-    return {}
+    """The newest sure value of each field in the owner's own identity documents and payslips."""
+    found = _unexpired(tx, owner, personal_fields.c.owners_own, personal_fields.c.sure)
+    return {one.name: vault.unseal(one.sealed) for one in found}
 
 
 def fields_of_message(tx: Tx, vault: Vault, message: Message) -> dict[str, str]:
     """The sure fields of a message's attachments. An `iban` here may well be the issuer's."""
-    return {}
+    public = {name: value for one in message.mail.documents for name, value in one.fields.items()}
+    return public | {one.name: vault.unseal(one.sealed) for one in personal_of(tx, message) if one.sure}
+
+
+def forget(tx: Tx, message: Message) -> None:
+    _drop(tx, message.owner, message.id, "chat", "fields.deleted")
+
+
+def expire(tx: Tx) -> None:
+    due = select(personal_fields.c.owner, personal_fields.c.message).where(personal_fields.c.expires_at <= clock.now())
+    for owner, message in tx.execute(due.distinct().order_by("owner")).all():
+        owners.lock(tx, owner)
+        _drop(tx, owner, message, "mailwright", "fields.expired")
+
+
+def _drop(tx: Tx, owner: str, message: str, actor: Actor, action: str) -> None:
+    these = delete(personal_fields).where(personal_fields.c.owner == owner, personal_fields.c.message == message)
+    if names := tx.scalars(these.returning(personal_fields.c.name)).all():
+        audit.note(tx, owner, actor, action, message, names)
+        _announce(tx, owner, message)
+
+
+def _unexpired(tx: Tx, owner: str, *conditions: ColumnElement[bool]) -> list[PersonalField]:
+    """Oldest first."""
+    columns = personal_fields.c
+    query = select(*(columns[name] for name in PersonalField.__dataclass_fields__))
+    query = query.where(columns.owner == owner, columns.expires_at > clock.now(), *conditions)
+    return [PersonalField(**fields(row)) for row in tx.execute(query.order_by(columns.message, columns.place))]
+
+
+def _names(document: Document, name: str) -> bool:
+    wanted, written = (set(re.findall(r"\w{2,}", text.casefold())) for text in (name, document.text))
+    return len(wanted) > 1 and wanted <= written
+
+
+def _announce(tx: Tx, owner: str, message: str) -> None:
+    emit(tx, DocumentsChanged(owner=owner, message=message))
+    emit(tx, CardOutdated(owner=owner, message=message))

@@ -34,9 +34,8 @@ class Excluded:
             return mail
         quoted = f"{mail.text.replace(mail.new_text, '', 1)}\n{mail.forwarded}".lower()
         named = {*(person.address for person in (*mail.to, *mail.cc)), *_ADDRESS.findall(quoted)}
-        return (
-            mail.model_copy(update={"text": mail.new_text, "forwarded": ""}) if any(map(self._names, named)) else mail
-        )
+        own_words = {"text": mail.new_text, "forwarded": "", "documents": ()}
+        return mail.model_copy(update=own_words) if any(map(self._names, named)) else mail
 
     def _names(self, address: str) -> bool:
         local, _, domain = address.rpartition("@")

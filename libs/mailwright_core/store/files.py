@@ -19,7 +19,7 @@ def add(tx: Tx, owner: str, filename: str, content_type: str, content: bytes) ->
     file = File(
         id=clock.new_id(),
         filename=safe_name(filename),
-        content_type=content_type if _TYPE.fullmatch(content_type) else "application/octet-stream",
+        content_type=safe_type(content_type),
         size=len(content),
     )
     tx.execute(insert(files), {"id": file.id, "owner": owner, "content": content})
@@ -41,3 +41,7 @@ def drop_unlisted(tx: Tx, owner: str) -> None:
 
 def safe_name(filename: str) -> str:
     return _NOT_IN_A_NAME.sub("_", filename).strip()[-120:] or "attachment"
+
+
+def safe_type(content_type: str) -> str:
+    return content_type if _TYPE.fullmatch(content_type) else "application/octet-stream"

@@ -19,10 +19,15 @@ class Level(IntEnum):
     VECTORS = 2
 
 
-def searchable_text(message: Message) -> str:
+def written_text(message: Message) -> str:
     """Quoted history is left out: the mail that it quotes is in the index itself."""
     mail = message.mail
     return "\n\n".join(part for part in (mail.new_text, mail.forwarded) if part) or mail.text
+
+
+def searchable_text(message: Message) -> str:
+    """Attachments come last, so that a passage stays where it was when they are read later."""
+    return "\n\n".join(filter(None, (written_text(message), message.mail.attached_text)))
 
 
 def document(message: Message) -> Document:
@@ -44,10 +49,19 @@ def reach(tx: Tx, documents: Sequence[Document], level: Level) -> list[Document]
         owners.lock(tx, owner)
     these = stored.c.id.in_([one.message for one in documents])
     tx.execute(update(stored).where(these, stored.c.indexed < level).values(indexed=level))
+    _note_outdated(tx, documents)
     existing = set(tx.scalars(select(stored.c.id).where(these)))
     for owner in sorted({one.owner for one in documents if one.message in existing}):
         note_change(tx, owner)
     return [one for one in documents if one.message not in existing]
+
+
+def _note_outdated(tx: Tx, documents: Sequence[Document]) -> None:
+    """A live message's attachments may have been read while it was being indexed without them."""
+    live = stored.c.id.in_([one.message for one in documents]) & (stored.c.standing == "live")
+    for owner in {one.owner for one in documents}:
+        if outdated := [one.id for one in messages.where(tx, owner, live) if document(one) not in documents]:
+            tx.execute(update(stored).where(stored.c.id.in_(outdated)).values(indexed=Level.NONE))
 
 
 def note_change(tx: Tx, owner: str) -> None:

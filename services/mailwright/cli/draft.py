@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from mailwright.cli import indexing, screen
@@ -9,14 +10,17 @@ from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson, OwnerName, Paths
 from mailwright.cli.output import counted, emit, inputs, say, warn
 from mailwright.compose.proposal import Composer
+from mailwright.enrich.documents import reader
 from mailwright.ingest import importing, intake
 from mailwright.notify import card
 from mailwright.retrieve.context import gather
 from mailwright.triage.handlers import assess
+from mailwright_core.documents import reading
 from mailwright_core.mail.files import Saved, Skipped, read_paths
 from mailwright_core.mail.parse import Unreadable
+from mailwright_core.models import Models
 from mailwright_core.reply import Reply
-from mailwright_core.store import exclusions, messages, owners
+from mailwright_core.store import exclusions, messages, owners, preferences
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
 from mailwright_core.store.owners import Owner
@@ -34,20 +38,19 @@ def draft(paths: Paths, owner: OwnerName = owners.DEFAULT, as_json: AsJson = Fal
 
 async def _draft_all(home: Home, owner: Owner, found: Iterable[Saved | Skipped], *, as_json: bool) -> None:
     models, skipped = home.models(), 0
-    composer = Composer(home.db, models, home.settings)
     try:
         for saved in found:
             if isinstance(saved, Skipped):
                 skipped += 1
             else:
-                await _draft(home, owner, saved, composer, as_json=as_json)
+                await _draft(home, owner, saved, models, as_json=as_json)
     finally:
         await models.close()
     if skipped:
         warn(f"Skipped {counted(skipped, 'file')} that held no mail.")
 
 
-async def _draft(home: Home, owner: Owner, saved: Saved, composer: Composer, *, as_json: bool) -> None:
+async def _draft(home: Home, owner: Owner, saved: Saved, models: Models, *, as_json: bool) -> None:
     incoming, db = importing.read(saved), home.db
     excluded = await db.read(exclusions.of_owner, owner.id)
     if isinstance(incoming, Unreadable) or excluded.covers(incoming.mail, own=incoming.is_from(owner)):
@@ -59,6 +62,10 @@ async def _draft(home: Home, owner: Owner, saved: Saved, composer: Composer, *, 
         return
 
     message = await db.read(intake.as_if_stored, owner, incoming)
+    if (await db.read(preferences.of_owner, owner.id)).attachments == "always" and reading.is_unread(message.mail):
+        read = await reader.read(owner.id, incoming.raw, reading.SECONDS, db, models)
+        message = replace(message, mail=message.mail.with_documents(read.public))
+    composer = Composer(db, models, home.settings)
     verdict = await db.read(assess, message)
     reply = await composer.propose(message, await gather(message, db, home.index, home.settings), verdict)
     if as_json:

@@ -1,5 +1,7 @@
 """`mailwright inspect`: how mail is read. It keeps no state and uses no network."""
 
+import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +10,7 @@ import typer
 from mailwright.cli.output import counted, emit, inputs, say, warn
 
 if TYPE_CHECKING:
+    from mailwright_core.documents.document import Document
     from mailwright_core.mail.files import Saved
     from mailwright_core.mail.message import Mail
 
@@ -19,6 +22,7 @@ def inspect(
             metavar="PATH...", help="An .eml file, an mbox, a Maildir or a folder; - reads paths from input."
         ),
     ],
+    attachments: Annotated[bool, typer.Option("--attachments", help="Read PDF, DOCX and pictures too.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a message.")] = False,
 ) -> None:
     """Show how mail is read: the sender's own words, their language, and what they ask."""
@@ -30,10 +34,13 @@ def inspect(
             skipped += 1
             continue
         mail, error = _read(found)
+        read = _documents(found.raw, mail) if attachments and found.raw else [None] * len(mail.attachments)
         if as_json:
-            emit(_record(found.origin, mail, error))
+            record = _record(found.origin, mail, error)
+            emit(record | {"attachments": _attached(mail, read)} if attachments else record)
         else:
-            say(f"{found.origin}\n{f'  Cannot be read: {error}' if error else _summary(mail)}\n")
+            told = [f"  Cannot be read: {error}" if error else _summary(mail), *map(_described, filter(None, read))]
+            say("\n".join([found.origin, *told, ""]))
     if skipped:
         warn(f"Skipped {counted(skipped, 'file')} that held no mail.")
 
@@ -50,8 +57,46 @@ def _read(saved: "Saved") -> tuple["Mail", str | None]:
         return empty, str(error)
 
 
+def _documents(raw: bytes, mail: "Mail") -> list["Document | None"]:
+    """One for each attachment; None for one of a type that is not read."""
+    from mailwright_core.documents import reading
+    from mailwright_core.mail.parse import enclosures
+
+    read = iter(asyncio.run(reading.read_all(enclosures(raw))) if reading.is_unread(mail) else ())
+    return [next(read) if reading.is_readable(one) else None for one in mail.attachments]
+
+
+def _attached(mail: "Mail", read: list["Document | None"]) -> list[dict[str, object]]:
+    from mailwright_core.documents.document import Document
+
+    return [
+        attachment.model_dump()
+        | (document or Document(filename="")).model_dump(include={"text", "kind", "fields", "doubtful"})
+        | {"error": _shortfall(document) if document else f"{attachment.filename} is no PDF, DOCX or picture.".strip()}
+        for attachment, document in zip(mail.attachments, read, strict=True)
+    ]
+
+
+def _shortfall(document: "Document") -> str | None:
+    from mailwright.notify.documents import shortfall
+    from mailwright.notify.words import Words
+
+    return shortfall(document, Words()).removeprefix("⚠️ ") or None
+
+
+def _described(document: "Document") -> str:
+    rows = [
+        ("File", document.filename),
+        ("Kind", document.was_read and document.kind),
+        *document.fields.items(),
+        *((name, f"{value} (not sure)") for name, value in document.doubtful.items()),
+        ("Problem", _shortfall(document)),
+    ]
+    return f"\n{_table(rows, document.text)}"
+
+
 def _record(origin: str, mail: "Mail", error: str | None) -> dict[str, object]:
-    fields = mail.model_dump(mode="json")
+    fields = mail.model_dump(mode="json", exclude={"documents"})
     fields["date"] = mail.date and mail.date.isoformat()
     return {"origin": origin, "from": fields.pop("sender"), **fields, "error": error}
 
@@ -72,6 +117,10 @@ def _summary(mail: "Mail") -> str:
         ),
         *(("Asks", ask) for ask in mail.asks),
     ]
+    return _table(rows, mail.new_text)
+
+
+def _table(rows: Sequence[tuple[str, object]], text: str) -> str:
     # The bar keeps a sender's lines from passing for ours.
-    own_words = [f"  | {line}".rstrip() for line in mail.new_text.splitlines()]
+    own_words = [f"  | {line}".rstrip() for line in text.splitlines()]
     return "\n".join([*(f"  {label:<10} {value}" for label, value in rows if value), *own_words])

@@ -11,7 +11,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def to_answer(brief: Brief) -> list[str]:
     """Each once, the older first. "Please let me know by Monday" is answered by answering the rest."""
-    asks = [without_secrets(ask) for ask in (*brief.open_asks, *brief.mail.asks) if ask.strip()]
+    by_letter = (ask for one in brief.mail.documents if one.letter for ask in one.letter.wanted)
+    asks = [without_secrets(ask) for ask in (*brief.open_asks, *brief.mail.asks, *by_letter) if ask.strip()]
     distinct = list({" ".join(ask.casefold().split()): ask for ask in asks}.values())
     return [ask for ask in distinct if not _only_wants_an_answer(ask)] or distinct
 

@@ -32,7 +32,7 @@ def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: s
     written_before = [mail for one, mail in written.items() if not mail.automated and one != message.id]
     return Brief(
         mail=excluded.without_quotes(message.mail),
-        language=language or languages.for_reply(tx, owner, message),
+        language=language or _of_a_letter(message.mail) or languages.for_reply(tx, owner, message),
         owner_name=owner.full_name,
         gist=gist,
         thread=[_letter(stored[one]) for one in context.thread if one in stored],
@@ -47,6 +47,12 @@ def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: s
         summary=summary.extracted(earlier),
         lessons=lessons.for_contact(tx, owner.id, sender),
     )
+
+
+def _of_a_letter(mail: Mail) -> str | None:
+    """An authority's mail may hold hardly a word besides its attachment."""
+    is_unsure = mail.language_confidence < languages.SURE and not mail.forwarded
+    return next((one.language for one in mail.documents if one.letter and is_unsure), None)
 
 
 def _usual_language(written: Sequence[Mail]) -> str:

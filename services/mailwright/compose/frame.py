@@ -25,7 +25,7 @@ class Frame:
 
     def around(self, message: str) -> str:
         if not self.greeting.endswith(","):
-            message = _capitalised(message)
+            message = capitalised(message)
         return "\n\n".join(part for part in (self.greeting, message, self.closing) if part)
 
 
@@ -99,7 +99,7 @@ def _name(brief: Brief, tone: Tone, words: Words) -> str:
     return (owner.given if tone == "casual" else owner.full) or owner.full or name
 
 
-def _capitalised(message: str) -> str:
+def capitalised(message: str) -> str:
     """Only a plain word: not "iPhone", and not a link."""
     first = message.partition(" ")[0].rstrip(",.!")
     return message[0].upper() + message[1:] if first.isalpha() and first.islower() else message

@@ -1,5 +1,6 @@
 """A draft for each mail that needs one, what the owner asks to have done with it, and what their edits teach."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
@@ -33,12 +34,29 @@ def handlers(db: Database, models: Models, settings: Settings) -> Handlers:
 async def compose_draft(event: ContextRetrieved, db: Database, composer: Composer) -> Outcome:
     message = await db.read(messages.get, event.owner, event.message)
     thread = await db.read(Thread.around, message)
-    if thread.line(message) or thread.after(message).answered:
+    line = thread.line(message)
+    if (line and not _predates_attachments(line, message)) or thread.after(message).answered:
         return None
     verdict, context = await db.read(verdicts.find, message), await db.read(contexts.get, message)
     overtaken = thread.after(message).again is not None  # It will not be shown, so it is not worth a model's price.
     reply = await composer.propose(message, context, verdict, use_model=not overtaken)
-    return lambda tx: revisions.propose(tx, messages.get(tx, event.owner, event.message), reply)
+
+    def record(tx: Tx) -> None:
+        current = messages.get(tx, event.owner, event.message)
+        if _predates_attachments(drafts.line(tx, current), message):
+            revisions.revise(tx, current, reply)
+        else:
+            revisions.propose(tx, current, reply)
+
+    return record
+
+
+def _predates_attachments(line: Sequence[Draft], message: Message) -> bool:
+    """Whether its draft still waits as it was proposed, and more of the attachments has been read since."""
+    read = len(message.mail.attached_text)
+    is_untouched = len({one.reply.attached_characters for one in line}) == len(line)
+    last = line[-1] if line and is_untouched and line[-1].state == "pending" else None
+    return last is not None and not (last.reply.typed or last.reply.files) and last.reply.attached_characters < read
 
 
 async def follow_instruction(event: InstructionGiven, db: Database, composer: Composer) -> Outcome:

@@ -22,10 +22,12 @@ _SHARES = {
     "style": 0.07,
     "related": 0.16,
 }
-_READING_ORDER = ("style", "fact", "related", "summary", "thread", "unanswered", "mail")
+_READING_ORDER = ("style", "fact", "related", "summary", "thread", "unanswered", "attachment", "mail")
 # In tokens.
 _ONE_LETTER, _ONE_SAMPLE, _ONE_HEADER, _ONE_FENCE = 500, 150, 50, 20
 _LEAST_OF_THE_MAIL, _SIMPLE_MAIL = 300, 120
+# They get what the mail leaves of its share or, at the cost of the rest, this.
+_LEAST_OF_ATTACHMENTS = 0.15
 _MOST_SAMPLES, _MOST_FACTS = 3, 8
 
 
@@ -37,7 +39,7 @@ def tokens(text: str) -> int:
 def budget(brief: Brief, most: int) -> int:
     """Half for a short mail with one question at most, since more context would only distract and cost."""
     mail = brief.mail
-    is_short = tokens(mail.new_text + mail.forwarded) <= _SIMPLE_MAIL
+    is_short = tokens(mail.new_text + mail.forwarded + mail.attached_text) <= _SIMPLE_MAIL
     return most // 2 if is_short and len(mail.asks) + len(brief.open_asks) <= 1 and not brief.earlier else most
 
 
@@ -55,6 +57,8 @@ def for_reply(brief: Brief, most: int) -> list[Block]:
         "related": _related(brief),
     }
     left = whole * _SHARES["mail"] - _size(kept["mail"])
+    kept["attachment"] = _attachments(brief.mail, max(int(left), int(whole * _LEAST_OF_ATTACHMENTS)))
+    left -= _size(kept["attachment"])
     for kind, blocks in candidates.items():
         left += whole * _SHARES[kind]
         kept[kind] = list(_within(left, blocks))
@@ -96,6 +100,12 @@ def _text_to_answer(brief: Brief, room: int) -> str:
     return mail.text if not brief.thread and 0 < tokens(mail.text) <= room else mail.new_text
 
 
+def _attachments(mail: Mail, room: int) -> list[Block]:
+    read = [one for one in mail.documents if one.text]
+    each = max(_ONE_HEADER, room // max(len(read), 1) - _ONE_FENCE)
+    return [("attachment", _quoted(f"File: {one.filename}\n\n{one.text}", each)) for one in read]
+
+
 def _latest_first(letters: Sequence[Letter], limit: int) -> Iterator[Block]:
     return (("thread", _letter(one.mail, one.mail.new_text, own=one.own, limit=limit)) for one in reversed(letters))
 
@@ -108,6 +118,7 @@ def _related(brief: Brief) -> Iterator[Block]:
 
 
 def _letter(mail: Mail, text: str, *, own: bool, limit: int = _ONE_LETTER) -> str:
+    read = {one.filename for one in mail.documents if one.text}
     # The first line is ours, so that a sender who calls themselves "the owner" is still someone else.
     headers = {
         "Written by": "the owner" if own else "someone else",
@@ -115,7 +126,9 @@ def _letter(mail: Mail, text: str, *, own: bool, limit: int = _ONE_LETTER) -> st
         "To": ", ".join(map(str, mail.to)),
         "Date": f"{mail.date:%A, %Y-%m-%d}" if mail.date else "",
         "Subject": mail.subject,
-        "Attachments, which you cannot read": ", ".join(each.filename for each in mail.attachments),
+        "Attachments, which you cannot read": ", ".join(
+            each.filename for each in mail.attachments if each.filename not in read
+        ),
     }
     lines = [f"{name}: {_quoted(value, _ONE_HEADER)}" for name, value in headers.items() if value]
     return "\n".join([*lines, "", _quoted(text, limit)])

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from mailwright.compose import asks
+from mailwright.compose import asks, reference
 from mailwright.compose.brief import Brief
 from mailwright.compose.earlier_answer import earlier_answer
 from mailwright.compose.frame import Frame, frame_for
@@ -24,13 +24,15 @@ def outline(brief: Brief, tone: Tone) -> tuple[Wording, tuple[Caution, ...]]:
         cautions = [Caution(kind="no_phrases", detail=brief.language)]
     else:
         frame = frame_for(brief, tone, words)
-        short_answers = {kind: frame.around(text) for kind, text in words.tones[tone].short_answers.items()}
+        short_answers = {
+            kind: reference.cited(frame.around(text), brief) for kind, text in words.tones[tone].short_answers.items()
+        }
         paragraphs, cautions = _gaps(questions or [words.your_reply]), []
         if earlier := earlier_answer(brief, questions, words.reuse):
             paragraphs = [earlier.text, *_gaps([each for each in questions if each not in earlier.settles])]
             cautions = [Caution(kind="earlier_answer", detail=earlier.written_to.name or earlier.written_to.address)]
     wording = Wording(
-        body=frame.around("\n\n".join(paragraphs)),
+        body=reference.cited(frame.around("\n\n".join(paragraphs)), brief),
         author="outline",
         language=brief.language,
         tone=tone,

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from datetime import date
 
-from mailwright.compose import evidence, orders, sources, summary
+from mailwright.compose import evidence, orders, reference, sources, summary
 from mailwright.compose import tone as tones
 from mailwright.compose.brief import Brief
 from mailwright.compose.briefing import brief_for
@@ -57,6 +57,7 @@ class Composer:
             sources=sources.of(brief, context),
             cautions=(*about_recipients, *about_outline, *context.cautions),
             rewritable=self._models.of(owner, "middle") is not None,
+            attached_characters=len(message.mail.attached_text),
         )
         reply = await _outline_checked(reply, brief)
         if use_model and (model := self._writer_for(owner, brief, verdict)):
@@ -138,8 +139,8 @@ async def _outline_checked(reply: Reply, brief: Brief) -> Reply:
 
 
 def _with_text(reply: Reply, written: Written, brief: Brief | None = None) -> Reply:
-    """With a brief, the owner's signature is seen to. Whether the owner had a hand in the text stays as it was."""
-    body = signed(written.body, brief) if brief else written.body
+    """With a brief, signature and reference are seen to. Whether the owner had a hand in the text stays as it was."""
+    body = reference.cited(signed(written.body, brief), brief) if brief else written.body
     changed = _unreused(reply).with_body(body, "model").with_cautions(*written.cautions)
     wording = changed.wording.model_copy(update={"gist": written.gist or reply.wording.gist})
     return changed.model_copy(update={"wording": wording, "typed": reply.typed})

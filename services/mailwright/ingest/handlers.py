@@ -1,14 +1,34 @@
 """What ingest answers to. Its main work is not an answer to any event: see `followers`."""
 
+from functools import partial
+
+from mailwright.ingest import papers, removal
 from mailwright.ingest.connecting import read_all_history
 from mailwright_core.bus import Handlers, Outcome
-from mailwright_core.contracts import HistoryRequested
-from mailwright_core.store import accounts
+from mailwright_core.contracts import HistoryRequested, PaperDiscarded, PaperReceived
+from mailwright_core.store import accounts, messages
+from mailwright_core.store.database import Tx
+from mailwright_core.store.papers import is_paper
 
 
 def handlers() -> Handlers:
-    return {"ingest.history": {HistoryRequested: widen_history}}
+    return {
+        "ingest.history": {HistoryRequested: widen_history},
+        "ingest.papers": {PaperReceived: store_paper, PaperDiscarded: discard_paper},
+    }
 
 
 async def widen_history(event: HistoryRequested) -> Outcome:
     return lambda tx: read_all_history(tx, accounts.get(tx, event.owner, event.account))
+
+
+async def store_paper(event: PaperReceived) -> Outcome:
+    return partial(papers.store, owner=event.owner, file=event.file)
+
+
+async def discard_paper(event: PaperDiscarded) -> Outcome:
+    def discard(tx: Tx) -> None:
+        if is_paper(message := messages.get(tx, event.owner, event.message)):
+            removal._remove(tx, message)
+
+    return discard

@@ -17,6 +17,8 @@ from mailwright_core.telemetry import describe, log
 SEARCH_SECONDS = 20
 # Search brings more than is wanted, because copies drop out and the rest is weighed again.
 _CANDIDATES_A_PLACE = 4
+# More would drown the sender's own words.
+_OF_ATTACHMENTS = 600
 
 
 async def gather(
@@ -29,7 +31,7 @@ async def gather(
     context = Context(earlier=[one.id for one in thread[:cut]], thread=[one.id for one in thread[cut:]])
     if not (limit := related_limit(len(thread), settings)):
         return context
-    query = f"{message.mail.subject}\n{indexing.searchable_text(message)}"
+    query = f"{message.mail.subject}\n{indexing.written_text(message)}\n{message.mail.attached_text[:_OF_ATTACHMENTS]}"
     unwanted = [*without, *(one.id for one in (message, *whole))]
     try:
         async with asyncio.timeout(SEARCH_SECONDS):

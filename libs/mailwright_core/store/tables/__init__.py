@@ -3,6 +3,7 @@
 from mailwright_core.store.tables.answers import cache_counts, cache_entries, cache_generations, questions
 from mailwright_core.store.tables.chores import chores
 from mailwright_core.store.tables.columns import metadata
+from mailwright_core.store.tables.documents import papers, personal_fields
 from mailwright_core.store.tables.forms import form_files, forms, profiles
 from mailwright_core.store.tables.mail import (
     accounts,
@@ -72,6 +73,8 @@ __all__ = [
     "originals",
     "owners",
     "pairings",
+    "papers",
+    "personal_fields",
     "posts",
     "preferences",
     "profiles",

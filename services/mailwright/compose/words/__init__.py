@@ -64,6 +64,7 @@ class Reuse(_Table):
 
 class Words(_Table):
     your_reply: str
+    reference: str
     authorities: AnyOf
     offices: AnyOf
     settling: AnyOf

@@ -221,6 +221,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("code_hash", name="pairings_code_hash_uq"),
     )
     op.create_table(
+        "papers",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column("content_type", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="papers_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="papers_pk"),
+    )
+    op.create_table(
         "posts",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("chat", sa.Text(), nullable=False),
@@ -474,6 +485,21 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="originals_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("message", name="originals_pk"),
     )
+    op.create_table(
+        "personal_fields",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("sealed", sa.Text(), nullable=False),
+        sa.Column("sure", sa.Boolean(), nullable=False),
+        sa.Column("owners_own", sa.Boolean(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="personal_fields_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="personal_fields_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", "place", "name", name="personal_fields_pk"),
+    )
+    op.create_index("personal_fields_owner_ix", "personal_fields", ["owner"], unique=False)
     op.create_table(
         "verdicts",
         sa.Column("message", sa.Text(), nullable=False),

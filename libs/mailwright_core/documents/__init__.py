@@ -1,0 +1,1 @@
+"""Attachments: their text, their kind and their fields."""

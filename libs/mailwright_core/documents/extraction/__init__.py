@@ -1,0 +1,1 @@
+"""From the bytes of a file to its pages. Anyone can send us a file, so only a child process opens one."""

@@ -1,0 +1,130 @@
+"""Tesseract. Given all languages at once it misreads Hebrew, so it is given one script at a time."""
+
+import base64
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from functools import cache
+from io import BytesIO
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from PIL import Image
+
+from mailwright_core.documents.extraction.page import GAP, Page, Refused
+
+SCRIPTS = {"Latin": ("deu", "eng"), "Cyrillic": ("rus", "ukr", "eng"), "Hebrew": ("heb", "eng")}
+LONGEST_SIDE = 3600
+
+_SMALL_SIDE = 1400
+_SIDE_FOR_A_MODEL = 1568
+_SIDE_OF_A_PAGE = 500
+# Of Tesseract's confidence, from 0 to 100.
+_GOOD_PAGE, _POOR_PAGE, _NOISE, _SURE_WORD = 80, 65, 45, 60
+_DIRECTION_MARKS = re.compile("[\u200e\u200f]")
+
+
+class Word(NamedTuple):
+    line: tuple[str, ...]
+    left: int
+    top: int
+    width: int
+    height: int
+    confidence: float
+    text: str
+
+
+@cache
+def installed() -> frozenset[str]:
+    """Its languages; none if it is missing."""
+    try:
+        listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, check=False)
+    except OSError:
+        return frozenset()
+    return frozenset(listing.stdout.splitlines()[1:])
+
+
+def read(picture: Image.Image) -> Page:
+    gray = picture.convert("L")
+    if not installed() - {"osd"}:
+        return Page("", picture=_for_a_model(gray), lacks_ocr=True)
+    longest = max(gray.size)
+    best: list[Word] = []
+    for words in _attempts(_scaled(gray, 2 if longest < _SMALL_SIDE else min(1, LONGEST_SIDE / longest))):
+        best = max(best, words, key=_confidence)
+        if _confidence(best) >= _GOOD_PAGE:
+            break
+    return Page(
+        _text(best) if _confidence(best) >= _NOISE else "",
+        unsure=[word.text for word in best if word.confidence < _SURE_WORD],
+        picture=_for_a_model(gray) if _confidence(best) < _POOR_PAGE else "",
+    )
+
+
+def _attempts(picture: Image.Image) -> Iterator[list[Word]]:
+    """The likeliest first. On little text, Tesseract's guess at the script and the way up is often wrong."""
+    guess = _tesseract(picture, "--psm", "0") if "osd" in installed() else ""
+    turn = int(found[1]) if (found := re.search(r"Rotate: (\d+)", guess)) else 0
+    for degrees in dict.fromkeys((turn, 0)):
+        upright = picture.rotate(-degrees, expand=True)
+        for script in sorted(SCRIPTS, key=lambda script: f"Script: {script}" not in guess):
+            if languages := [one for one in SCRIPTS[script] if one in installed()]:
+                yield _words(upright, languages)
+
+
+def _words(picture: Image.Image, languages: Sequence[str]) -> list[Word]:
+    # As one block, so that a table's rows stay whole; by Sauvola's threshold, which copes with a photo's shadows.
+    table = _tesseract(picture, "-l", "+".join(languages), "--psm", "6", "-c", "thresholding_method=2", "tsv")
+    rows = (row.split("\t") for row in _DIRECTION_MARKS.sub("", table).splitlines()[1:])
+    return [
+        Word(tuple(line), int(left), int(top), int(width), int(height), float(confidence), text.strip())
+        for *line, _, left, top, width, height, confidence, text in rows
+        if text.strip()
+    ]
+
+
+def _tesseract(picture: Image.Image, *options: str) -> str:
+    file = BytesIO()
+    picture.save(file, "PPM")
+    done = subprocess.run(["tesseract", "-", "-", *options], input=file.getvalue(), capture_output=True, check=False)
+    if done.returncode < 0:
+        raise Refused("too_heavy")
+    return done.stdout.decode(errors="replace")
+
+
+def _confidence(words: Sequence[Word]) -> float:
+    """By the letters, since digits read well in any script."""
+    each = [word.confidence for word in words for letter in word.text if letter.isalpha()]
+    return sum(each) / len(each) if each else 0
+
+
+def _text(words: Sequence[Word]) -> str:
+    lines, bottom = [], None
+    for _, group in groupby(words, key=lambda word: word.line):
+        line = list(group)
+        height = sorted(word.height for word in line)[len(line) // 2]
+        if bottom is not None and min(word.top for word in line) - bottom > 1.8 * height:
+            lines.append("")
+        bottom = max(word.top + word.height for word in line)
+        rest = ((GAP if _is_apart(one, other, line, height) else " ") + other.text for one, other in pairwise(line))
+        lines.append(line[0].text + "".join(rest))
+    return "\n".join(lines)
+
+
+def _is_apart(one: Word, other: Word, line: Sequence[Word], height: int) -> bool:
+    """Where Latin stands within Hebrew, two words that follow each other may have others between them."""
+    left, right = sorted((one, other), key=lambda word: word.left)
+    nearest = max(word.left + word.width for word in line if left.left <= word.left < right.left or word is left)
+    return right.left - nearest > 1.8 * height
+
+
+def _scaled(picture: Image.Image, factor: float) -> Image.Image:
+    return picture.resize((round(picture.width * factor) or 1, round(picture.height * factor) or 1))
+
+
+def _for_a_model(picture: Image.Image) -> str:
+    if min(picture.size) < _SIDE_OF_A_PAGE:
+        return ""
+    file = BytesIO()
+    _scaled(picture, min(1, _SIDE_FOR_A_MODEL / max(picture.size))).save(file, "JPEG", quality=85)
+    return base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,22 @@
+"""What the child process reports."""
+
+from dataclasses import dataclass, field
+
+GAP = "  "
+"""Stands between the columns of a line."""
+
+
+@dataclass(frozen=True)
+class Page:
+    text: str
+    of: int = 1
+    """How many pages the file has."""
+    unsure: list[str] = field(default_factory=list)
+    """The words that OCR may have misread."""
+    picture: str = ""
+    """A JPEG in base64, if OCR could not read the page."""
+    lacks_ocr: bool = False
+
+
+class Refused(Exception):
+    """Its text is a `Problem`."""

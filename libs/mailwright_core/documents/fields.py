@@ -1,0 +1,77 @@
+"""From a text to a document: its kind, the fields that apply to that kind, and which of them are sure."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from mailwright_core.documents import deadlines, kinds, labels, letters, money, numbers, words
+from mailwright_core.documents.document import Document, Kind
+from mailwright_core.documents.extraction.page import GAP
+from mailwright_core.documents.found import Found
+from mailwright_core.mail.charsets import clean
+from mailwright_core.mail.language import detect
+
+_PLAIN = str.maketrans(
+    "“”„״’‘׳־\u00a0\u202f\u2009", '""""\'\'\'-   ', "\u00ad\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+)
+_LONGEST_LINE = 2000
+_LINES_OF_A_LETTERHEAD = 8
+_LONGEST_ISSUER = 80
+
+
+def understand(filename: str, text: str, unsure_words: Collection[str] = ()) -> Document:
+    text = _tidy(text)
+    kind, language = kinds.of(text), _language(text)
+    found = {name: one for name, one in _fields(text, kind, language).items() if one}
+    sure = {name: one.value for name, one in found.items() if one.holds(unsure_words)}
+    return Document(
+        filename=filename,
+        kind=kind,
+        text=text,
+        language=language,
+        fields=sure,
+        doubtful={name: one.value for name, one in found.items() if name not in sure},
+        letter=letters.read(text) if kind == "official-letter" else None,
+    )
+
+
+def _fields(text: str, kind: Kind, language: str | None) -> dict[str, Found | None]:
+    if kind == "id":
+        return {"id_number": numbers.id_number(text)}
+    found = {"iban": numbers.iban(text)}
+    if kind != "invoice":  # There it is the seller's tax number as often as not.
+        found["id_number"] = numbers.id_number(text)
+    if kind != "payslip":
+        found["due_date"] = deadlines.due(text, letters.demands(text), language)
+    if kind in ("invoice", "official-letter"):
+        found["number"] = numbers.invoice_number(text) if kind == "invoice" else numbers.reference(text)
+    if kind in ("invoice", "payslip", "official-letter"):
+        found |= money.fields(text, kind) | {"issuer": _issuer(text, kind)}
+    return found
+
+
+def _issuer(text: str, kind: Kind) -> Found | None:
+    """By its label, or else a company or an authority in the letterhead that is not the addressee."""
+    labelled = (one for one in labels.find(text, "labels", "issuer") if one.after[:1] == ":" and not one.before)
+    names = [place.partition(GAP)[0] for label in labelled for place in label.places]
+    head = "\n".join([line for line in text.splitlines() if line][:_LINES_OF_A_LETTERHEAD])
+    if addressee := words.word("labels", "addressee").search(head):
+        head = head[: addressee.start()]
+    company, authority = words.word("labels", "organisation"), words.word("titles", "official-letter")
+    pieces = kinds.headings(re.sub(", ", GAP, head))
+    names += [one for one in pieces if company.search(one) or (kind != "payslip" and authority.match(one))]
+    name = next((one.partition(", ")[0] for one in names if one), "")
+    return Found(name, "") if 0 < len(name) <= _LONGEST_ISSUER else None
+
+
+def _language(text: str) -> str | None:
+    """By its longest lines, since a letterhead is mostly names."""
+    return detect(" ".join(sorted(text.splitlines(), key=lambda line: -sum(map(str.isalpha, line)))))[0]
+
+
+def _tidy(text: str) -> str:
+    plain = unicodedata.normalize("NFC", clean(text)).translate(_PLAIN).replace("''", '"')
+    plain = re.sub("[\ufb00-\ufb4f]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), plain)
+    lines = (re.sub(r"\s{2,}|\t", GAP, line.strip()) for line in plain.splitlines())
+    wrapped = (line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(wrapped)).strip()

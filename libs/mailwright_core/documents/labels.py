@@ -1,0 +1,50 @@
+"""Finds what a label stands for: what follows it on its line, or stands under it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mailwright_core.documents import words
+from mailwright_core.documents.extraction.page import GAP
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    before: str
+    after: str
+    """Up to the next label of its table."""
+    below: str
+    """Empty unless the label has its column to itself."""
+
+    @property
+    def places(self) -> tuple[str, str]:
+        return self.after.lstrip(" :.#№"), self.below
+
+
+def find(text: str, table: str, *names: str) -> Iterator[Label]:
+    """Of two that overlap, the longer counts: "total VAT" is no total."""
+    lines = [line for line in text.splitlines() if line]
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        spans = _spans(line, table, names or list(words.entries(table)))
+        for (start, end, name), stop in zip(spans, [*(one[0] for one in spans[1:]), len(line)], strict=False):
+            columns, under = line.split(GAP), following.split(GAP)
+            is_alone = not any(map(str.isalnum, line[end:].partition(GAP)[0]))
+            below = under[line.count(GAP, 0, start)] if is_alone and len(columns) == len(under) else ""
+            yield Label(name, line[:start], line[end:stop], below)
+
+
+def _spans(line: str, table: str, names: Sequence[str]) -> list[tuple[int, int, str]]:
+    found = [
+        (*match.span(), name)
+        for name in names
+        if words.word(table, name).search(line)
+        for pattern in words.each(table, name)
+        for match in pattern.finditer(line)
+    ]
+    kept: list[tuple[int, int, str]] = []
+    for start, end, name in sorted(found, key=lambda span: (span[0], -span[1])):
+        if kept and start < kept[-1][1] and end - start > kept[-1][1] - kept[-1][0]:
+            kept.pop()
+        if not kept or start >= kept[-1][1]:
+            kept.append((start, end, name))
+    return kept

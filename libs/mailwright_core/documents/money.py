@@ -1,0 +1,98 @@
+"""The amounts of a document, and their currency."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from itertools import product
+
+from mailwright_core.checks.facts import dates
+from mailwright_core.documents import labels, words
+from mailwright_core.documents.document import Kind
+from mailwright_core.documents.found import Found, only
+
+_CURRENCY = "|".join(words.any_of("currencies", code) for code in words.entries("currencies"))
+_AMOUNT = re.compile(
+    rf"(?P<minus>(?<!\S)[-−])?(?P<before>{words.START}(?:{_CURRENCY}) {{0,2}})?(?P<late_minus>(?<![\w ])[-−])?"
+    r"(?<![\d.,/])(?<!\w-)"
+    r"(?P<whole>[1-9]\d{0,2}(?P<group>[ .,'])\d{3}(?:(?P=group)\d{3}){0,2}|[1-9]\d{0,8}|0)"
+    r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|[-–]))?(?![.,/-]?\d| ?%)"
+    rf"(?P<after> {{0,2}}(?:{_CURRENCY}){words.END})?"
+)
+_PERCENTAGE = re.compile(r"[\d.,]+ ?%")
+_HIGHEST_VAT = Decimal("0.3")
+_ROUNDING = Decimal("0.02")
+
+
+def fields(text: str, kind: Kind) -> dict[str, Found | None]:
+    stated = _stated(text)
+    if kind == "payslip":
+        found = {"gross": only(stated["gross"]), "net": only(stated["net"] or stated["due"])}
+        if found["gross"] and found["net"] and _number(found["net"]) > _number(found["gross"]):
+            found = {name: one and one.doubted() for name, one in found.items()}
+    elif kind == "invoice":
+        found = _of_invoice(stated)
+    else:
+        found = {"amount": only(stated["due"] or stated["total"] or stated["sum"])}
+    main = next(filter(None, map(found.get, ("amount", "net", "gross"))), None)
+    return found | {"currency": _currency(main, text) if main else None}
+
+
+def _stated(text: str) -> dict[str, list[Found]]:
+    """By label. One over a column of items counts only where none stands beside an amount."""
+    beside: dict[str, list[Found]] = {name: [] for name in words.entries("amounts")}
+    above: dict[str, list[Found]] = {name: [] for name in beside}
+    for label in labels.find(text, "amounts"):
+        if amounts := list(_amounts(label.after)):
+            beside[label.name] += amounts
+        elif label.name != "sum" and _AMOUNT.fullmatch(label.below):
+            above[label.name] += _amounts(label.below)
+    return {name: beside[name] or above[name] for name in beside}
+
+
+def _amounts(text: str) -> Iterator[Found]:
+    for day in dates.dates(text):
+        if not _AMOUNT.fullmatch(day.text.rstrip(".")):
+            text = text.replace(day.text, " … ")
+    for match in _AMOUNT.finditer(text):
+        # A bare number is an amount only if nothing else stands there.
+        is_alone = not any(map(str.isalnum, _PERCENTAGE.sub("", text).replace(match[0], "", 1)))
+        if match["cents"] or match["before"] or match["after"] or is_alone:
+            whole, cents = re.sub(r"\D", "", match["whole"]), (match["cents"] or "").strip("-–")
+            sign = "-" if match["minus"] or match["late_minus"] else ""
+            yield Found(f"{sign}{whole}.{cents:0<2}", match[0])
+
+
+def _of_invoice(stated: dict[str, list[Found]]) -> dict[str, Found | None]:
+    """Three amounts that add up prove each other."""
+    totals = [*stated["total"], *stated["gross"]]
+    sums = product((*totals, *stated["due"])[-8:], stated["net"][-8:], stated["vat"][-8:])
+    fitting = [three for three in sums if _adds_up(*three)]
+    if fitting:
+        largest = max(fitting, key=lambda three: abs(_number(three[0])))
+        gross, net, vat = (replace(one, proven=True) for one in largest)
+        due = only(stated["due"])
+        return {"amount": due if due and due.value != gross.value else gross, "gross": gross, "net": net, "vat": vat}
+    # The last of several totals is likelier to be the whole.
+    amount = only((stated["due"] or totals or stated["sum"])[::-1])
+    taxes = (one for one in stated["vat"] if not amount or abs(_number(one)) <= _HIGHEST_VAT * abs(_number(amount)))
+    parts = {"net": only(stated["net"]), "vat": only(taxes)}
+    if amount and all(parts.values()):  # One of the three is wrong, or there is a fourth.
+        return {name: one and one.doubted() for name, one in {"amount": amount, **parts}.items()}
+    return {"amount": amount, "gross": only(stated["gross"]), **parts}
+
+
+def _adds_up(gross: Found, net: Found, vat: Found) -> bool:
+    return abs(_number(net) + _number(vat) - _number(gross)) <= _ROUNDING and abs(_number(vat)) < abs(_number(net))
+
+
+def _currency(amount: Found, text: str) -> Found | None:
+    in_text = words.named_in(text, "currencies")
+    codes = words.named_in(amount.source, "currencies") or in_text
+    if "USD" in codes and "USD" not in amount.source.upper():  # Others write $ too.
+        codes = [code for code in in_text if code in ("CAD", "AUD")] or codes
+    return Found(codes[0], "") if len(codes) == 1 else None
+
+
+def _number(amount: Found) -> Decimal:
+    return Decimal(amount.value)

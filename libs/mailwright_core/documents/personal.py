@@ -1,0 +1,32 @@
+"""Parts what is personal in a document from what may be stored, indexed and shown to a model."""
+
+from mailwright_core.documents.document import Document
+from mailwright_core.privacy import numbers as private
+from mailwright_core.privacy import without_secrets
+
+MARK = "[…]"
+_PERSONAL = ("iban", "id_number")
+
+
+def is_personal(field: str, document: Document) -> bool:
+    return document.is_private or field in _PERSONAL
+
+
+def public(document: Document) -> Document:
+    """Of an identity document or a payslip, only its name and kind are left."""
+    from mailwright_core.documents import letters, numbers
+
+    text = "" if document.is_private else without_secrets(document.text)
+    for finder in (private.ibans, private.labelled, private.cards, private.ids_by_shape):
+        for found in sorted(finder(text), reverse=True):
+            text = text[: found.start] + MARK + text[found.end :]
+    for number in list(numbers.labelled_ids(document.text)):  # It may come again without its label.
+        text = text.replace(number.source, MARK).replace(number.value, MARK)
+
+    def kept(fields: dict[str, str]) -> dict[str, str]:
+        """An authority may file a case under the identity number."""
+        shown = {name: value for name, value in fields.items() if not is_personal(name, document)}
+        return {name: value for name, value in shown.items() if name != "number" or value in text}
+
+    fields = {"fields": kept(document.fields), "doubtful": kept(document.doubtful)}
+    return document.model_copy(update={"text": text, "letter": document.letter and letters.read(text), **fields})

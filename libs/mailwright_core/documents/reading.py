@@ -1,0 +1,112 @@
+"""Reads the attachments of a message, within a time that they all share."""
+
+import asyncio
+import base64
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import TypeAlias
+
+from mailwright_core.documents.document import PASSING_PROBLEMS, Document, Problem
+from mailwright_core.documents.extraction.page import Page
+from mailwright_core.documents.extraction.parent import extract
+from mailwright_core.errors import PermanentError
+from mailwright_core.mail.body import Enclosure
+from mailwright_core.mail.message import Attachment, Mail
+
+MOST_BYTES = 10 * 2**20
+MOST_FILES = 10
+SECONDS = 120
+
+Transcriber: TypeAlias = Callable[[bytes], Awaitable[str]]
+"""From a JPEG to its text, which is empty if that fails."""
+
+_PAGES_FOR_A_MODEL = 3
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_TYPES = {"application/pdf", _DOCX, *(f"image/{one}" for one in ("jpeg", "jpg", "png", "tiff", "webp", "bmp", "gif"))}
+_ENDINGS = (".pdf", ".docx", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp")
+
+
+def is_readable(attachment: Attachment) -> bool:
+    named_so = attachment.filename.lower().endswith(_ENDINGS) and attachment.content_type != "message/rfc822"
+    return named_so or attachment.content_type in _TYPES
+
+
+def is_unread(mail: Mail) -> bool:
+    return not mail.documents and any(map(is_readable, mail.attachments))
+
+
+def is_worth_reading(mail: Mail) -> bool:
+    """Again too, if more time or a program that has been installed since may help."""
+    return is_unread(mail) or any(one.problem in PASSING_PROBLEMS for one in mail.documents)
+
+
+async def read_all(
+    enclosures: Sequence[Enclosure], seconds: float = SECONDS, transcribe: Transcriber | None = None
+) -> list[Document]:
+    """One for each that `is_readable`, in their order. Pictures are read last: they are slow, and often only logos."""
+    files, end = [one for one in enclosures if is_readable(one.attachment)], time.monotonic() + seconds
+    read: dict[int, Document] = {}
+    for place, file in sorted(enumerate(files), key=lambda pair: _is_picture(pair[1].attachment)):
+        name = file.attachment.filename or file.attachment.content_type
+        if file.attachment.size > MOST_BYTES:
+            read[place] = Document(filename=name, problem="too_large")
+        elif len(read) >= MOST_FILES:
+            read[place] = Document(filename=name, problem="too_many")
+        else:
+            read[place] = await _read(name, file, end, transcribe)
+    return [read[place] for place in sorted(read)]
+
+
+def check() -> str:
+    """Raises if some attachments could not be read."""
+    if not all(map(find_spec, ("PIL", "pypdfium2", "docx"))):
+        raise PermanentError("Reading attachments needs an extra: install Mailwright with [documents].")
+    from mailwright_core.documents.extraction import ocr
+
+    if missing := sorted({one for languages in ocr.SCRIPTS.values() for one in languages} - ocr.installed()):
+        packages = " ".join(f"tesseract-ocr-{language}" for language in missing)
+        raise PermanentError(f"Scans need Tesseract with five languages. On Debian: apt install {packages}")
+    return "PDF, DOCX, and scans in five languages"
+
+
+async def _read(name: str, file: Enclosure, end: float, transcribe: Transcriber | None) -> Document:
+    pages, problem = await extract(file.content or b"", end - time.monotonic())
+    document = await asyncio.to_thread(_understood, name, pages)
+    # A picture cannot be masked, so one that is known to be private stays here.
+    if transcribe and not document.is_private and (seen := await _transcribed(pages, end, transcribe)) != pages:
+        pages, document = seen, await asyncio.to_thread(_understood, name, seen)
+        document = document.model_copy(update={"seen_by_model": True})
+    return document.model_copy(update={"problem": problem or _shortfall(file.attachment, pages)})
+
+
+async def _transcribed(pages: Sequence[Page], end: float, transcribe: Transcriber) -> list[Page]:
+    seen = list(pages)
+    for place, page in [(place, page) for place, page in enumerate(pages) if page.picture][:_PAGES_FOR_A_MODEL]:
+        try:
+            text = await asyncio.wait_for(transcribe(base64.b64decode(page.picture)), end - time.monotonic())
+        except TimeoutError:
+            break
+        if text.strip():  # A model does not say which digits it had to guess.
+            seen[place] = replace(page, text=text, unsure=text.split(), lacks_ocr=False)
+    return seen
+
+
+def _understood(name: str, pages: Sequence[Page]) -> Document:
+    from mailwright_core.documents.fields import understand  # Its patterns take a while to compile.
+
+    unsure = {word for page in pages for word in page.unsure}
+    document = understand(name, "\n\n".join(page.text for page in pages), unsure)
+    return document.model_copy(update={"pages": pages[0].of if pages else 0, "pages_read": len(pages)})
+
+
+def _shortfall(attachment: Attachment, pages: Sequence[Page]) -> Problem | None:
+    """A picture without words is just a picture."""
+    if any(page.lacks_ocr for page in pages):
+        return "no_ocr"
+    return None if _is_picture(attachment) or any(page.text.strip() for page in pages) else "no_text"
+
+
+def _is_picture(attachment: Attachment) -> bool:
+    return attachment.content_type.startswith("image/")

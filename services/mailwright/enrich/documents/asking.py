@@ -1,0 +1,51 @@
+"""Both calls may fail or come too late. What was read without them then stands."""
+
+import asyncio
+from contextlib import suppress
+from importlib.resources import files
+from string import Template
+
+from babel import Locale
+from pydantic import BaseModel
+
+from mailwright_core.checks import facts
+from mailwright_core.documents.document import Document
+from mailwright_core.models import Model, ModelFailed, Models
+from mailwright_core.privacy import cuts, without_secrets
+
+_LONGEST_LETTER = 12_000
+_LONGEST_EXPLANATION = 900
+
+
+class Text(BaseModel):
+    text: str
+
+
+async def explained(document: Document, language: str, model: Model | None, seconds: float) -> Document:
+    """An explanation with a number, a date or a link that the letter does not have is thrown away."""
+    if document.letter is None or model is None:
+        return document
+    system = Template(_prompt("explain")).substitute(language=Locale("en").languages.get(language, language))
+    with suppress(ModelFailed, TimeoutError):
+        async with asyncio.timeout(seconds):
+            answer = await model.answer(system, cuts.shortened(document.text, _LONGEST_LETTER), Text)
+        text = without_secrets("".join(filter(str.isprintable, " ".join(answer.text.split()))))[:_LONGEST_EXPLANATION]
+        if await asyncio.to_thread(_is_supported, text, document):
+            return document.model_copy(update={"letter": document.letter.model_copy(update={"explanation": text})})
+    return document
+
+
+async def transcribed(picture: bytes, owner: str, models: Models) -> str:
+    try:
+        return (await models.look(owner, picture, _prompt("transcribe"), "Transcribe this picture.", Text)).text
+    except ModelFailed:
+        return ""
+
+
+def _is_supported(explanation: str, document: Document) -> bool:
+    known = facts.known_from([document.text], ())
+    return all(fact.follows_from(known) for fact in facts.stated_in(explanation))
+
+
+def _prompt(name: str) -> str:
+    return files(__package__).joinpath(f"{name}.md").read_text(encoding="utf-8").strip()
