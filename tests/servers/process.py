@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -21,17 +22,27 @@ NOBODY = 65534
 AS_ROOT = os.geteuid() == 0
 
 _SBIN = ("/usr/local/sbin", "/usr/sbin", "/sbin")
-_ports_given: set[int] = set()
+_PORT_BLOCK = 100
+
+
+def _own_ports() -> Iterator[int]:
+    """Below the range that the system hands out, in blocks that a process claims by holding their first port."""
+    with contextlib.ExitStack() as claims:
+        for first in range(10_000, 32_000, _PORT_BLOCK):
+            with contextlib.suppress(OSError):  # Taken, and so is the rest of the block.
+                claims.enter_context(socket.create_server((LOOPBACK, first)))
+                for port in range(first + 1, first + _PORT_BLOCK):
+                    socket.create_server((LOOPBACK, port)).close()
+                    yield port
+
+
+_ports, _choosing = _own_ports(), threading.Lock()
 
 
 def free_port() -> int:
-    """A loopback port that is free now and was not given out before: its server may be down only for a moment."""
-    while True:
-        with socket.create_server((LOOPBACK, 0)) as probe:
-            port = probe.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
-            return port
+    """A loopback port that no other test can get, even while its server is still starting, or down for a moment."""
+    with _choosing:
+        return next(_ports)
 
 
 def unavailable(reason: str) -> NoReturn:
