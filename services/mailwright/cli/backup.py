@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich import filesize
 
 from mailwright.cli.home import opened
 from mailwright.cli.output import counted, say, warn
@@ -13,7 +14,7 @@ from mailwright.send import mime
 from mailwright_core import settings as configuration
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.settings import Settings, reveal
-from mailwright_core.store import database, drafts, forms, installation, messages, owners, updates
+from mailwright_core.store import chores, database, drafts, forms, installation, messages, owners, updates
 from mailwright_core.store.backups import archive, copying, target
 from mailwright_core.store.database import Database, Tx
 from mailwright_core.store.migrations import migrate
@@ -36,7 +37,7 @@ def backup(file: File) -> None:
             contents = _contents(tx)
         archive.write(home.db, file.resolve(), done)
     key = "MAILWRIGHT_SECRET_KEY" if home.settings.secret_key else home.folder / "secret.key"
-    say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB): {contents}.")
+    say(f"Wrote {file} ({filesize.decimal(file.stat().st_size)}): {contents}.")
     say(f"It cannot be restored without {key}. Keep that and your settings too, in another place.")
 
 
@@ -78,6 +79,7 @@ def _database(folder: Path, settings: Settings) -> Database:
 def _disarm(tx: Tx) -> int:
     """The world has moved on since the backup: whatever was about to go out may have gone. Counts the drafts."""
     updates.discard_waiting(tx)
+    chores.after_restore(tx)
     forms.after_restore(tx)
     installation.put(tx, "index", "")  # No index holds this mail, whatever the backup says.
     return drafts.after_restore(tx, mime.message_id)

@@ -21,7 +21,7 @@ from mailwright_core.store import owners
 
 
 def replay(
-    events: Annotated[list[str] | None, typer.Argument(metavar="[EVENT...]", help="Only these, by their ids.")] = None,
+    events: Annotated[list[str] | None, typer.Argument(metavar="EVENT", help="Only these, by their ids.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", "--list", help="List it, and change nothing.")] = False,
     show: Annotated[str | None, typer.Option(metavar="EVENT", help="Show one event and its deliveries.")] = None,
     into: Annotated[str | None, typer.Option(metavar="SERVICE", help="Replay handled events into this.")] = None,

@@ -93,7 +93,7 @@ def _report(found: Sequence[Stuck], *, dry_run: bool, as_json: bool) -> None:
             emit(asdict(one))
         return
     for one in found:
-        when, whose = one.at and f"of {one.at.astimezone():%Y-%m-%d %H:%M}", one.owner and f"for {one.owner}"
+        when, whose = f"of {one.at.astimezone():%Y-%m-%d %H:%M}" if one.at else "", one.owner and f"for {one.owner}"
         parts = one.kind.capitalize(), one.event, one.topic, when, whose, one.where and f"in {one.where}"
         say(f"{' '.join(filter(None, parts))}\n  {one.error}")
     kinds = [one.kind for one in found if one.retriable]

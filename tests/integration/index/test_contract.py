@@ -1,8 +1,9 @@
-"""What callers can rely on, with either store. The server's adapter runs on qdrant-client's local mode."""
+"""What callers can rely on, with any store. Without Docker, the server's adapter has qdrant-client's local mode."""
 
 import math
 import shutil
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from qdrant_client import QdrantClient
@@ -26,8 +27,11 @@ MAILBOX = [
 ]
 
 
-@pytest.fixture(scope="module", params=["edge", "server"])
+@pytest.fixture(scope="module", params=["edge", "server", "docker"])
 def store(request, tmp_path_factory):
+    if request.param == "docker":
+        yield request.getfixturevalue("qdrant_in_docker")
+        return
     edge = request.param == "edge"
     with closing(EdgeClient(tmp_path_factory.mktemp("index")) if edge else Collections(QdrantClient(":memory:"))) as it:
         yield it
@@ -224,3 +228,13 @@ def test_another_dimension_under_the_same_name_is_refused(store, tmp_path):
 
     with pytest.raises(IndexMismatch, match="8 dimensions"):
         wide.add_vectors(MAILBOX)
+
+
+def test_removing_an_owner_takes_their_keywords_and_vectors_and_nobody_elses(index, store):
+    index.remove_owner("ada")
+    index.add_vectors([*MAILBOX, replace(MAILBOX[0], owner="bo")])
+
+    index.remove_owner("ada")
+
+    assert (index.count("ada"), store.has_vectors("ada")) == (0, False)
+    assert (index.count("bo"), store.has_vectors("bo")) == (1, True)

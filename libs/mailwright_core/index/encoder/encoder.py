@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mailwright_core import metrics
 from mailwright_core.index.encoder.files import build_once, built_folder
 from mailwright_core.index.errors import EncoderUnavailable
 
@@ -49,9 +50,10 @@ class Encoder:
 
     def encode(self, texts: Sequence[str], *, owner: str = "", query: bool = False) -> list[list[float]]:
         """Uses only what is on disk. It costs no owner anything, and reads queries like any other text."""
-        with self._loading:
-            session = self._session = self._session or self._load()
-        return session.encode(texts)
+        with metrics.model_call("embedding"):
+            with self._loading:
+                session = self._session = self._session or self._load()
+            return session.encode(texts)
 
     def _load(self) -> "Session":
         if not self.ready():

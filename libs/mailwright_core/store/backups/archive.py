@@ -16,7 +16,7 @@ from mailwright_core import clock
 from mailwright_core.errors import PermanentError
 from mailwright_core.store import database, installation, tables
 from mailwright_core.store.backups.copying import Progress, copy
-from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
 from mailwright_core.store.migrations import migrate
 
 _SQLITE = b"SQLite format 3\0"
@@ -48,7 +48,10 @@ def unpacked(file: Path, within: Path) -> Iterator[tuple[Database, datetime]]:
     with _scratch(within) as folder:
         _unpack(file, _database_in(folder))
         with closing(Database(database.address(None, folder))) as copied:
-            migrate(copied)
+            try:
+                migrate(copied)
+            except DatabaseUnavailable as error:
+                raise PermanentError(f"{file} does not open as a backup. {error}") from None
             with copied.writing() as tx:
                 note = delete(tables.installation).where(tables.installation.c.name == _TAKEN)
                 taken = tx.scalar(note.returning(tables.installation.c.value))

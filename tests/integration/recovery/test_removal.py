@@ -1,0 +1,145 @@
+"""Removing an owner leaves nothing of them, and all of the others."""
+
+import asyncio
+import io
+import threading
+from contextlib import AsyncExitStack
+
+import pytest
+from sqlalchemy import select, update
+
+from mailwright.cli.home import opened
+from mailwright_core import clock
+from mailwright_core.cache import cache
+from mailwright_core.errors import PassingError, PermanentError
+from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
+from mailwright_core.mailboxes.interface import OutcomeUnknown
+from mailwright_core.store import audit, erasure, tables
+from mailwright_core.store.indexing import Level
+from mailwright_core.supervision import in_background
+from tests.desk import Desk
+from tests.integration.questions.library import Library
+from tests.integration.recovery.rows import everything, fill
+from tests.waiting import eventually, soon
+
+
+def on_disk(home):
+    return b"".join(file.read_bytes() for file in home.folder.glob("mailwright.db*"))
+
+
+def test_no_table_keeps_a_row_of_theirs_and_none_loses_anothers(home, either_database, mailwright):
+    with home.db.writing() as tx:
+        fill(tx, "stays")
+    before = everything(home.db)
+    with home.db.writing() as tx:
+        leaves = fill(tx, "leaves")
+    assert {name for name, rows in everything(home.db).items() if rows == before[name]} == {"installation", "leases"}
+
+    with home.db.writing() as tx:
+        erasure.begin(tx, leaves)
+    erasure.finish(home.db, leaves)
+    assert everything(home.db) == before
+
+
+def test_removal_is_safe_beside_running_services_and_leaves_no_trace_in_the_file(
+    desk, dovecot, telegram, mailwright, anthropic_api
+):
+    other = Desk(desk.home, dovecot.account(), desk.smtp, telegram.user(2002), "zacharias")
+    other.connect()
+    other.pair()
+    anthropic_api.write("Hello Anna,\n\nIt hangs in the xylophone room.\n\nOlga")
+    other.receive("Could you send me the plan of the xylophone room?", subject="Xylophone")
+    card = other.phone.sees("xylophone room", "Send")
+    anthropic_api.stall()
+    asked = len(anthropic_api.requests)
+    other.receive("Could you send me the xylophone too?", sender="Bo <bo@example.net>")
+    eventually(lambda: len(anthropic_api.requests) > asked and desk.home.index.count(other.owner) == 2)
+
+    assert "Removed zacharias" in mailwright("owner", "remove", "zacharias", "--yes")
+    anthropic_api.write("Hello Anna,\n\nHere is the floor plan.\n\nOlga")
+    anthropic_api.release()
+    eventually(lambda: not other.mailbox.connections())
+    desk.receive()
+    desk.card()
+    desk.stop()
+
+    assert desk.home.index.count(other.owner) == 0
+    for trace in ("ylophone", "zacharias", other.address, other.owner):
+        assert trace.encode() not in on_disk(desk.home), trace
+    desk.start()
+    other.phone.tap(card, "Send")
+    desk.drain()
+    assert (desk.smtp.received, desk.parked()) == ([], [])
+
+
+def test_removal_waits_for_a_send_under_way_but_not_past_its_deadline(desk, mailwright, monkeypatch):
+    may_end = threading.Event()
+
+    async def hang(*_):
+        await asyncio.to_thread(may_end.wait, 60)
+        raise OutcomeUnknown("The server did not answer.")
+
+    monkeypatch.setattr(SmtpOutbox, "send", hang)
+    desk.phone.tap(desk.ready_card(), "Send")
+    eventually(lambda: desk.drafts()[-1].state == "sending")
+    with pytest.raises(PassingError, match="being sent"):
+        mailwright("owner", "remove", "default", "--yes")
+    assert desk.stored()
+
+    desk.write(lambda tx: tx.execute(update(tables.drafts).values(deadline=clock.now())))
+    mailwright("owner", "remove", "default", "--yes")
+    may_end.set()
+    desk.stop()
+    assert desk.read(lambda tx: tx.execute(select(tables.events).filter_by(owner=desk.owner)).all()) == []
+
+
+async def test_every_cache_layer_is_emptied_and_a_removal_cut_short_is_taken_up(
+    home, redis_server, mailwright, monkeypatch
+):
+    monkeypatch.setenv("MAILWRIGHT_REDIS_URL", redis_server.url)
+    monkeypatch.setattr(cache, "_SAVE_SECONDS", 0.05)
+    async with AsyncExitStack() as stack:
+        running = stack.enter_context(opened())
+        leaves, stays, later = (Library(running, name, stack) for name in ("leaves", "stays", "later"))
+        for library in (leaves, stays, later):
+            await library.receive("The rent for the office is 950 euros a month.", level=Level.KEYWORDS)
+            await library.ask(process=leaves.process)
+
+        def in_redis():
+            return {key.decode().split(":")[1] for key in redis_server.client.scan_iter()}
+
+        def in_memory():
+            return {place[0] for place in leaves.process.cache._layers[0]._entries}
+
+        assert in_redis() == in_memory() == {leaves.owner, stays.owner, later.owner}
+        await asyncio.to_thread(mailwright, "owner", "remove", "leaves", "--yes")
+        assert in_redis() == {stays.owner, later.owner}
+        async with in_background({"upkeep": leaves.process.cache.keep_saving_counts}):
+            await soon(lambda: in_memory() == {stays.owner, later.owner})
+
+        redis_server.kill()
+        with pytest.raises(PermanentError, match=r"Redis.*To finish: mailwright owner remove later"):
+            await asyncio.to_thread(mailwright, "owner", "remove", "later", "--yes")
+        redis_server.start()
+        assert "Finished" in await asyncio.to_thread(mailwright, "owner", "remove", "later")
+        assert later.owner.encode() not in on_disk(home)
+
+
+def test_owners_are_listed_their_trail_is_shown_and_removal_asks_first(home, mailwright, monkeypatch):
+    olga = home.owner("olga", create=True)
+    with home.db.writing() as tx:
+        audit.note(tx, olga.id, "terminal", "form.approved", "f1", ["Name", "Street"])
+    assert "form.approved" in mailwright("owner", "audit", "--owner", "olga")
+    assert [one["names"] for one in mailwright.json("owner", "audit", "--owner", "olga")] == [["Name", "Street"]]
+    assert mailwright.json("owner", "audit") == []
+
+    with pytest.raises(PermanentError, match="no owner named 'olag'"):
+        mailwright("owner", "remove", "olag", "--yes")
+    for answer in ("", "n\n"):
+        monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+        with pytest.raises(PermanentError, match="Nothing was removed"):
+            mailwright("owner", "remove", "olga")
+    assert "olga: no mailbox; 0 messages; not paired" in mailwright("owner", "list")
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
+    mailwright("owner", "remove", "olga")
+    assert [one["name"] for one in mailwright.json("owner", "list")] == ["default"]

@@ -1,0 +1,120 @@
+"""Life after a restore. The world has moved on since the backup, and nothing goes out a second time."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from mailwright.cli.home import opened
+from mailwright_core.store import chores, drafts, indexing, tables, updates
+from mailwright_core.store.indexing import Level
+from tests.letters import text_of
+from tests.waiting import eventually
+
+
+@pytest.fixture
+def settings():
+    return {"undo_seconds": 600, "secret_key": "a key that only the tests use"}
+
+
+@pytest.fixture
+def restore(new_desk, mailwright, monkeypatch, tmp_path_factory):
+    """Moves the desk to a new home, filled from a backup."""
+    with ExitStack() as homes:
+
+        def move(file):
+            new_desk.stop()
+            monkeypatch.setenv("MAILWRIGHT_HOME", str(tmp_path_factory.mktemp("restored")))
+            printed = mailwright("restore", file)
+            new_desk.home = homes.enter_context(opened(logs=True))
+            return printed
+
+        yield move
+        new_desk.stop()
+
+
+def card_for(desk, text):
+    desk.receive(subject=text.upper())
+    return desk.phone.type(text, to=desk.card(text.upper()))
+
+
+def send(desk, card):
+    if "Send" in card.buttons:
+        desk.phone.tap(card, "Send")
+    desk.end_undo_window()
+    desk.phone.settled(card, "Sent")
+
+
+def states(desk):
+    return {one.reply.wording.body: one.state for one in desk.drafts() if one.reply.typed}
+
+
+def test_what_was_sent_since_is_found_in_the_mailbox_and_the_rest_needs_a_new_tap(
+    desk, restore, mailwright, tmp_path, monkeypatch, postgres_url
+):
+    pending, approved, undone, waiting = (card_for(desk, text) for text in ("Alpha", "Bravo", "Charlie", "Delta"))
+    desk.phone.tap(approved, "Send")
+    desk.phone.tap(undone, "Send")
+    mailwright("backup", tmp_path / "backup")
+
+    desk.phone.tap(undone, "Undo")
+    send(desk, approved)
+    send(desk, pending)
+    old_buttons = [(waiting, waiting.buttons["Send"]), (undone, undone.buttons["Send"])]
+    desk.phone.tap(waiting, "Send")
+    desk.phone.tap(waiting, "Undo")
+    eventually(lambda: "Send" in waiting.buttons)
+    old_buttons.append((waiting, waiting.buttons["Send"]))
+    eventually(lambda: len(desk.mailbox.messages("Sent")) == 2)
+
+    monkeypatch.setenv("MAILWRIGHT_DATABASE_URL", postgres_url)
+    assert "4 open drafts may have been sent" in restore(tmp_path / "backup")
+    desk.start()
+    for card, data in old_buttons:
+        desk.phone.tap_data(card, data)
+    desk.end_undo_window()
+    desk.settle()
+    assert states(desk) == {"Alpha": "sent", "Bravo": "sent", "Charlie": "uncertain", "Delta": "pending"}
+    assert sorted(text_of(one.raw) for one in desk.smtp.received) == ["Alpha", "Bravo"]
+    assert len(desk.mailbox.messages("Sent")) == 2
+    assert "Send again" in desk.phone.sees("CHARLIE", "It arrived").buttons
+    assert "may have been sent" in waiting.text
+
+    send(desk, waiting)
+    assert len(desk.smtp.received) == 3
+    eventually(lambda: not desk.read(indexing.below, Level.KEYWORDS))
+    assert desk.home.index.search(desk.owner, "CHARLIE", 1).hits
+    assert desk.parked() == []
+
+
+def test_nothing_that_waited_in_the_backup_is_carried_out(desk, restore, mailwright, tmp_path):
+    card = desk.ready_card()
+    desk.stop()
+    desk.write(updates.add, "1:1", desk.owner, '{"update_id": 1}')
+    desk.write(chores.order, desk.stored()[0], "unsubscribe", "chat")
+    mailwright("backup", tmp_path / "backup")
+
+    turns = []
+    for _ in range(2):
+        restore(tmp_path / "backup")
+        turns += [one.turn for one in desk.read(drafts.in_states, desk.owner, ["pending"])]
+    assert len(set(turns)) == 2
+    assert f":{turns[-1]}:" not in card.buttons["Send"]
+    assert desk.read(updates.peek, "1:1") is None
+    assert [one.state for one in desk.read(chores.of_message, desk.stored()[0])] == ["failed"]
+    assert desk.read(lambda tx: tx.execute(tables.leases.select()).all()) == []
+
+
+def test_a_tap_that_comes_before_the_mailbox_is_read_finds_the_copy_in_sent(desk, restore, mailwright, tmp_path):
+    desk.phone.user.say("/write anna@example.net")
+    desk.phone.user.say("Lunch", reply_to=desk.phone.sees("subject"))
+    prompt = eventually(lambda: [one for one in desk.phone.user.messages if one.force_reply][1:])[0]
+    card = desk.phone.type("At noon?", to=prompt)
+    mailwright("backup", tmp_path / "backup")
+    send(desk, card)
+    eventually(lambda: desk.mailbox.messages("Sent"))
+
+    restore(tmp_path / "backup")
+    desk.start(without=["ingest"])
+    eventually(lambda: "Send" in card.buttons)
+    send(desk, card)
+    assert len(desk.smtp.received) == 1
