@@ -64,6 +64,12 @@ class TestServers(Opening):
             await mailbox.file(delivered(account, "a"), "Receipts")
         assert account.imap.flags("INBOX") == [set()]
 
+    @with_accounts({"prefix": "INBOX."})
+    async def test_a_new_folder_lies_in_the_namespace_and_a_dot_makes_no_level(self, account, mailbox):
+        for name, wish in {"a": "Shops/shop.example", "b": "Inbox/shops/shop.example"}.items():
+            await mailbox.file(delivered(account, name), wish)
+        assert subjects(account.messages("INBOX.Shops.shop_example")) == ["a", "b"]
+
     async def test_a_special_folder_is_known_by_its_flag_whatever_its_name(self, account, mailbox):
         account.create("Lähetetyt", "Everything")
         a = delivered(account, "a")
