@@ -21,10 +21,22 @@ T = TypeVar("T")
 
 _THREADS = 8
 _WIND_UP_SECONDS = 5
+_ABANDONED_SECONDS = 60
+_DISK_FULL = {"SQLITE_FULL", "53100"}
+# Without these, a connection to a server whose machine has vanished holds its thread for two hours.
+_POSTGRES_LINE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
 
 
 class DatabaseUnavailable(PassingError):
     pass
+
+
+class DiskFull(DatabaseUnavailable):
+    seconds = 30
+    """How long a delivery waits for room. That uses up no attempt, since small commits may go on working for hours."""
+
+    def __init__(self) -> None:
+        super().__init__("The database's disk is full. Make room there; the work then goes on by itself.")
 
 
 class Database:
@@ -56,7 +68,12 @@ class Database:
         return await self._run(self.reading, lambda tx: query(tx, *args, **kwargs))
 
     async def write(self, change: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._run(self.writing, lambda tx: change(tx, *args, **kwargs))
+        def work(tx: Tx) -> T:
+            if not self.is_sqlite:  # A worker that freezes or vanishes must not keep its locks from all the others.
+                tx.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'")
+            return change(tx, *args, **kwargs)
+
+        return await self._run(self.writing, work)
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -85,6 +102,8 @@ class Database:
         except (IntegrityError, ProgrammingError):
             raise
         except DBAPIError as error:
+            if _DISK_FULL & {getattr(error.orig, code, None) for code in ("sqlite_errorname", "sqlstate")}:
+                raise DiskFull from error
             cause = str(error.orig).partition("\n")[0]
             raise DatabaseUnavailable(f"Cannot use the database: {cause}") from error
 
@@ -144,8 +163,6 @@ def _sqlite(url: URL) -> Engine:
 
 def _postgres(url: URL) -> Engine:
     try:
-        return create_engine(
-            url, hide_parameters=True, pool_size=4, pool_pre_ping=True, connect_args={"connect_timeout": 10}
-        )
+        return create_engine(url, hide_parameters=True, pool_size=4, pool_pre_ping=True, connect_args=_POSTGRES_LINE)
     except ImportError:
         raise PermanentError("PostgreSQL needs an extra: install Mailwright with [postgres].") from None

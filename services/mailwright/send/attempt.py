@@ -13,7 +13,7 @@ from mailwright_core.mail.parse import parse
 from mailwright_core.mailboxes.interface import Outbox, OutcomeUnknown, Outgoing, Receipt, Refused, Unreachable
 from mailwright_core.store import drafts, files, holdings, messages, owners
 from mailwright_core.store.accounts import Account
-from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.messages import Message
 from mailwright_core.telemetry import describe, log
@@ -88,8 +88,20 @@ async def send(job: Job, db: Database, outbox: Outbox) -> None:
         log.warning("no answer to a send", draft=draft.id, error=describe(error))
         await resolve(job, db, outbox, ticket)
     else:
-        refused = "; ".join(f"{address} ({answer})" for address, answer in receipt.refused.items())
-        await db.write(drafts.confirm_sent, draft, receipt.message_id, refused)
+        await _record_as_sent(db, draft, receipt)
+
+
+async def _record_as_sent(db: Database, draft: Draft, receipt: Receipt) -> None:
+    """Only this process knows, so it outwaits the database for as long as the delivery may take.
+
+    A refusal is not treated so: if its commit had gone through unnoticed, a second could undo the next attempt's.
+    """
+    refused = "; ".join(f"{address} ({answer})" for address, answer in receipt.refused.items())
+    while True:
+        with suppress(DatabaseUnavailable):
+            await db.write(drafts.confirm_sent, draft, receipt.message_id, refused)
+            return
+        await asyncio.sleep(1)
 
 
 async def resolve(job: Job, db: Database, outbox: Outbox, ticket: str | None) -> None:

@@ -10,7 +10,8 @@ from mailwright.send import attempt
 from mailwright_core.bus import deliveries
 from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
 from mailwright_core.mailboxes.interface import Unreachable
-from mailwright_core.store import owners, tables
+from mailwright_core.store import drafts, owners, tables
+from mailwright_core.store.database import DatabaseUnavailable
 from tests.letters import letter, read, text_of
 from tests.waiting import eventually
 
@@ -180,3 +181,18 @@ def test_a_reply_that_was_corrected_while_its_send_hung_is_not_tried_again(desk,
     desk.phone.settled(wrong, "Replaced")
     desk.phone.settled(right, "Sent")
     assert [text_of(one.raw) for one in desk.smtp.received] == ["The price is 1000."]
+
+
+def test_a_database_that_fails_during_a_send_leaves_no_doubt(desk, monkeypatch):
+    confirm_sent, outages = drafts.confirm_sent, [DatabaseUnavailable("Cannot use the database.")]
+
+    def confirm_when_back(*arguments):
+        if outages:
+            raise outages.pop()
+        return confirm_sent(*arguments)
+
+    monkeypatch.setattr(drafts, "confirm_sent", confirm_when_back)
+    card = desk.ready_card()
+    desk.phone.tap(card, "Send")
+    desk.phone.settled(card, "Sent")
+    assert (len(desk.smtp.received), outages) == (1, [])
