@@ -15,6 +15,7 @@ log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 def start_logging(level: str) -> None:
     # Libraries log what we must not: httpx the bot's token, IMAPClient whole messages, aio-pika its URL.
     logging.disable(logging.CRITICAL)
+    logging.captureWarnings(True)
     render = structlog.dev.ConsoleRenderer() if sys.stderr.isatty() else structlog.processors.JSONRenderer()
     structlog.configure(
         processors=[

@@ -10,26 +10,34 @@ from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
 from mailwright_core.health import bus_pulse
 from mailwright_core.store.database import Database
 
+_STRAGGLING_SECONDS = 90
 
-async def serve(db: Database, handlers: Handlers) -> None:
-    """Runs until it is cancelled."""
+
+async def rescue(db: Database, handlers: Handlers) -> None:
+    """Beside RabbitMQ, for what it fails to bring: it may stay down, and a kill can wedge a quorum queue for good."""
+    await serve(db, handlers, late=_STRAGGLING_SECONDS)
+
+
+async def serve(db: Database, handlers: Handlers, *, late: float = 0) -> None:
+    """Runs until it is cancelled. With `late`, it only steps in where a delivery has waited that many seconds."""
     running: dict[str, set[asyncio.Task[None]]] = {name: set() for name in handlers}
     stopping = False
 
     async def dispatch(alarm: Alarm) -> None:
         while not stopping:
-            due = await db.read(deliveries.next_due)
-            bus_pulse.beat()
+            due, by = await db.read(deliveries.next_due), clock.after(-late)
+            if not late:
+                bus_pulse.beat()
             for name, tasks in running.items():
                 subscription = SUBSCRIPTIONS[name]
-                while not stopping and name in due and due[name] <= clock.now() and len(tasks) < subscription.workers:
+                while not stopping and name in due and due[name] <= by and len(tasks) < subscription.workers:
                     if (delivery := await db.write(deliveries.claim, subscription)) is None:
                         break
                     task = asyncio.create_task(deliver(db, handlers, delivery))
                     tasks.add(task)
                     task.add_done_callback(tasks.discard)
                     task.add_done_callback(lambda _: alarm.ring())
-            await alarm.sleep()
+            await (asyncio.sleep(1) if late else alarm.sleep())
 
     with on_commit(db) as alarm:
         # Asked to stop rather than cancelled, or a delivery that it has just claimed would wait out its lease.

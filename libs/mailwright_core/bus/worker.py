@@ -15,7 +15,7 @@ from mailwright_core.bus.routes import SUBSCRIPTIONS, TOPICS
 from mailwright_core.contracts import Event
 from mailwright_core.errors import Gone, MailwrightError, PermanentError
 from mailwright_core.store import leases, owners
-from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
+from mailwright_core.store.database import Database, DatabaseUnavailable, DiskFull, Tx
 from mailwright_core.telemetry import describe, log
 from mailwright_core.tracing.ids import trace_of
 
@@ -58,7 +58,7 @@ async def _attempt(db: Database, handlers: Handlers, delivery: Delivery, event: 
         log.debug("handled")
     except Gone:
         await db.write(deliveries.finish, delivery)
-    except Later as later:
+    except (Later, DiskFull) as later:
         log.debug("postponed", reason=str(later))
         await db.write(deliveries.retry, delivery, later.seconds, str(later), counted=False)
         return "postponed"
