@@ -16,7 +16,7 @@ from mailwright_core.cache.lookup import Basis, Lookup
 from mailwright_core.cache.tally import Tally
 from mailwright_core.cache.vectors import cosine
 from mailwright_core.errors import PassingError
-from mailwright_core.store import cached
+from mailwright_core.store import cached, owners
 from mailwright_core.store.database import Database
 from mailwright_core.telemetry import log
 
@@ -49,6 +49,7 @@ class Cache:
         self._db, self._layers, self._judge = db, layers, judge
         self._tally = Tally()
         self._flights: Flights[Served] = Flights()
+        self._owners: set[str] = set()
 
     async def look_up(self, query: Query, basis: Basis) -> Served | None:
         """`basis` works out a kept question's basis anew. It is called only when the version has moved."""
@@ -96,6 +97,7 @@ class Cache:
     async def keep_saving_counts(self) -> None:
         while True:
             await asyncio.sleep(_SAVE_SECONDS)
+            await self._release_removed()
             await self.save_counts()
 
     async def close(self) -> None:
@@ -112,7 +114,7 @@ class Cache:
                 if (entry := await layer.get(query)) and entry.basis == basis:
                     self._tally.looked(query.owner, layer.name, time.perf_counter() - started, entry)
                     return Served(entry, layer.name)
-        result, by_meaning = await work(), any(layer.by_meaning for layer in self._layers)
+        result, by_meaning = await work(), not query.exact and any(layer.by_meaning for layer in self._layers)
         entry = Entry.of(query, result, await self._judge.vector(query.owner, query.question) if by_meaning else None)
         await self._put(query, entry, self._layers)
         return Served(entry, None)
@@ -124,6 +126,15 @@ class Cache:
         for layer in layers:
             with self._tolerating(query.owner, layer):
                 await layer.put(query, entry)
+        self._owners.add(query.owner)
+
+    async def _release_removed(self) -> None:
+        """An owner is removed by another process, which cannot reach this one's memory."""
+        if known := set(self._owners):
+            for owner in known - {one.id for one in await self._db.read(owners.everyone)}:
+                self._owners.discard(owner)
+                self._judge.forget(owner)
+                await self._release(owner)
 
     async def _release(self, owner: str) -> None:
         for layer in self._layers:

@@ -43,6 +43,8 @@ class Query(_Record):
     kind: Kind
     version: int
     """Of the sources, read before they were looked at."""
+    exact: bool = False
+    """No question in other words has the same result."""
 
 
 class Result(_Record):
@@ -70,7 +72,7 @@ class Entry(Result):
 
     @classmethod
     def of(cls, query: Query, result: Result, vector: bytes | None) -> "Entry":
-        now, asked = clock.now(), query.model_dump(exclude={"generation", "version"})
+        now, asked = clock.now(), query.model_dump(exclude={"generation", "version", "exact"})
         return cls(**asked, **result.model_dump(), vector=vector, made_at=now, expires_at=now + LIFETIMES[query.kind])
 
     @property

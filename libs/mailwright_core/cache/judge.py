@@ -27,6 +27,9 @@ class Judge:
         small = self._models.of(owner, "small") if with_model else None
         return (await sameness.decide(kept, asked, similarity, self.threshold, small)).same
 
+    def forget(self, owner: str) -> None:
+        self._index.forget_queries(owner)
+
     async def _vector(self, owner: str, question: str) -> bytes | None:
         try:
             async with asyncio.timeout(_EMBEDDING_SECONDS):

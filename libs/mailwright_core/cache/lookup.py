@@ -40,8 +40,9 @@ class Lookup:
         return entry and await self._if_true(entry, layer)
 
     async def _by_meaning(self, layer: Layer) -> Entry | None:
-        owner, question = self._query.owner, self._query.question
-        if not layer.by_meaning or (vector := await self._judge.vector(owner, question)) is None:
+        if self._query.exact or not layer.by_meaning:
+            return None
+        if (vector := await self._judge.vector(self._query.owner, self._query.question)) is None:
             return None
         near = await self._timed(layer.near(self._query, vector, _CANDIDATES))
         scored = [(cosine(vector, entry.vector), entry) for entry in near if entry.key != self._query.key]

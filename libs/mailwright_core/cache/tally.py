@@ -44,10 +44,12 @@ class Tally:
         self._layers, self._hits = defaultdict(Counts), Counter()
 
         def add(tx: Tx) -> None:
-            for owner in sorted({owner for owner, _ in layers}):
+            present = {one.id for one in owners.everyone(tx)}
+            for owner in sorted(present & {owner for owner, _ in layers}):
                 owners.lock(tx, owner)
             for (owner, layer), counts in layers.items():
-                cache_counts.add(tx, owner, layer, counts)
+                if owner in present:
+                    cache_counts.add(tx, owner, layer, counts)
             for (owner, key), number in hits.items():
                 cached.note_hits(tx, owner, key, number)
 

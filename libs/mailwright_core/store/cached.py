@@ -30,6 +30,12 @@ def begin_generation(tx: Tx, owner: str, settings: str) -> str:
     return secret
 
 
+def any_generation(tx: Tx, owner: str) -> str:
+    """For results that no setting of the owner's shapes."""
+    insert_new(tx, generations, owner=owner, secret=_new_secret(), settings="")
+    return str(tx.scalar(select(generations.c.secret).where(generations.c.owner == owner)))
+
+
 def get(tx: Tx, owner: str, keys: Sequence[str]) -> list[Entry]:
     """Those that have not expired."""
     query = select(*(entries.c[name] for name in Entry.model_fields)).where(_alive(owner), entries.c.key.in_(keys))

@@ -59,11 +59,20 @@ class Asking:
 _of_stack: WeakKeyDictionary[AsyncExitStack, Asking] = WeakKeyDictionary()
 
 
+def shared(home: Home, stack: AsyncExitStack) -> Asking:
+    if stack not in _of_stack:
+        _of_stack[stack] = Asking(home, stack)
+    return _of_stack[stack]
+
+
+def cache_loops(home: Home, stack: AsyncExitStack) -> dict[str, Loop]:
+    return {"cache counts": shared(home, stack).cache.keep_saving_counts}
+
+
 def wiring(
     home: Home, stack: AsyncExitStack, service: Literal["retrieve", "compose"]
 ) -> tuple[Handlers, dict[str, Loop]]:
-    asking = _of_stack[stack] = _of_stack.get(stack) or Asking(home, stack)
-    loops: dict[str, Loop] = {"cache counts": asking.cache.keep_saving_counts}
+    asking, loops = shared(home, stack), cache_loops(home, stack)
     if service == "compose":
         return answers.handlers(home.db, asking.answerer), loops
     warming = partial(upkeep.keep_up, home.db, home.settings.daily_budget, warming=home.settings.cache_uses("warming"))

@@ -40,6 +40,7 @@ from mailwright_core.store.tables.replies import (
     updates,
     verdicts,
 )
+from mailwright_core.store.tables.research import links, research_reports
 from mailwright_core.store.tables.work import deliveries, events, leases
 
 __all__ = [
@@ -67,6 +68,7 @@ __all__ = [
     "instructions",
     "leases",
     "lessons",
+    "links",
     "locations",
     "messages",
     "metadata",
@@ -79,6 +81,7 @@ __all__ = [
     "preferences",
     "profiles",
     "questions",
+    "research_reports",
     "saved_replies",
     "spending",
     "spent_days",

@@ -460,6 +460,20 @@ def upgrade() -> None:
     op.create_index("lessons_message_ix", "lessons", ["message"], unique=False)
     op.create_index("lessons_owner_ix", "lessons", ["owner"], unique=False)
     op.create_table(
+        "links",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("request", sa.Text(), nullable=True),
+        sa.Column("reading", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="links_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="links_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", "number", name="links_pk"),
+    )
+    op.create_table(
         "locations",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
@@ -500,6 +514,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("message", "place", "name", name="personal_fields_pk"),
     )
     op.create_index("personal_fields_owner_ix", "personal_fields", ["owner"], unique=False)
+    op.create_table(
+        "research_reports",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("report", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="research_reports_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="research_reports_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", name="research_reports_pk"),
+    )
     op.create_table(
         "verdicts",
         sa.Column("message", sa.Text(), nullable=False),

@@ -1,0 +1,76 @@
+"""The report on a message, its links, and what those that the owner had read led to."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, select, update
+
+from mailwright_core.bus import emit
+from mailwright_core.contracts import CardOutdated, LinkRead, LinkRequested
+from mailwright_core.errors import Gone
+from mailwright_core.mail.links import Link
+from mailwright_core.research import Reading, Report
+from mailwright_core.store import audit, messages
+from mailwright_core.store.database import Tx, insert_new, upsert
+from mailwright_core.store.messages import Message
+from mailwright_core.store.tables import addressees, links, research_reports
+
+
+def find(tx: Tx, message: Message) -> Report | None:
+    stored = tx.scalar(select(research_reports.c.report).where(research_reports.c.message == message.id))
+    return Report.model_validate_json(stored) if stored else None
+
+
+def put(tx: Tx, message: Message, report: Report, its_links: Sequence[Link] = ()) -> None:
+    """Does nothing if the stored report has all the answers already."""
+    messages.get(tx, message.owner, message.id)
+    if (before := find(tx, message)) and (before == report or before.answers(report.topics)):
+        return
+    upsert(tx, research_reports, message=message.id, owner=message.owner, report=report.model_dump_json())
+    for number, link in enumerate(its_links):
+        insert_new(tx, links, message=message.id, number=number, owner=message.owner, **vars(link))
+    if report != Report():
+        emit(tx, CardOutdated(owner=message.owner, message=message.id))
+
+
+def links_of(tx: Tx, message: Message) -> list[Link]:
+    query = select(links.c.url, links.c.host, links.c.text).where(links.c.message == message.id)
+    return [Link(*row) for row in tx.execute(query.order_by(links.c.number))]
+
+
+def request_reading(tx: Tx, owner: str, message: str, number: int) -> None:
+    event = LinkRequested(owner=owner, message=message, link=number)
+    if not tx.execute(update(links).where(_link(owner, message, number)).values(request=event.id)).rowcount:
+        raise Gone("link")
+    audit.note(tx, owner, "chat", "link.requested", message)
+    emit(tx, event)
+
+
+def requested_url(tx: Tx, event: LinkRequested) -> str | None:
+    """None once this tap has had its answer, so that an event that comes again opens nothing."""
+    url: str | None = tx.scalar(select(links.c.url).where(_requested(event)))
+    return url
+
+
+def note_reading(tx: Tx, event: LinkRequested, reading: Reading) -> None:
+    answered = update(links).where(_requested(event)).values(request=None, reading=reading.model_dump_json())
+    if tx.execute(answered).rowcount:
+        emit(tx, LinkRead(owner=event.owner, message=event.message, link=event.link))
+
+
+def reading_of(tx: Tx, owner: str, message: str, number: int) -> Reading:
+    if stored := tx.scalar(select(links.c.reading).where(_link(owner, message, number))):
+        return Reading.model_validate_json(stored)
+    raise Gone("link")
+
+
+def domains_written_to(tx: Tx, owner: str) -> set[str]:
+    addresses = tx.scalars(select(addressees.c.address).where(addressees.c.owner == owner).distinct())
+    return {address.rpartition("@")[2] for address in addresses}
+
+
+def _link(owner: str, message: str, number: int) -> ColumnElement[bool]:
+    return (links.c.owner == owner) & (links.c.message == message) & (links.c.number == number)
+
+
+def _requested(event: LinkRequested) -> ColumnElement[bool]:
+    return _link(event.owner, event.message, event.link) & (links.c.request == event.id)

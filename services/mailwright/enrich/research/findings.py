@@ -1,0 +1,54 @@
+"""What the results of a search say, and what follows from them. No model of ours reads them."""
+
+import re
+from collections.abc import Sequence
+
+from mailwright.enrich.research import domains
+from mailwright.enrich.research.lookalikes import Lookalikes
+from mailwright.enrich.research.tavily import Hit, Results
+from mailwright_core.mail.charsets import clean
+from mailwright_core.research import Advice, Finding, Suspicion, Topic
+from mailwright_core.web.urls import host_of, read_url
+
+_SOURCES = 3
+_LONGEST_TEXT = 600
+_LONGEST_SOURCE = 200
+
+
+def of(topic: Topic, found: Results, lookalikes: Lookalikes) -> Finding:
+    """A search always finds something, and answers from it. Only pages that name the topic count."""
+    sources = [
+        (host_of(url), str(url) if len(str(url)) <= _LONGEST_SOURCE else host_of(url), hit)
+        for hit in found.results
+        if (url := read_url(hit.url)) and not lookalikes.of_host(host_of(url)) and _names(hit, topic)
+    ]
+    if not sources:
+        return Finding(topic=topic)
+    sources.sort(key=lambda source: not domains.within(source[0], domains.AUTHORITIES))
+    host, _, best = sources[0]
+    return Finding(
+        topic=topic,
+        text=clean(found.answer or best.content or best.title or host)[:_LONGEST_TEXT],
+        sources=tuple(dict.fromkeys(address for _, address, _ in sources))[:_SOURCES],
+        authority=host if topic.kind == "procedure" and domains.within(host, domains.AUTHORITIES) else "",
+    )
+
+
+def advice(suspicions: Sequence[Suspicion], findings: Sequence[Finding], *, known_sender: bool) -> Advice | None:
+    if suspicions:
+        return "check_links" if all(one.kind == "names_another" for one in suspicions) else "distrust"
+    if not known_sender and any(one.topic.kind == "sender" and not one.text for one in findings):
+        return "unknown"
+    if any(one.authority for one in findings):
+        return "official"
+    return "unremarkable" if findings else None
+
+
+def _names(hit: Hit, topic: Topic) -> bool:
+    page = f"{hit.url} {hit.title} {hit.content}".casefold()
+    if topic.kind == "sender":
+        return bool(re.search(rf"(?<![\w-]){re.escape(topic.name)}(?![\w-]|\.\w)", page))
+    # By its number if it has one, since "Form" may be in another language there; else without endings, which vary.
+    words = topic.name.casefold().split()
+    numbers = [word for word in words if re.search(r"\d", word)]
+    return all(word in page for word in numbers or (word[: max(len(word) - 2, 3)] for word in words))

@@ -1,0 +1,57 @@
+"""Checks the links of new mail and looks up its sender, beside the way to its card; reads a link at the owner's tap."""
+
+import asyncio
+from functools import partial
+
+from mailwright.enrich.research import findings, pages
+from mailwright.enrich.research.searcher import Searcher
+from mailwright.enrich.research.survey import Survey, lookalikes_for, survey
+from mailwright.enrich.research.tavily import Skipped
+from mailwright.enrich.research.words import question
+from mailwright_core.bus import Handlers, Outcome
+from mailwright_core.contracts import LinkRequested, MailEnriched
+from mailwright_core.research import Finding, Skip, Topic
+from mailwright_core.store import research
+from mailwright_core.store.database import Database
+from mailwright_core.telemetry import log
+from mailwright_core.web.guard import Guard
+
+
+def handlers(db: Database, searcher: Searcher, guard: Guard) -> Handlers:
+    return {
+        "enrich.research": {
+            MailEnriched: partial(research_mail, db=db, searcher=searcher),
+            LinkRequested: partial(read_link, db=db, guard=guard),
+        }
+    }
+
+
+async def research_mail(event: MailEnriched, db: Database, searcher: Searcher) -> Outcome:
+    if (seen := await db.read(survey, event.owner, event.message)) is None:
+        return None
+    lack = searcher.tavily.lacks
+    # A warning must not wait for a search.
+    so_far = seen.report([seen.found_before.get(topic) or lack or "underway" for topic in seen.topics])
+    await db.write(research.put, seen.message, so_far, seen.links)
+    if lack or not seen.topics:
+        return None
+    outcomes = await asyncio.gather(*(_look_up(topic, seen, searcher) for topic in seen.topics))
+    return partial(research.put, message=seen.message, report=seen.report(outcomes))
+
+
+async def read_link(event: LinkRequested, db: Database, guard: Guard) -> Outcome:
+    if (url := await db.read(research.requested_url, event)) is None:
+        return None
+    reading = await pages.read(guard, url, await db.read(lookalikes_for, event.owner))
+    return partial(research.note_reading, event=event, reading=reading)
+
+
+async def _look_up(topic: Topic, seen: Survey, searcher: Searcher) -> Finding | Skip:
+    if topic in seen.found_before:
+        return seen.found_before[topic]
+    try:
+        found = await searcher.search(seen.message, question(topic, seen.language), seen.depth)
+    except Skipped as skipped:
+        log.warning("a search was skipped", owner=seen.message.owner, error=str(skipped))
+        return skipped.why
+    return await asyncio.to_thread(findings.of, topic, found, seen.lookalikes)

@@ -1,0 +1,72 @@
+"""What can be told of a mail without the web, and what is left to look up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from mailwright.enrich.research import findings, topics
+from mailwright.enrich.research.lookalikes import Lookalikes
+from mailwright.enrich.research.tavily import FULL, LIGHT, Depth
+from mailwright_core.mail.links import Link, links
+from mailwright_core.research import Finding, Report, Skip, Suspicion, Topic
+from mailwright_core.store import indexing, messages, owners, preferences, research, verdicts
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
+
+
+@dataclass(frozen=True)
+class Survey:
+    message: Message
+    language: str | None
+    """The owner's."""
+    lookalikes: Lookalikes
+    links: Sequence[Link]
+    suspicions: Sequence[Suspicion]
+    topics: Sequence[Topic]
+    depth: Depth
+    found_before: Mapping[Topic, Finding]
+
+    def report(self, outcomes: Sequence[Finding | Skip]) -> Report:
+        """From one outcome for each topic."""
+        found = [one for one in outcomes if isinstance(one, Finding)]
+        skipped = [(topic, why) for topic, why in zip(self.topics, outcomes, strict=True) if isinstance(why, str)]
+        known = self.lookalikes.knows(topics.host_of_address(self.message.mail.sender.address) or "")
+        return Report(
+            links=len(self.links),
+            suspicions=tuple(self.suspicions),
+            findings=tuple(found),
+            skipped=tuple(skipped),
+            advice=findings.advice(self.suspicions, found, known_sender=known),
+        )
+
+
+def survey(tx: Tx, owner_id: str, message_id: str) -> Survey | None:
+    """None if the owner wants no research, the mail is noise, or all is done."""
+    if not preferences.of_owner(tx, owner_id).research:
+        return None
+    owner, message = owners.get(tx, owner_id), messages.get(tx, owner_id, message_id)
+    verdict = verdicts.find(tx, message)
+    if verdict is None or verdict.priority == "P4":
+        return None
+    mail, depth = message.mail, FULL if verdict.priority == "P1" else LIGHT
+    its_links, lookalikes = links(messages.original(tx, message)), lookalikes_for(tx, owner_id)
+    senders = (host for one in (mail.sender, *mail.reply_to[:1]) if (host := topics.host_of_address(one.address)))
+    suspicions = lookalikes.in_mail(senders, its_links)
+    # Of a sender in disguise the web would tell what they wrote there themselves, or speak of the real one.
+    wanted = verdict.priority != "P3" and all(one.link is not None for one in suspicions)
+    to_look_up = _topics(tx, message, owner, depth) if wanted else []
+    if (report := research.find(tx, message)) and report.answers(to_look_up):
+        return None  # It is surveyed again when its attachments are read later, and they may name a form.
+    before = {one.topic: one for one in (report or Report()).findings}
+    return Survey(message, owner.language, lookalikes, its_links, suspicions, to_look_up, depth, before)
+
+
+def lookalikes_for(tx: Tx, owner: str) -> Lookalikes:
+    own = {address.rpartition("@")[2] for address in owners.get(tx, owner).addresses}
+    return Lookalikes(own | research.domains_written_to(tx, owner))
+
+
+def _topics(tx: Tx, message: Message, owner: Owner, depth: Depth) -> list[Topic]:
+    mail = message.mail
+    texts = [mail.subject, indexing.written_text(message), mail.attached_text]
+    return [*filter(None, [topics.sender(mail, owner)]), *topics.procedures(texts, mail, owner)[: depth.procedures]]
