@@ -9,9 +9,10 @@ from datetime import date, timedelta
 from mailwright_core.checks.facts import dates
 from mailwright_core.checks.facts.fact import Fact
 from mailwright_core.documents import labels, words
+from mailwright_core.documents.extraction.page import GAP
 from mailwright_core.documents.found import Found, only
 
-_FILLER = rf"(?:[ :,–—-]+{words.any_of('dates', 'filler')}){{0,4}}[ :,.–—-]*$"
+_FILLER = rf"(?:[ :,–—-]+{words.any_of('dates', 'filler')}){{0,4}}[ :,.–—-]*\Z"
 _DUE, _BY, _WRITTEN = (re.compile(words.word("dates", name).pattern + _FILLER) for name in ("due", "by", "written"))
 _PERIOD = re.compile(rf"{words.word('dates', 'since').pattern}[ -]*(?:\d[\d./-]*(?: \w+){{0,2}} )?$|\d[./]\d+\.? $")
 _HEAD = 1200
@@ -31,7 +32,8 @@ def due(text: str, demands: list[str], language: str | None) -> Found | None:
 
 
 def _labelled(text: str, month_first: bool | None) -> Iterator[Found]:
-    yield from _after(_DUE, text.replace("\n", " "), month_first)
+    rows_apart = (f"{line}\n" if GAP in line else f"{line} " for line in text.splitlines())
+    yield from _after(_DUE, "".join(rows_apart), month_first)
     for label in labels.find(text, "dates", "due"):
         yield from _after(re.compile("^$"), label.below, month_first)
 

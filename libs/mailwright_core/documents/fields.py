@@ -53,7 +53,7 @@ def _fields(text: str, kind: Kind, language: str | None) -> dict[str, Found | No
 def _issuer(text: str, kind: Kind) -> Found | None:
     """By its label, or else a company or an authority in the letterhead that is not the addressee."""
     labelled = (one for one in labels.find(text, "labels", "issuer") if one.after[:1] == ":" and not one.before)
-    names = [place.partition(GAP)[0] for label in labelled for place in label.places]
+    names = [label.beside or label.below for label in labelled]
     head = "\n".join([line for line in text.splitlines() if line][:_LINES_OF_A_LETTERHEAD])
     if addressee := words.word("labels", "addressee").search(head):
         head = head[: addressee.start()]
@@ -70,8 +70,10 @@ def _language(text: str) -> str | None:
 
 
 def _tidy(text: str) -> str:
+    """Endless words and lines are cut up, since patterns take far too long over them."""
     plain = unicodedata.normalize("NFC", clean(text)).translate(_PLAIN).replace("''", '"')
     plain = re.sub("[\ufb00-\ufb4f]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), plain)
+    plain = re.sub(r"\S{100}(?=\S)", r"\g<0> ", plain)
     lines = (re.sub(r"\s{2,}|\t", GAP, line.strip()) for line in plain.splitlines())
     wrapped = (line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(wrapped)).strip()

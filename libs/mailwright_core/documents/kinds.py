@@ -46,4 +46,5 @@ def _score(kind: Kind, text: str) -> int:
             signs -= 1
         case "invoice" | "payslip" if has_heading:  # An authority sends both, under its own letterhead.
             signs += bool(signs)
-    return signs + _HEADING * (has_heading and (signs > 0 or kind in ("invoice", "payslip", "id")))
+    is_borne_out = signs > 0 or kind in ("invoice", "payslip") or (kind == "id" and re.search(r"\d{4}", text))
+    return signs + _HEADING if has_heading and is_borne_out else signs

@@ -1,10 +1,14 @@
 """Finds what a label stands for: what follows it on its line, or stands under it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mailwright_core.documents import words
 from mailwright_core.documents.extraction.page import GAP
+
+_LONGEST_VALUE = 60
+_REST_OF_A_LABEL = re.compile(r"\D{0,16}")
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,13 @@ class Label:
     """Empty unless the label has its column to itself."""
 
     @property
-    def places(self) -> tuple[str, str]:
-        return self.after.lstrip(" :.#№"), self.below
+    def beside(self) -> str:
+        """The first column of what follows, past a remark in brackets."""
+        return re.sub(r"^ *\([^)]*\)", "", self.after).lstrip(" :.#№").partition(GAP)[0]
+
+    def value(self, shape: re.Pattern[str]) -> str:
+        match = shape.match(self.beside[:_LONGEST_VALUE]) or shape.fullmatch(self.below[:_LONGEST_VALUE])
+        return match[0] if match else ""
 
 
 def find(text: str, table: str, *names: str) -> Iterator[Label]:
@@ -28,7 +37,7 @@ def find(text: str, table: str, *names: str) -> Iterator[Label]:
         spans = _spans(line, table, names or list(words.entries(table)))
         for (start, end, name), stop in zip(spans, [*(one[0] for one in spans[1:]), len(line)], strict=False):
             columns, under = line.split(GAP), following.split(GAP)
-            is_alone = not any(map(str.isalnum, line[end:].partition(GAP)[0]))
+            is_alone = _REST_OF_A_LABEL.fullmatch(line[end:].partition(GAP)[0])
             below = under[line.count(GAP, 0, start)] if is_alone and len(columns) == len(under) else ""
             yield Label(name, line[:start], line[end:stop], below)
 

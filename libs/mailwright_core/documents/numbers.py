@@ -9,6 +9,7 @@ from stdnum.il import idnr as teudat_zehut
 from stdnum.ru import inn
 from stdnum.ua import rntrc
 
+from mailwright_core.checks.facts import dates
 from mailwright_core.documents import labels, words
 from mailwright_core.documents.found import Found, only
 from mailwright_core.privacy import numbers as private
@@ -19,14 +20,15 @@ _BY_LENGTH = {8: teudat_zehut, 9: teudat_zehut, 10: rntrc, 11: german_tax_id, 12
 _MACHINE_ZONE = re.compile(
     r"^(?:[IAC][A-Z<][A-Z][A-Z<]{2}(?=\w{5}.*<<)|(?=.{10}[A-Z<]{3}\d{7}[MFX<]\d{7}))([A-Z\d<]{9}\d)", re.MULTILINE
 )
-_PIECE = r"[\w./-]*\d[\w/-]*"
+_PIECE = r"(?>[\w./-]*\d[\w/-]*)"
 _INVOICE_NUMBER = re.compile(rf"(?:[A-ZА-Я]{{1,4}} (?=\d))?{_PIECE}")
 # Such as "S 12 AS 345/26" or "IV B 3 - 17/26".
 _REFERENCE = re.compile(
     rf"(?:(?:{_PIECE}|[A-ZА-Я][A-Za-zА-Я]{{0,3}}\.?|[-/]) ){{0,6}}{_PIECE}(?:-[^\W\d]+| [A-Z]{{1,3}}$)?"
 )
-_DAY = re.compile(r"\d\d?[./]\d\d?[./]\d{4}|\d{4}-\d\d-\d\d|[\d.,]+[.,]\d\d")
-_LONGEST = 40
+_SUM = re.compile(r"[\d.,]+[.,]\d\d")
+# Up to this length, as 12/26, it is likelier a number than a day.
+_SHORT_DAY = 5
 
 
 def iban(text: str) -> Found | None:
@@ -43,11 +45,11 @@ def id_number(text: str) -> Found | None:
 
 def labelled_ids(text: str) -> Iterator[Found]:
     for label in labels.find(text, "labels", "id_number"):
-        if match := next(filter(None, map(_ID.match, label.places)), None):
-            value = private.compact(match[0])
+        if written := label.value(_ID):
+            value = private.compact(written)
             check = _BY_LENGTH.get(len(value)) if value.isdigit() else None
             valid = check.is_valid(value) if check else len(value) == 10 and _has_icao_check_digit(value)
-            yield Found(value.zfill(9) if value.isdigit() else value, match[0], proven=valid)
+            yield Found(value.zfill(9) if value.isdigit() else value, written, proven=valid)
 
 
 def in_machine_zone(text: str) -> Found | None:
@@ -66,10 +68,10 @@ def reference(text: str) -> Found | None:
 def _labelled(text: str, name: str, shape: re.Pattern[str]) -> Iterator[Found]:
     theirs = re.compile(words.word("labels", "theirs").pattern + " $")
     for label in labels.find(text, "labels", name):
-        places = (re.sub(r"^\([^)]*\)[ :]*", "", place).partition("  ")[0][: 2 * _LONGEST] for place in label.places)
-        match = next(filter(None, map(shape.match, places)), None)
-        if match and len(match[0]) <= _LONGEST and not _DAY.fullmatch(match[0]) and not theirs.search(label.before):
-            yield Found(match[0], match[0])
+        value = label.value(shape)
+        is_day = any(not day.start and len(day.text) > _SHORT_DAY for day in dates.dates(label.beside or value))
+        if value and not is_day and not _SUM.fullmatch(value) and not theirs.search(label.before):
+            yield Found(value, value)
 
 
 def _has_icao_check_digit(number: str) -> bool:

@@ -1,11 +1,16 @@
 """Parts what is personal in a document from what may be stored, indexed and shown to a model."""
 
+import re
+
+from mailwright_core.documents import letters, numbers
 from mailwright_core.documents.document import Document
 from mailwright_core.privacy import numbers as private
 from mailwright_core.privacy import without_secrets
 
 MARK = "[…]"
 _PERSONAL = ("iban", "id_number")
+# One that is misread fails its check, and is no less private.
+_LIKE_AN_IBAN = re.compile(r"\b[A-Z]{2}[\dO]{2}(?: ?[A-Z]{4})?(?: ?[\dO]){12,30}\b")
 
 
 def is_personal(field: str, document: Document) -> bool:
@@ -14,13 +19,12 @@ def is_personal(field: str, document: Document) -> bool:
 
 def public(document: Document) -> Document:
     """Of an identity document or a payslip, only its name and kind are left."""
-    from mailwright_core.documents import letters, numbers
-
     text = "" if document.is_private else without_secrets(document.text)
     for finder in (private.ibans, private.labelled, private.cards, private.ids_by_shape):
         for found in sorted(finder(text), reverse=True):
             text = text[: found.start] + MARK + text[found.end :]
-    for number in list(numbers.labelled_ids(document.text)):  # It may come again without its label.
+    text = _LIKE_AN_IBAN.sub(MARK, text)
+    for number in numbers.labelled_ids(document.text):  # It may come again without its label.
         text = text.replace(number.source, MARK).replace(number.value, MARK)
 
     def kept(fields: dict[str, str]) -> dict[str, str]:

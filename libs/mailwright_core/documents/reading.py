@@ -65,6 +65,7 @@ def check() -> str:
         raise PermanentError("Reading attachments needs an extra: install Mailwright with [documents].")
     from mailwright_core.documents.extraction import ocr
 
+    ocr.installed.cache_clear()
     if missing := sorted({one for languages in ocr.SCRIPTS.values() for one in languages} - ocr.installed()):
         packages = " ".join(f"tesseract-ocr-{language}" for language in missing)
         raise PermanentError(f"Scans need Tesseract with five languages. On Debian: apt install {packages}")

@@ -66,7 +66,7 @@ def _documents(raw: bytes, mail: "Mail") -> list["Document | None"]:
     return [next(read) if reading.is_readable(one) else None for one in mail.attachments]
 
 
-def _attached(mail: "Mail", read: list["Document | None"]) -> list[dict[str, object]]:
+def _attached(mail: "Mail", read: Sequence["Document | None"]) -> list[dict[str, object]]:
     from mailwright_core.documents.document import Document
 
     return [

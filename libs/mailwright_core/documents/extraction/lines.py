@@ -9,9 +9,10 @@ from mailwright_core.documents.extraction.page import GAP
 
 # As shares of a letter's height.
 _SPACE, _COLUMN, _SAME_LINE, _PARAGRAPH = 0.12, 0.9, 0.4, 1.9
-_HEBREW = re.compile("[א-ת]")
+HEBREW = re.compile("[א-ת]")
 # What runs from left to right within Hebrew, and any other single character.
 _RUN = re.compile(r"[A-Za-z](?:[A-Za-z\d .,:/@_-]*[A-Za-z\d])?|\d(?:[\dA-Za-z.,:/-]*[\dA-Za-z])?%?|.")
+_OPENING, _CLOSING = re.compile(r"(?<!\S)\)(?=\w)"), re.compile(r"(?<=\S)\((?!\w)")
 
 
 class Glyph(NamedTuple):
@@ -23,15 +24,20 @@ class Glyph(NamedTuple):
 
 
 def as_text(glyphs: Sequence[Glyph]) -> str:
-    lines = list(_lines(glyphs))
-    hebrew = sum(bool(_HEBREW.match(one.letter)) for one in glyphs)
-    from_the_right = 3 * hebrew > sum(one.letter.isalpha() for one in glyphs)
-    columns = ([_as_read(column) for column in line.split(GAP)] for line in lines)
-    return "\n".join(GAP.join(reversed(line) if from_the_right else line) for line in columns)
+    return in_reading_order(list(_lines(glyphs)))
+
+
+def in_reading_order(lines: Sequence[str]) -> str:
+    """From lines as they look, from left to right."""
+    everything = "".join(lines)
+    from_the_right = 3 * len(HEBREW.findall(everything)) > sum(map(str.isalpha, everything))
+    columns = ([turned(column) for column in line.split(GAP)] for line in lines)
+    text = "\n".join(GAP.join(reversed(line) if from_the_right else line) for line in columns)
+    # Some files mirror their brackets and some do not, so only a bracket's place tells which it is.
+    return _CLOSING.sub(")", _OPENING.sub("(", text)) if from_the_right else text
 
 
 def _lines(glyphs: Sequence[Glyph]) -> Iterator[str]:
-    """Each as it looks, from left to right."""
     rows: list[list[Glyph]] = []
     for glyph in sorted(glyphs, key=lambda one: -one.baseline):
         if not rows or rows[-1][0].baseline - glyph.baseline > _SAME_LINE * glyph.height:
@@ -49,5 +55,6 @@ def _between(one: Glyph, other: Glyph) -> str:
     return GAP if gap > _COLUMN * height else " " if gap > _SPACE * height else ""
 
 
-def _as_read(column: str) -> str:
-    return "".join(reversed(_RUN.findall(column))) if _HEBREW.search(column) else column
+def turned(text: str) -> str:
+    """From how Hebrew looks to how it is read, or back."""
+    return "".join(reversed(_RUN.findall(text))) if HEBREW.search(text) else text

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from mailwright_core.documents.extraction import lines
 from mailwright_core.documents.extraction.page import GAP, Page, Refused
 
-SCRIPTS = {"Latin": ("deu", "eng"), "Cyrillic": ("rus", "ukr", "eng"), "Hebrew": ("heb", "eng")}
+SCRIPTS = {"Latin": ("deu", "eng"), "Cyrillic": ("rus", "ukr", "eng"), "Hebrew": ("heb",)}
 LONGEST_SIDE = 3600
 
 _SMALL_SIDE = 1400
@@ -21,17 +22,34 @@ _SIDE_FOR_A_MODEL = 1568
 _SIDE_OF_A_PAGE = 500
 # Of Tesseract's confidence, from 0 to 100.
 _GOOD_PAGE, _POOR_PAGE, _NOISE, _SURE_WORD = 80, 65, 45, 60
+_WIDE_GAP = 1.8
 _DIRECTION_MARKS = re.compile("[\u200e\u200f]")
 
 
 class Word(NamedTuple):
-    line: tuple[str, ...]
+    line: tuple[int, ...]
     left: int
     top: int
     width: int
     height: int
     confidence: float
     text: str
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def middle(self) -> float:
+        return self.top + self.height / 2
+
+    def overlaps(self, other: "Word") -> bool:
+        shared = min(self.right, other.right) - max(self.left, other.left)
+        return self.line == other.line and 2 * shared > min(self.width, other.width)
+
+    def distance(self, other: "Word") -> float:
+        """A page may be a little askew, so the way along a line counts too."""
+        return abs(self.middle - other.middle) + abs(self.left - other.left) / 30
 
 
 @cache
@@ -69,7 +87,32 @@ def _attempts(picture: Image.Image) -> Iterator[list[Word]]:
         upright = picture.rotate(-degrees, expand=True)
         for script in sorted(SCRIPTS, key=lambda script: f"Script: {script}" not in guess):
             if languages := [one for one in SCRIPTS[script] if one in installed()]:
-                yield _words(upright, languages)
+                words = _words(upright, languages)
+                is_hebrew = script == "Hebrew" and _confidence(words) >= _NOISE
+                yield _merged(words, _words(upright, ["eng"])) if is_hebrew else words
+
+
+def _merged(hebrew: Sequence[Word], english: Sequence[Word]) -> list[Word]:
+    """Its Hebrew reads 1,046.24 as 104, and is sure of it. Given English too, it takes Hebrew words for English."""
+    english = [word._replace(line=min(hebrew, key=word.distance).line) for word in english]
+    kept: list[Word] = []
+    for word in hebrew:
+        rivals = [other for other in english if other.overlaps(word)]
+        is_surer = all(word.confidence > other.confidence for other in rivals)
+        agrees = not _digits(word) or any(_digits(word) == _digits(other) for other in rivals)
+        is_own = lines.HEBREW.search(word.text) or "₪" in word.text
+        if is_own and (is_surer or (agrees and word.confidence >= _SURE_WORD)):
+            kept.append(word if agrees else word._replace(confidence=0))
+    return kept + [word for word in english if not any(_stands_for(other, word) for other in kept)]
+
+
+def _stands_for(hebrew: Word, english: Word) -> bool:
+    """The box of a lone ₪ may reach over its amount."""
+    return hebrew.overlaps(english) and not (hebrew.text == "₪" and len(_digits(english)) > 1)
+
+
+def _digits(word: Word) -> str:
+    return "".join(filter(str.isdigit, word.text))
 
 
 def _words(picture: Image.Image, languages: Sequence[str]) -> list[Word]:
@@ -77,7 +120,7 @@ def _words(picture: Image.Image, languages: Sequence[str]) -> list[Word]:
     table = _tesseract(picture, "-l", "+".join(languages), "--psm", "6", "-c", "thresholding_method=2", "tsv")
     rows = (row.split("\t") for row in _DIRECTION_MARKS.sub("", table).splitlines()[1:])
     return [
-        Word(tuple(line), int(left), int(top), int(width), int(height), float(confidence), text.strip())
+        Word(tuple(map(int, line)), int(left), int(top), int(width), int(height), float(confidence), text.strip())
         for *line, _, left, top, width, height, confidence, text in rows
         if text.strip()
     ]
@@ -99,23 +142,16 @@ def _confidence(words: Sequence[Word]) -> float:
 
 
 def _text(words: Sequence[Word]) -> str:
-    lines, bottom = [], None
-    for _, group in groupby(words, key=lambda word: word.line):
+    seen, bottom = [], None
+    for _, group in groupby(sorted(words), key=lambda word: word.line):
         line = list(group)
-        height = sorted(word.height for word in line)[len(line) // 2]
-        if bottom is not None and min(word.top for word in line) - bottom > 1.8 * height:
-            lines.append("")
+        wide = _WIDE_GAP * sorted(word.height for word in line)[len(line) // 2]
+        if bottom is not None and min(word.top for word in line) - bottom > wide:
+            seen.append("")
         bottom = max(word.top + word.height for word in line)
-        rest = ((GAP if _is_apart(one, other, line, height) else " ") + other.text for one, other in pairwise(line))
-        lines.append(line[0].text + "".join(rest))
-    return "\n".join(lines)
-
-
-def _is_apart(one: Word, other: Word, line: Sequence[Word], height: int) -> bool:
-    """Where Latin stands within Hebrew, two words that follow each other may have others between them."""
-    left, right = sorted((one, other), key=lambda word: word.left)
-    nearest = max(word.left + word.width for word in line if left.left <= word.left < right.left or word is left)
-    return right.left - nearest > 1.8 * height
+        gaps = ["", *(GAP if other.left - one.right > wide else " " for one, other in pairwise(line))]
+        seen.append("".join(gap + lines.turned(word.text) for gap, word in zip(gaps, line, strict=True)))
+    return lines.in_reading_order(seen)
 
 
 def _scaled(picture: Image.Image, factor: float) -> Image.Image:

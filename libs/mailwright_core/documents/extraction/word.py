@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from zipfile import ZipFile
 
 import docx
 from docx.table import Table
 from docx.text.paragraph import Paragraph
 
-from mailwright_core.documents.extraction.page import GAP, Page
+from mailwright_core.documents.extraction.page import GAP, Page, Refused
+
+# lxml reports a lack of memory as bad syntax, so this is seen to beforehand.
+_MOST_UNPACKED = 50 * 2**20
 
 
 def pages(content: bytes) -> Iterator[Page]:
     """All as one page, since only a word processor knows where they break."""
+    if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > _MOST_UNPACKED:
+        raise Refused("too_heavy")
     document = docx.Document(BytesIO(content))
     parts = [document.iter_inner_content()]
     for first in document.sections[:1]:
