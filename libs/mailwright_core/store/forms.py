@@ -109,7 +109,7 @@ def read_anew(tx: Tx, vault: Vault, form: Form, origin: str) -> bool:
     old = form.sheet(vault)
     sheet = Sheet(origin=origin, earlier=(*old.earlier, *old.entries))
     fresh = {"turn": form.turn + 1, "approval": None, "sealed": _seal(vault, sheet)}
-    moved = _move(tx, form, [*CLOSED, "failed"], "reading", "chat", **fresh)
+    moved = _move(tx, form, [*CLOSED, "failed"], "reading", "chat", (), **fresh)
     if moved:
         emit(tx, contracts.FormRequested(**form.ids))
     return moved

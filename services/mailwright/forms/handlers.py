@@ -2,6 +2,7 @@
 
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from mailwright.forms import pdf
 from mailwright.forms.browser import NoBrowser
@@ -70,7 +71,7 @@ class Clerk:
         except (NoBrowser, BrowserFailed) as error:
             log.warning("a form failed", form=job.form.id, error=describe(error))
             report = Report("failed", job.sheet, "not_installed" if isinstance(error, NoBrowser) else "unreachable")
-        return lambda tx: report and job.store(tx, report)
+        return partial(job.store, report=report) if report else None
 
     async def _step(self, job: Job) -> Report | None:
         reading = job.form.state == "reading"

@@ -70,7 +70,7 @@ def entries(page: Page, present: Sequence[str], known: Known, before: Sequence[E
             kind=_CONTROLS.get(field.control) or _KINDS.get(meaning) or ("phone" if field.control == "tel" else "text"),
             meaning=meaning,
             value=held,
-            sensitive=meaning in values.SENSITIVE,
+            sensitive=meaning in values.SENSITIVE or says("field.sensitive", field.label),
         )
         old = chosen.get(field.identity)
         if old and (not field.options or old.value in ("", *field.options)):

@@ -45,6 +45,8 @@ class Sites:
         self.pages = {}
         """By method and URL: HTML, a status with HTML and headers, `HANG_UP`, or a function that gives one of those."""
         self.requests = []
+        self.unreadable = []
+        """Attempts to speak plain HTTP."""
         tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         certificate.configure_cert(tls)
         self._server = ThreadingHTTPServer((LOOPBACK, 0), _Handler)
@@ -71,7 +73,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def handle(self):
         with suppress(OSError):
-            super().handle()
+            try:
+                super().handle()
+            except ssl.SSLError as error:
+                self.server.sites.unreadable += [error] if error.reason == "HTTP_REQUEST" else []
 
     def answer(self):
         url = f"https://{self.headers['Host']}{self.path}"

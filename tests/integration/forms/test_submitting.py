@@ -152,7 +152,7 @@ def test_form_that_changes_after_approval_or_while_it_is_filled_is_put_to_the_ow
     assert sites.posted == [{"vn": "Olga", "nn": "Lind", "st": "36574261809"}]
 
 
-def test_later_page_is_found_again_after_a_restart(olga, sites):
+def test_after_a_restart_a_later_page_is_found_again_or_the_form_begins_anew(olga, sites):
     second = f"https://{AMT}/seite2"
     onward = 303, "", {"Location": second, "Set-Cookie": "session=s1; Secure"}
     sites.serve(URL, german(form(NAMES, button="Weiter")), on_post=onward)
@@ -162,6 +162,35 @@ def test_later_page_is_found_again_after_a_restart(olga, sites):
 
     olga.desk.stop()
     olga.desk.start()
+    second_page = sites.pages.pop(("GET", second))
+    anew = olga.taps(page, "Submit", "the form begins again", "Submit")
+    assert ("page 1" in anew.text, len(sites.posted)) == (True, 1)
+
+    sites.pages["GET", second] = second_page
+    page = olga.taps(anew, "Submit", "page 2", "Submit")
+    olga.desk.stop()
+    olga.desk.start()
     olga.taps(page, "Submit", "✅ Submitted")
     posts = [(request.url, request.cookie) for request in sites.requests if request.method == "POST"]
-    assert posts == [(URL, ""), (second, "session=s1")]
+    assert posts == [(URL, ""), (URL, "session=s1"), (second, "session=s1")]
+
+
+def test_scripted_form_is_not_sent_with_a_value_that_the_owner_has_not_seen(olga, sites):
+    script = """<script>
+    plz.onblur = () => ort.value = "Berlin-Mitte";
+    document.forms[1].onsubmit = async (event) => {
+      event.preventDefault();
+      await fetch("/antrag", {method: "POST", body: new FormData(event.target)});
+      event.target.outerHTML = "<p>Wir haben Ihren Antrag erhalten.</p>";
+    }</script>"""
+    fields = field("Ort", "ort"), field("PLZ", "plz"), field("Hausnummer", "nr", 'pattern="[0-9]{3}"')
+    sites.serve(URL, german(form(*fields) + script), on_post="{}")
+    olga.is_(GERMAN)
+    card = olga.taps(olga.opens(URL, "• Ort: Berlin", "Submit"), "Submit", "The site has changed a value itself")
+    assert "• Ort: Berlin-Mitte (set by the form)" in card.text
+    card = olga.taps(card, "Submit", "The site says:\nHausnummer: ")
+    assert sites.posted == []
+
+    prompt = olga.taps(olga.taps(card, "Change a value", "Which value?"), "Hausnummer", "Type it")
+    olga.taps(olga.answers(prompt, "007", "• Hausnummer: 007"), "Submit", "✅ Submitted")
+    assert sites.posted == [{"ort": "Berlin-Mitte", "plz": "10115", "nr": "007"}]

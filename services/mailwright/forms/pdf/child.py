@@ -60,7 +60,8 @@ def fill(reader: PdfReader, values: dict[str, str]) -> dict[str, str]:
     writer, filled = PdfWriter(clone_from=reader), io.BytesIO()
     # The form's own font may lack the letters, so the viewer is asked to draw the values anew.
     writer.update_page_form_field_values(None, coded, auto_regenerate=True)
-    writer.root_object["/AcroForm"].get_object().pop("/XFA", None)  # type: ignore[attr-defined]  # It would hide them.
+    form: Any = writer.root_object["/AcroForm"]
+    form.pop("/XFA", None)  # Acrobat would show that version, without the values.
     writer.write(filled)
     return {"pdf": base64.b64encode(filled.getvalue()).decode()}
 
@@ -84,7 +85,8 @@ def _options(field: Any) -> dict[str, str]:
 def _widgets(reader: PdfReader) -> Iterator[tuple[str, Any]]:
     for page in reader.pages:
         for widget in (one.get_object() for one in page.annotations or ()):
-            names, node = [], widget
+            names: list[str] = []
+            node = widget
             while node is not None and len(names) < 50:
                 names.append(node.get("/T"))
                 node = node["/Parent"] if "/Parent" in node else None  # noqa: SIM401  # `get` leaves it a reference.

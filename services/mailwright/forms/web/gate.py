@@ -42,8 +42,8 @@ class Gate:
         self.allowed = allowed
         self._network = network
         self._tunnels: set[asyncio.Task[None]] = set()
-        self._sent_at: dict[asyncio.Event, float] = {}
-        self._in_doubt: list[asyncio.Event] = []
+        self._sent_at: dict[asyncio.Future[bool], float] = {}
+        self._in_doubt: list[asyncio.Future[bool]] = []
 
     async def open(self) -> str:
         self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
@@ -55,8 +55,8 @@ class Gate:
             tunnel.cancel()
         await asyncio.gather(*self._tunnels, return_exceptions=True)
 
-    def only_once(self, answered: asyncio.Event) -> None:
-        """A request is about to leave that must not be repeated.
+    def only_once(self, answered: asyncio.Future[bool]) -> None:
+        """A request is about to leave that must not be repeated. `answered` ends as False if the browser gives it up.
 
         Chromium silently sends even a POST again when a connection that it has used before ends without an answer.
         So once the site has hung up on a connection that may have carried it, nothing more leaves until it is answered.
@@ -84,6 +84,11 @@ class Gate:
             else:
                 writer.write(_REFUSED)
 
+    async def _may_send(self) -> bool:
+        while open_ := [one for one in self._in_doubt if not one.done()]:
+            await asyncio.wait(open_)
+        return all(one.result() for one in self._in_doubt)
+
     async def _relay(self, browser: Streams, site: Streams) -> None:
         used_at = 0.0
 
@@ -91,8 +96,8 @@ class Gate:
             nonlocal used_at
             with suppress(OSError):
                 while (data := await browser[0].read(65536)) and (used_at or data.startswith(_TLS_HANDSHAKE)):
-                    for answered in self._in_doubt:
-                        await answered.wait()
+                    if not await self._may_send():
+                        break
                     used_at = time.monotonic()
                     site[1].write(data)
                     await site[1].drain()
@@ -104,6 +109,6 @@ class Gate:
                 browser[1].write(data)
                 await browser[1].drain()
         finally:
-            self._in_doubt += [one for one, since in self._sent_at.items() if since <= used_at and not one.is_set()]
+            self._in_doubt += [one for one, since in self._sent_at.items() if since <= used_at and not one.done()]
             sending.cancel()
             site[1].transport.abort()

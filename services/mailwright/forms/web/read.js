@@ -21,6 +21,8 @@
     const box = element.getBoundingClientRect();
     const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
     if (opacity < 0.2 || box.width < 10 || box.height < 10 || x < 0 || x > innerWidth) return false;
+    // On a right-to-left page, what lies far to the left can be scrolled to, though nobody would.
+    if (Math.abs(scrollX) > innerWidth) return false;
     const stack = document.elementsFromPoint(x, y);
     const place = stack.findIndex((one) => element.contains(one));
     // A cookie banner covers fields without hiding them, and so does a field's own floating label.

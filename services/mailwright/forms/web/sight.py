@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlsplit
@@ -60,16 +61,20 @@ class Answer:
     remarks: tuple[str, ...] = ()
 
 
-def answer(before: Sight, after: Sight) -> Answer | None:
-    """None unless the site has made itself clear. Words count only if they were not there before the button."""
-    news = [line for line in after.lines if line not in before.lines]
+def answer(before: Sight, after: Sight, remarked: Collection[str] = ()) -> Answer | None:
+    """None unless the site has made itself clear.
+
+    Words count only if they were not there before the button, or are what it `remarked` on the last attempt.
+    """
+    news = [line for line in after.lines if line not in before.lines or line in remarked]
     sentences = [sentence for line in news for sentence in re.split(r"(?<=[.!]) ", line)]
     taken = any(says("answer.taken", one) and not says("answer.conditional", one) for one in sentences)
     objections = [line for line in news if says("answer.refused", line)]
     if taken and not objections and not (after.button and leads_on(before.button)):
         return Answer("taken", confirmation=_confirmation(" ".join(news)))
     if {one.name for one in after.fields} == {one.name for one in before.fields} and after.button == before.button:
-        remarks = tuple(dict.fromkeys(after.errors or objections))
+        errors = [text for text in after.errors if text not in before.errors or text in remarked]
+        remarks = tuple(dict.fromkeys(errors or objections))
         return Answer("refused", remarks=remarks[:5]) if remarks and not (taken and not objections) else None
     # After a last page, another form may be a survey under thanks in words that are not known here.
     goes_on = leads_on(before.button) or leads_on(after.button) or not after.fields or after.title == before.title

@@ -42,11 +42,12 @@ async def submit(job: Job, tab: "Tab", db: Database, seconds: float) -> Report |
             return Report("failed", sheet, "unreachable")
     sight = await tab.look()
     if not sight.page.is_the_same(sheet.page) or _barrier(job, sight):
-        if sheet.number > 1 and not tab.touched and not (sheet.resume and sight.fields):
+        if sheet.number > 1 and not tab.touched:
             return await read(job, tab, "restarted")
         return await _present(job, tab, sight, sheet, "changed")
     uploads = await db.read(job.uploads)
     if (form := await db.write(forms.begin_submitting, job.form, sheet.names, seconds)) is None:
+        tab.wanted = True
         return None
     report = Report("uncertain", sheet.but(picture=None))
     # Whatever goes wrong from here on, the site may have the form, so nothing is left to a retry.
@@ -65,7 +66,7 @@ async def _send(job: Job, tab: "Tab") -> Report | None:
         return await _shown(tab, Report("pending", sheet.but(entries=entries, page=typed.page), "altered"))
     if typed.invalid:
         return await _shown(tab, Report("pending", sheet.but(page=typed.page, remarks=typed.invalid[:5]), "refused"))
-    if (answered := await tab.press(typed)) is None:
+    if (answered := await tab.press(typed, sheet.remarks)) is None:
         return await _shown(tab, Report("uncertain", sheet)) if tab.is_idle else None
     answer, sight = answered
     if answer.kind == "taken":

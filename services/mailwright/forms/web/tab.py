@@ -59,7 +59,7 @@ class Tab:
         """It was sent on to an address where it may not go."""
         self._page = page
         self._found: JSHandle | None = None
-        self._sending: dict[Request, asyncio.Event] = {}
+        self._sending: dict[Request, asyncio.Future[bool]] = {}
         self._site_failed = False
         page.on("response", self._note_response)
         page.on("requestfailed", self._note_failure)
@@ -69,7 +69,7 @@ class Tab:
 
     @property
     def is_idle(self) -> bool:
-        return all(answered.is_set() for answered in self._sending.values())
+        return all(answered.done() for answered in self._sending.values())
 
     async def visit(self, url: str) -> int | None:
         """The HTTP status, if there was an answer."""
@@ -99,12 +99,12 @@ class Tab:
         return sight.model_copy(update=whole | {"captcha": captcha, "title": seen[0][0].title or sight.title})
 
     async def picture(self, secrets: re.Pattern[str]) -> bytes:
-        """A site may repeat what was entered, so once anything was, the sensitive values are covered."""
-        frames = self._page.frames if self.touched else []
+        """A site may show a sensitive value that it knows, or repeat one that was entered, so those are covered."""
+        frames = self._page.frames
         typed = "input:not([type=radio], [type=checkbox], [type=submit], [type=button]), textarea"
         boxes = [box for frame in frames for box in await frame.locator(typed).all()]
         covered = [box for box in boxes if await box.is_visible() and secrets.search(await box.input_value())]
-        covered += [frame.get_by_text(secrets) for frame in frames]
+        covered += [frame.get_by_text(secrets) for frame in frames if self.touched]
         return await self._page.screenshot(
             type="jpeg",
             full_page=True,
@@ -130,7 +130,7 @@ class Tab:
         await asyncio.sleep(_GLANCE_SECONDS)
         await self._page.wait_for_load_state()
 
-    async def press(self, before: Sight) -> tuple[Answer, Sight] | None:
+    async def press(self, before: Sight, remarked: Sequence[str]) -> tuple[Answer, Sight] | None:
         """Press the button, once. None if the site has given no clear answer in time."""
         assert self._found
         button = (await self._found.get_property("button")).as_element()
@@ -148,14 +148,14 @@ class Tab:
                         busy = self._site_failed or not self.is_idle
                         # An error from the last attempt says nothing until the site has been heard again.
                         stale = sight == before and not self._sending
-                        last = None if busy or stale else (answer(before, sight), sight.page)
+                        last = None if busy or stale else (answer(before, sight, remarked), sight.page)
                         if last and last[0] and last == previous:
                             return last[0], sight
         return None
 
     async def _note_request(self, route: Route) -> None:
         if route.request.method != "GET" or route.request.is_navigation_request():
-            self._sending[route.request] = asyncio.Event()
+            self._sending[route.request] = asyncio.get_running_loop().create_future()
             self.gate.only_once(self._sending[route.request])
         with suppress(Error):
             await route.continue_()
@@ -163,17 +163,17 @@ class Tab:
     def _note_response(self, response: Response) -> None:
         # A server that fails may have stored the form first.
         self._site_failed |= response.request in self._sending and response.status >= 500
-        self._note_end(response.request)
+        self._note_end(response.request, answered=True)
 
     def _note_failure(self, request: Request) -> None:
         if request.is_navigation_request():
             url = urlsplit(request.url)
             self.strayed = url.scheme != "https" or not domains.covers(self.gate.allowed, url.hostname or "")
-        self._note_end(request)
+        self._note_end(request, answered=False)
 
-    def _note_end(self, request: Request) -> None:
-        if request in self._sending:
-            self._sending[request].set()
+    def _note_end(self, request: Request, *, answered: bool) -> None:
+        if request in self._sending and not self._sending[request].done():
+            self._sending[request].set_result(answered)
 
 
 async def _enter(slot: JSHandle, entry: Entry, uploads: Mapping[str, bytes]) -> None:

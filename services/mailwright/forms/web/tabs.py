@@ -67,6 +67,7 @@ class Tabs:
             except Error:
                 raise BrowserFailed from None  # Playwright's text quotes addresses, and what was typed.
             if tab.wanted:
+                self.drop(form)  # Two steps overlap when the owner undoes and approves again.
                 timer = asyncio.get_running_loop().call_later(_KEPT_SECONDS, self.drop, form)
                 self._kept[form] = _Kept(tab, stack.pop_all(), timer)
                 for oldest in list(self._kept)[:-_MOST_KEPT]:

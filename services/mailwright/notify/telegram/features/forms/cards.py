@@ -28,9 +28,9 @@ def form(screen: Screen) -> list[Wanted]:
         return _retired(screen, form, [])
     sheet, clear = form.sheet(screen.house.vault), manner == "clear" and form.state == "handed_over"
     blocks = [*_heading(form, sheet, words), *_content(screen, form, sheet, clear=clear)]
-    *pages, last = layout.pages(
-        blocks if clear else [replace(b, text=sheet.masked(b.text)) for b in blocks], _STATUS_ROOM
-    )
+    # The site's own words may repeat a value. The link stays whole, or it would not work.
+    masked = [one if clear or one.text == sheet.origin else replace(one, text=sheet.masked(one.text)) for one in blocks]
+    *pages, last = layout.pages(masked, _STATUS_ROOM)
     status = layout.render([Block(_status(form, sheet, words))])
     rows = _buttons(form, sheet, words) if not clear else []
     common = Wanted(f"form {form.id} {form.turn}", "", "form", rows, message=form.message, subject=form.id)

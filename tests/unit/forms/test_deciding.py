@@ -1,0 +1,164 @@
+import zlib
+from datetime import date
+
+import pytest
+
+from mailwright.forms import barriers, matching
+from mailwright.forms.web.sight import Answer, Sight, answer
+from mailwright_core.forms import domains, offers, values
+from mailwright_core.forms.sheet import Field, Page
+from mailwright_core.mail.parse import parse
+from mailwright_core.store.preferences import Preferences
+from tests.letters import letter, read
+
+PROFILE = {
+    "first_name": "Olga",
+    "last_name": "Lind",
+    "birth_date": "1987-03-09",
+    "id_number": "039337423",
+    "street": "Lindenweg",
+    "house_number": "7",
+    "phone": "050-1234567",
+}
+KNOWN = matching.Known(PROFILE, {"amount": "1234.50"}, date(2031, 2, 1))
+AUTHORITIES = domains.allowed(Preferences(forms=True))
+
+
+def field(label, **details):
+    return Field(**{"name": "x", "control": "text", "label": label} | details)
+
+
+def matched(*fields):
+    entries = matching.entries(Page(fields=fields, language="de"), [""] * len(fields), KNOWN)
+    return [f"{one.value}?" if one.proposed else one.value for one in entries]
+
+
+@pytest.mark.parametrize(
+    ("asked", "value"),
+    [
+        (field("Ihr Vorname"), "Olga"),
+        (field("Vorname(n)"), "Olga"),
+        (field("Name"), "Olga Lind"),
+        (field("Straße, Hausnr."), "Lindenweg 7"),
+        (field("ת.ז."), "039337423"),
+        (field("מספר תעודת זהות (כולל ספרת ביקורת)"), "039337423"),
+        (field("תאריך לידה", placeholder="DD/MM/YYYY"), "09/03/1987"),
+        (field("Date of birth", control="date"), "1987-03-09"),
+        (field("Telefon für Rückfragen", autocomplete="tel"), "050-1234567"),
+        (field("Telefon für Rückfragen"), "050-1234567?"),
+        (field("Vorname des Kindes", autocomplete="given-name"), "Olga?"),
+        (field("תעודת זהות", section="פרטי בן/בת הזוג"), "039337423?"),
+        (field("Lieblingsfarbe", name="idNumber"), "039337423?"),
+        (field("Personalausweisnummer"), "039337423?"),
+        (field("שם משפחה"), "Lind?"),
+        (field("Betrag"), "1234,50?"),
+        (field("Datum"), "01.02.2031?"),
+        (field("Vorname", longest=3), ""),
+        (field("Geburtsname"), ""),
+        (field("Mein Name darf genannt werden", control="checkbox"), ""),
+    ],
+    ids=lambda one: getattr(one, "label", ""),
+)
+def test_sure_matches_are_filled_and_unsure_ones_suggested(asked, value):
+    assert matched(asked) == [value]
+
+
+def test_second_field_of_a_meaning_is_only_suggested():
+    assert matched(field("Vorname"), field("Name"), field("Vorname", name="y")) == ["Olga", "Lind", "Olga?"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "meaning", "kept"),
+    [
+        ("9.3.1987", "date", "", "1987-03-09"),
+        ("31.02.1987", "date", "", None),
+        ("1.234,56 €", "amount", "", "1234.56"),
+        ("₪1,234.5", "amount", "", "1234.50"),
+        ("1.234", "amount", "", "1234"),
+        ("1.23.4", "amount", "", None),
+        ("36 574 261 809", "id_number", "tax_id", "36574261809"),
+        ("36574261808", "id_number", "tax_id", None),
+        ("l01x00t47", "id_number", "id_number", "L01X00T47"),
+        ("olga@example", "mail", "", None),
+    ],
+)
+def test_typed_values_are_checked(text, kind, meaning, kept):
+    if kept:
+        assert values.read(text, kind, meaning) == kept
+    else:
+        with pytest.raises(values.Invalid):
+            values.read(text, kind, meaning)
+
+
+@pytest.mark.parametrize(
+    ("page", "barrier"),
+    [
+        (Page(title="SEPA-Lastschriftmandat"), "payment"),
+        (Page(title="תשלום ארנונה"), "payment"),
+        (Page(button="Zahlungspflichtig bestellen"), "payment"),
+        (Page(fields=(field("Nummer", autocomplete="cc-number"),)), "payment"),
+        (Page(title="הצהרת בריאות"), "medical"),
+        (Page(fields=(field("Welche Medikamente nehmen Sie?"),)), "medical"),
+        (Page(title="הזדהות לאומית"), "login"),
+        (Page(title="Kindergeld", fields=(field("IBAN"),)), "account"),
+        (Page(title="Anmeldung eines Hundes", fields=(field("Anzahl der Hunde"),), button="Anmelden"), None),
+    ],
+)
+def test_some_forms_are_left_to_the_owner(page, barrier):
+    assert barriers.of_page(page) == barrier
+
+
+@pytest.mark.parametrize(
+    ("button", "after", "expected"),
+    [
+        ("Send", Sight(lines=("We have received it.", "Reference number:", "A-17.")), Answer("taken", "A-17")),
+        ("שלח", Sight(lines=("הטופס נשלח בהצלחה", "מס' פנייה: 5521")), Answer("taken", "5521")),
+        ("שלח", Sight(lines=("הטופס לא נשלח",)), None),
+        ("Senden", Sight(lines=("Ihr Antrag wurde nicht übermittelt.",)), None),
+        ("Senden", Sight(lines=("Sobald er erfolgreich übermittelt ist, schreiben wir.",)), None),
+        ("Senden", Sight(lines=("Der letzte Antrag ist eingegangen.",)), None),
+        ("Senden", Sight(lines=("Wartungsarbeiten",)), None),
+        ("Weiter", Sight(lines=("Die Angaben wurden übermittelt.",), button="Senden"), Answer("next")),
+    ],
+)
+def test_only_a_clear_and_new_confirmation_counts(button, after, expected):
+    before = Sight(fields=(field("Name"),), button=button, lines=("Der letzte Antrag ist eingegangen.",))
+    assert answer(before, after) == expected
+
+
+def test_red_text_that_was_always_there_is_no_refusal_but_a_repeated_objection_is():
+    page = Sight(fields=(field("Name"),), button="Senden", errors=("* Pflichtfeld", "Name zu kurz"))
+    assert answer(page, page) is None
+    assert answer(page, page, ["Name zu kurz"]) == Answer("refused", remarks=("Name zu kurz",))
+
+
+@pytest.mark.parametrize(
+    ("text", "domain"),
+    [
+        ("https://www.Köln.de/x", "xn--kln-sna.de"),
+        ("*.haifa.muni.il", "haifa.muni.il"),
+        ("co.il", None),
+        ("10.0.0.1", None),
+    ],
+)
+def test_owner_can_allow_a_domain_but_no_public_suffix(text, domain):
+    assert domains.read(text) == domain
+
+
+def offered(raw):
+    return [one.origin for one in offers.of_mail(parse(raw), raw, AUTHORITIES)]
+
+
+def test_only_likely_forms_on_allowed_domains_are_offered():
+    links = "https://notgov.il/form https://gov.il.example/form https://www.gov.il/ https://www.bund.de/impressum"
+    assert offered(letter(f"Das Formular: {links} http://service.berlin.de/x/12")) == ["https://service.berlin.de/x/12"]
+    assert offered(letter("Neuigkeiten: https://service.berlin.de/x/12")) == []
+    assert offered(letter("https://www.gov.il/news https://govforms.gov.il/a")) == ["https://govforms.gov.il/a"]
+
+
+def test_pdf_is_offered_if_it_has_fields_also_packed_ones():
+    mail = read(letter())
+    packed = b"%PDF-1.7 <</Type/ObjStm/Filter/FlateDecode>>stream\n" + zlib.compress(b"<</FT/Tx>>" * 50)
+    for name, content in {"packed.pdf": packed, "signed.pdf": b"%PDF-1.7 /AcroForm /FT /Sig"}.items():
+        mail.add_attachment(content, maintype="application", subtype="pdf", filename=name)
+    assert offered(mail.as_bytes()) == ["packed.pdf"]
