@@ -58,7 +58,8 @@ def test_crash_during_submission_is_uncertain_until_the_owner_decides(olga, site
 def test_site_that_gives_no_clear_answer_gets_the_form_once(olga, sites, monkeypatch, answer):
     """Left alone, Chromium repeats a POST whose connection ends without an answer."""
 
-    monkeypatch.setattr(tab, "ANSWER_SECONDS", 3)
+    if answer is HANG_UP:
+        monkeypatch.setattr(tab, "ANSWER_SECONDS", 6)
     olga.is_(GERMAN)
     card = olga.opens(sites.serve(URL, PAGE, on_post=answer), "• Vorname: Olga", "Submit")
     olga.taps(card, "Submit", UNCERTAIN, "Submit again")

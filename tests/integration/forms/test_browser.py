@@ -64,7 +64,8 @@ async def test_page_reaches_only_allowed_domains_at_public_addresses_over_tls(ta
         open("{out}/popup");
         navigator.sendBeacon("{out}/beacon");
         navigator.serviceWorker.register("/w.js");
-        const worker = new Worker(URL.createObjectURL(new Blob(["fetch('{out}/worker').finally(() => postMessage(1))"])));
+        const work = new Blob(["fetch('{out}/worker').finally(() => postMessage(1))"]);
+        const worker = new Worker(URL.createObjectURL(work));
         const addresses = ["{out}/fetch", "/away", "https://{INTERNAL}/", "http://{AMT}:443/", "https://{AMT}:25/",
           "https://{LOOPBACK}:{port}/", "http://{LOOPBACK}:{port}/", "https://{MISRAD}/allowed"];
         Promise.allSettled([

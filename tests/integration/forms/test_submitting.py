@@ -81,6 +81,7 @@ def test_two_german_pages_are_each_approved_and_sent_once(olga, sites, telegram)
     done = olga.taps(page, "Submit", "✅ Submitted")
     assert "Confirmation number: BP-2031-0042" in done.text
     assert "two weeks" in done.text
+    assert olga.phone.showing("Submitting") == []
     assert sites.posted[1:] == [{"kz": "B-OL 123", "dauer": "2", "schein": ("schein.pdf", b"the scan"), "ok": "on"}]
     assert olga.phone.tap(mail, offer) == "That form has been submitted already."
 

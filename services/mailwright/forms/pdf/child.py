@@ -58,8 +58,9 @@ def fill(reader: PdfReader, values: dict[str, str]) -> dict[str, str]:
             options = {_TICKED: next(iter(options.values()), "/Yes")}
         coded[name] = options.get(value, "/Off" if fields[name]["/FT"] == "/Btn" else value)
     writer, filled = PdfWriter(clone_from=reader), io.BytesIO()
-    # The form's own font may lack the letters, so the viewer is asked to draw the values anew.
-    writer.update_page_form_field_values(None, coded, auto_regenerate=True)
+    # A form's own font may have no more than Western letters. For others, the viewer is asked to find one.
+    foreign = any(ord(letter) > 0xFF for value in values.values() for letter in value)
+    writer.update_page_form_field_values(None, coded, auto_regenerate=foreign)
     form: Any = writer.root_object["/AcroForm"]
     form.pop("/XFA", None)  # Acrobat would show that version, without the values.
     writer.write(filled)

@@ -39,11 +39,12 @@ def form(screen: Screen) -> list[Wanted]:
 
 
 def _retired(screen: Screen, form: Form, card: list[Wanted]) -> list[Wanted]:
-    """Its earlier cards and menus, without their buttons."""
+    """Its earlier cards and menus give way to a pointer."""
     html, current = layout.render([Block(screen.words("form.goes_on"))]), {one.key for one in card}
     shown = posts.about(screen.tx, form.owner, screen.chat, form.message)
-    ours = (post for post in shown if post.buttons and (post.subject or "").startswith(form.id))
-    return [Wanted(post.key, html) for post in ours if post.key not in current]
+    ours = (post for post in shown if (post.subject or "").startswith(form.id))
+    stale = (post for post in ours if post.buttons or post.key.startswith(f"form {form.id}"))
+    return [Wanted(post.key, html) for post in stale if post.key not in current]
 
 
 def _files(screen: Screen, form: Form, sheet: Sheet) -> list[Wanted]:
