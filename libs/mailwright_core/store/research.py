@@ -57,6 +57,11 @@ def note_reading(tx: Tx, event: LinkRequested, reading: Reading) -> None:
         emit(tx, LinkRead(owner=event.owner, message=event.message, link=event.link))
 
 
+def after_restore(tx: Tx) -> None:
+    """A link that was waiting in a backup may have been opened since, so it needs a new tap."""
+    tx.execute(update(links).values(request=None))
+
+
 def reading_of(tx: Tx, owner: str, message: str, number: int) -> Reading:
     if stored := tx.scalar(select(links.c.reading).where(_link(owner, message, number))):
         return Reading.model_validate_json(stored)
