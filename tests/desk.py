@@ -2,15 +2,17 @@
 
 import asyncio
 from contextlib import ExitStack
+from datetime import UTC, datetime
 
 from sqlalchemy import select, update
 
 from mailwright.cli.services import SERVICES, serving_in_thread
 from mailwright.ingest import connecting
+from mailwright.notify import choosing
 from mailwright_core import clock
 from mailwright_core.bus import deliveries
 from mailwright_core.mailboxes.interface import Connection
-from mailwright_core.store import accounts, drafts, messages, owners, pairings, tables
+from mailwright_core.store import accounts, drafts, messages, owners, pairings, tables, verdicts
 from tests.letters import letter
 from tests.phone import Phone
 from tests.waiting import eventually
@@ -45,6 +47,23 @@ class Desk:
 
     def stop(self):
         self._running.close()
+
+    def travel(self, monkeypatch, to):
+        """Stop, and start again at that moment."""
+        self.stop()
+        ahead = to - datetime.now(UTC)
+        monkeypatch.setattr(clock, "now", lambda: datetime.now(UTC) + ahead)
+        self.start()
+
+    def prefer(self, **chosen):
+        for name, text in chosen.items():
+            self.write(choosing.choose, self.owner, name, text)
+
+    def verdict(self, subject):
+        def find(tx):
+            return [verdicts.find(tx, one) for one in messages.every(tx, self.owner) if one.mail.subject == subject]
+
+        return eventually(lambda: next(iter(self.read(find)), None))
 
     def receive(self, *body, folder="INBOX", arrived=None, **headers):
         raw = letter(*body, **{"to": self.address, **headers})

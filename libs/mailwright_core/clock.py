@@ -21,3 +21,7 @@ def new_id() -> str:
 def first_id(moment: datetime) -> str:
     """Every id that is made from this moment on is at least this."""
     return f"{int(moment.timestamp() * 1e9):016x}{0:016x}"
+
+
+def time_of(made_id: str) -> datetime:
+    return datetime.fromtimestamp(int(made_id[:16], 16) / 1e9, UTC)

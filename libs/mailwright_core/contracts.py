@@ -376,6 +376,26 @@ class QuestionParked(QuestionEvent):
     topic = "question.parked"
 
 
+class FeedbackGiven(Event):
+    """The owner corrected something, took a correction back, or changed their rules."""
+
+    topic = "feedback.given"
+    kind: str = Field(description='Such as "urgent" or "spam"; "undo" and "rules" are no corrections.')
+    correction: str | None = None
+
+
+class AttentionDue(Event):
+    """It may be time for a card, a reminder or a summary."""
+
+    topic = "attention.due"
+
+
+class FollowUpDue(MailEvent):
+    """A question of the owner's has gone unanswered."""
+
+    topic = "follow_up.due"
+
+
 class BudgetReached(Event):
     """The owner's models have cost all that they may today."""
 

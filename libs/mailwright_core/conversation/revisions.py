@@ -7,7 +7,7 @@ from mailwright_core.conversation import exposure
 from mailwright_core.conversation.sequel import Sequel, Thread
 from mailwright_core.mail.message import Mail
 from mailwright_core.reply import ABOUT_THE_FACTS, Caution, Reply
-from mailwright_core.store import drafts, messages, verdicts
+from mailwright_core.store import drafts, items, messages, verdicts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.messages import Message
@@ -92,7 +92,9 @@ def reconsider(tx: Tx, draft: Draft) -> bool:
 def _hand_on(tx: Tx, newer: Message) -> None:
     """The newer mail's draft has to answer both. If it is yet to be triaged, triage sees to that."""
     if (verdict := verdicts.find(tx, newer)) and not verdict.needs_reply:
-        verdicts.put(tx, newer, verdict.model_copy(update={"needs_reply": True}))
+        verdicts.put(tx, newer, verdict.but(needs_reply=True, inherited=True))
+        if item := items.find(tx, newer.owner, newer.id):
+            items.move(tx, item, "waiting", need="reply", matters=True)
         emit(tx, MailTriaged(owner=newer.owner, message=newer.id, priority=verdict.priority, needs_reply=True))
 
 

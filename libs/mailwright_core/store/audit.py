@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import insert, select
+from sqlalchemy import delete, insert, select
 
 from mailwright_core import clock
 from mailwright_core.store.database import Tx, fields
 from mailwright_core.store.tables import audit, owners
 
 Actor = Literal["chat", "terminal", "rule", "mailwright"]
+
+DAYS = 365
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,7 @@ def of_owner(tx: Tx, owner: str) -> list[Entry]:
     """Oldest first."""
     query = select(*(audit.c[name] for name in Entry.__dataclass_fields__)).where(audit.c.owner == owner)
     return [Entry(**fields(row, names=tuple(row.names.splitlines()))) for row in tx.execute(query.order_by(audit.c.id))]
+
+
+def expire(tx: Tx) -> None:
+    tx.execute(delete(audit).where(audit.c.at < clock.after(-DAYS * 86400)))

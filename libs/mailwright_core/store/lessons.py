@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, delete, insert, or_, select
 
+from mailwright_core.store import messages, rules
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import lessons, locations
@@ -30,6 +31,9 @@ class Lesson:
 
 def put(tx: Tx, lesson: Lesson) -> None:
     """Events come twice and out of order, so an older lesson never replaces a newer one."""
+    taught_by = messages.get_many(tx, lesson.owner, [lesson.message] if lesson.message else []).values()
+    if any(rules.forbid_learning(tx, lesson.owner, message.mail) for message in taught_by):
+        return
     same = (lessons.c.contact == lesson.contact, lessons.c.kind == lesson.kind, lessons.c.key == lesson.key)
     if not _where(tx, lesson.owner, *same, lessons.c.learned_at > lesson.learned_at):
         tx.execute(delete(lessons).where(lessons.c.owner == lesson.owner, *same))

@@ -99,6 +99,18 @@ def written_by_owner(tx: Tx, owner: str, limit: int, to: str | None = None) -> l
     return where(tx, owner, messages.c.id.in_(to_them) if to else messages.c.own.is_(True), limit=limit)
 
 
+def history_since(tx: Tx, owner: str, since: datetime, limit: int) -> list[Message]:
+    """What others had written before the mailbox was connected."""
+    theirs = messages.c.own.is_(False) & (messages.c.standing == "history")
+    return where(tx, owner, theirs, messages.c.date >= since, limit=limit)
+
+
+def older_than(tx: Tx, owner: str, moment: datetime) -> list[str]:
+    old = select(messages.c.id).where(messages.c.owner == owner, messages.c.date < moment)
+    # A sender can write any date, so new mail also counts from when it came.
+    return list(tx.scalars(old.where((messages.c.standing != "live") | (messages.c.arrived < moment))))
+
+
 def owner_wrote_to(tx: Tx, owner: str, address: str) -> bool:
     return bool(tx.scalar(select(exists().where(addressees.c.owner == owner, addressees.c.address == address))))
 

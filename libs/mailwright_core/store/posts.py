@@ -35,9 +35,10 @@ def put(tx: Tx, post: Post) -> None:
     upsert(tx, posts, **vars(post))
 
 
-def retire(tx: Tx, owner: str, chat: str, draft: str) -> None:
-    """Free the keys of a draft's posts. Replies to them are still understood."""
-    theirs = update(posts).where(posts.c.owner == owner, posts.c.chat == chat, posts.c.draft == draft)
+def retire(tx: Tx, owner: str, subject: str) -> None:
+    """Free the keys of a draft's posts, or of a message's plain card. Replies to them are still understood."""
+    plain_card = (posts.c.message == subject) & posts.c.key.startswith("mail ")
+    theirs = update(posts).where(posts.c.owner == owner, (posts.c.draft == subject) | plain_card)
     tx.execute(theirs.values(key="retired " + cast(posts.c.number, Text)))
 
 
@@ -59,6 +60,10 @@ def of_draft(tx: Tx, owner: str, chat: str, draft: str) -> list[Post]:
 
 def latest(tx: Tx, owner: str, chat: str) -> Post | None:
     return next(iter(_where(tx, owner, chat, limit=1)), None)
+
+
+def latest_card(tx: Tx, owner: str, chat: str) -> Post | None:
+    return next(iter(_where(tx, owner, chat, posts.c.purpose == "card", posts.c.buttons.is_(True), limit=1)), None)
 
 
 def _where(tx: Tx, owner: str, chat: str, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Post]:

@@ -1,6 +1,6 @@
 """How each owner wants to be served."""
 
-from datetime import time, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import select
 from tzlocal import get_localzone
 
+from mailwright_core import clock
 from mailwright_core.store.database import Tx, upsert
 from mailwright_core.store.tables import preferences
 
@@ -36,6 +37,27 @@ class Preferences(BaseModel):
     def zone(self) -> tzinfo:
         """The machine's, until the owner has named theirs."""
         return self.time_zone or get_localzone()
+
+    def today(self) -> date:
+        return clock.now().astimezone(self.zone).date()
+
+    def morning(self, day: date) -> datetime:
+        """The owner's hour on that day, by the clock on their wall."""
+        return self._at(day, time(self.summary_hour))
+
+    def quiet_until(self, moment: datetime) -> datetime | None:
+        """When the quiet hours end that this moment lies in."""
+        if self.quiet_hours is None:
+            return None
+        (start, end), local = self.quiet_hours, moment.astimezone(self.zone)
+        if not (start <= local.time() < end if start <= end else not end <= local.time() < start):
+            return None
+        day = local.date() + timedelta(days=local.time() >= end)
+        # When the clocks go back, the end may come twice.
+        return next(filter(lambda one: one > moment, (self._at(day, end), self._at(day, end.replace(fold=1)))), None)
+
+    def _at(self, day: date, hour: time) -> datetime:
+        return datetime.combine(day, hour, self.zone).astimezone(UTC)
 
 
 def of_owner(tx: Tx, owner: str) -> Preferences:

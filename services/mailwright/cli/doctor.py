@@ -1,23 +1,25 @@
 """`mailwright doctor`: each check uses the part as the services do, and its error names the cure."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 
 import typer
 
-from mailwright.cli import writers
+from mailwright.cli import researching, writers
 from mailwright.cli.asking import redis_layer
 from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson
 from mailwright.cli.output import counted, emit, say
 from mailwright.cli.pair import bot_name
 from mailwright.cli.services import require_broker
+from mailwright.forms import browser
 from mailwright_core.access import Access
 from mailwright_core.bus import deliveries
+from mailwright_core.documents import reading
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.settings import reveal
-from mailwright_core.store import accounts, indexing, locations, owners, spending
+from mailwright_core.store import accounts, indexing, locations, owners, preferences, spending
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.owners import Owner
 
@@ -74,6 +76,7 @@ def _checks(home: Home) -> Iterator[tuple[str, Check]]:
             yield f"Parked work{whose}", partial(_parked, home, owner)
             if home.has_writer():
                 yield f"Budget{whose}", partial(_budget, home, owner)
+    yield from _extras(home, everyone)
     yield "Index", partial(_index, home)
     yield "Search model", partial(_encoder, home)
     if not home.has_writer():
@@ -81,6 +84,18 @@ def _checks(home: Home) -> Iterator[tuple[str, Check]]:
     settings = home.model_settings()
     for choice in writers.every(settings):
         yield f"Model {choice}", partial(writers.check, settings, choice)
+
+
+def _extras(home: Home, everyone: Sequence[Owner]) -> Iterator[tuple[str, Check]]:
+    """Those that an owner has turned on."""
+    with home.db.reading() as tx:
+        chosen = [preferences.of_owner(tx, owner.id) for owner in everyone]
+    if any(one.attachments != "never" for one in chosen):
+        yield "Attachments", partial(asyncio.to_thread, reading.check)
+    if any(one.research for one in chosen):
+        yield "Research", partial(researching.check, home.settings)
+    if any(one.forms for one in chosen):
+        yield "Forms", partial(browser.check, home.settings.browser)
 
 
 async def _data(home: Home) -> str:

@@ -14,7 +14,7 @@ from mailwright.enrich.documents import reader
 from mailwright.ingest import importing, intake
 from mailwright.notify import card
 from mailwright.retrieve.context import gather
-from mailwright.triage.handlers import assess
+from mailwright.triage.assessment import decide
 from mailwright_core.documents import reading
 from mailwright_core.mail.files import Saved, Skipped, read_paths
 from mailwright_core.mail.parse import Unreadable
@@ -66,7 +66,7 @@ async def _draft(home: Home, owner: Owner, saved: Saved, models: Models, *, as_j
         read = await reader.read(owner.id, incoming.raw, reading.SECONDS, db, models)
         message = replace(message, mail=message.mail.with_documents(read.public))
     composer = Composer(db, models, home.settings)
-    verdict = await db.read(assess, message)
+    verdict = await decide(db, models, message)
     reply = await composer.propose(message, await gather(message, db, home.index, home.settings), verdict)
     if as_json:
         emit({"origin": saved.origin} | await db.read(_record, message, verdict, reply))

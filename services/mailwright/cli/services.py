@@ -11,17 +11,19 @@ from importlib.util import find_spec
 from mailwright.cli import asking, researching
 from mailwright.cli.home import Home
 from mailwright.compose import handlers as compose
+from mailwright.compose.follow_ups import handlers as follow_ups
 from mailwright.embed import backlog
 from mailwright.embed import handlers as embed
 from mailwright.enrich import handlers as enrich
 from mailwright.forms import handlers as forms
-from mailwright.ingest import followers
+from mailwright.ingest import followers, retention
 from mailwright.ingest import handlers as ingest
 from mailwright.notify.telegram.visit import House
 from mailwright.retrieve import handlers as retrieve
 from mailwright.send import chores
 from mailwright.send import handlers as send
 from mailwright.triage import handlers as triage
+from mailwright.triage import upkeep
 from mailwright_core.access import Access
 from mailwright_core.bus import Handlers, local
 from mailwright_core.bus.worker import ByEvent
@@ -47,6 +49,8 @@ async def serving(home: Home, wanted: Collection[str], *, broker: bool = True) -
         if home.settings.qdrant_url and {"retrieve", "compose"} & set(wanted):
             loops["search model"] = partial(abandonable, home.index.prepare_encoder)
         loops["bus"] = _bus(home, handlers, reveal(home.settings.broker_url) if broker else None)
+        if broker and home.settings.broker_url:
+            loops["stragglers"] = partial(local.rescue, home.db, handlers)
         async with in_background(loops):
             yield
 
@@ -81,19 +85,24 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
     db, settings, access = home.db, home.settings, Access(home.db, home.vault)
     match service:
         case "ingest":
-            return ingest.handlers(), {"mailboxes": partial(followers.follow_all, access, settings.poll_seconds)}
+            return ingest.handlers(), {
+                "mailboxes": partial(followers.follow_all, access, settings.poll_seconds),
+                "retention": partial(retention.enforce, db, settings.event_days),
+            }
         case "embed":
             return embed.handlers(db, home.index), {"index": partial(backlog.keep_up, db, home.index)}
         case "triage":
-            return triage.handlers(db), {}
+            return triage.handlers(db, _models(home, stack)), {"lapses": partial(upkeep.keep_up, db)}
         case "enrich":
-            return {**enrich.handlers(db, home.vault, _models(home, stack)), **researching.wiring(home, stack)}, {}
+            for_documents = enrich.handlers(db, home.vault, _models(home, stack))
+            return {**for_documents, **researching.wiring(home, stack)}, asking.cache_loops(home, stack)
         case "retrieve":
             for_questions, loops = asking.wiring(home, stack, "retrieve")
             return {**retrieve.handlers(db, home.index, settings), **for_questions}, loops
         case "compose":
             for_questions, loops = asking.wiring(home, stack, "compose")
-            return {**compose.handlers(db, _models(home, stack), settings), **for_questions}, loops
+            for_drafts = compose.handlers(db, _models(home, stack), settings)
+            return {**for_drafts, **follow_ups.handlers(has_writer=home.has_writer()), **for_questions}, loops
         case "notify":
             from mailwright.notify import handlers as notify
             from mailwright.notify.telegram.poller import poll

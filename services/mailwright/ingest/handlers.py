@@ -29,6 +29,6 @@ async def store_paper(event: PaperReceived) -> Outcome:
 async def discard_paper(event: PaperDiscarded) -> Outcome:
     def discard(tx: Tx) -> None:
         if is_paper(message := messages.get(tx, event.owner, event.message)):
-            removal._remove(tx, message)
+            removal.remove(tx, message)
 
     return discard

@@ -1,5 +1,7 @@
 """Takes mail out of the store, and with that out of the index and the chat."""
 
+from collections.abc import Sequence
+
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailDeleted
 from mailwright_core.conversation import revisions
@@ -12,6 +14,7 @@ from mailwright_core.store import (
     files,
     holdings,
     indexing,
+    items,
     lessons,
     messages,
     owners,
@@ -48,9 +51,19 @@ def exclude(tx: Tx, owner: str, sender: str) -> list[str]:
     for message in covered:
         if any(draft.state == "sending" for draft in drafts.of_messages(tx, message.owner, [message.id])):
             raise PassingError(_BUSY)
-        _remove(tx, message)
+        remove(tx, message)
     files.drop_unlisted(tx, owner)
     return [message.id for message in covered]
+
+
+def expire(tx: Tx, owner: str, old: Sequence[str]) -> None:
+    """It stays in the mailbox. What the owner has yet to deal with stays here too."""
+    owners.lock(tx, owner)
+    for message in messages.get_many(tx, owner, old).values():
+        item = items.find(tx, owner, message.id)
+        if not (item and item.matters and item.state != "done") and not _is_being_answered(tx, message):
+            remove(tx, message)
+    files.drop_unlisted(tx, owner)
 
 
 def disconnect(tx: Tx, account: Account) -> list[str]:
@@ -69,7 +82,7 @@ def _remove_if_unheld(tx: Tx, message: Message) -> bool:
     """Mail that another account holds, or that came from a file, stays."""
     unheld = not message.imported and not holdings.of_message(tx, message.owner, message.id)
     if unheld:
-        _remove(tx, message)
+        remove(tx, message)
     return unheld
 
 
@@ -80,7 +93,7 @@ def _is_being_answered(tx: Tx, message: Message) -> bool:
     )
 
 
-def _remove(tx: Tx, message: Message) -> None:
+def remove(tx: Tx, message: Message) -> None:
     lessons.forget_facts(tx, message)
     messages.remove(tx, message)
     questions.forget_message(tx, message.owner, message.id)

@@ -1,8 +1,9 @@
 """What a card says, wherever it is shown. Passwords and login codes in mail never reach it."""
 
 from collections.abc import Iterable
+from datetime import date
 
-from mailwright.notify import documents, research
+from mailwright.notify import documents, judgement, research
 from mailwright.notify.blocks import BREAK, Block, cut, shorten
 from mailwright.notify.words import Words
 from mailwright_core.mail.message import Address, Attachment, Mail
@@ -29,31 +30,35 @@ def of_draft(tx: Tx, draft: Draft) -> list[Block]:
 def whole(tx: Tx, message: Message, verdict: Verdict | None, reply: Reply) -> list[Block]:
     words = Words.of(tx, message.owner)
     about = of_mail(tx, message, verdict, words, reply.wording.gist)
-    return [*about, BREAK, *_proposal(reply, words), *_sources(tx, message.owner, reply, words)]
+    sources = [] if _is_calm(words) else _sources(tx, message.owner, reply, words)
+    proposal = _proposal(reply, words)
+    # A gap quotes the mail. A draft without one is what an approval covers, and is shown as it is.
+    return [*about, BREAK, *(research.disarmed(tx, message, proposal) if reply.gaps else proposal), *sources]
 
 
 def of_mail(tx: Tx, message: Message, verdict: Verdict | None, words: Words, gist: str = "") -> list[Block]:
     mail = message.mail
-    own_words = cut(indexing.searchable_text(message).strip(), _OWN_WORDS)
-    facts = [
-        words("card.urgent") if verdict and verdict.priority == "P1" else "",
-        words("card.due", day=words.day(verdict.deadline)) if verdict and verdict.deadline else "",
-    ]
+    own_words = "" if words.chosen.brief else cut(indexing.written_text(message).strip(), _OWN_WORDS)
+    judged = None if message.own else verdict
     attached = shorten(", ".join(one.filename or one.content_type for one in mail.attachments), 200)
     blocks = [
-        Block(" · ".join(filter(None, facts)), "bold"),
+        Block(judgement.headline(judged, words) if judged else "", "bold"),
+        Block(words("card.forged") if judged and judged.forged else ""),
         Block(shorten(gist or (verdict.gist if verdict else ""), 300)),
         Block(words("card.encrypted")) if mail.encrypted else Block(own_words, "folded"),
         Block(attached and words("card.attached", names=attached)),
         *documents.blocks(tx, message, words),
         *research.blocks(tx, message, words),
+        Block(judgement.why(judged, words) if judged and not _is_calm(words) else ""),
     ]
-    return [*heading(mail, words), *(block for block in blocks if block.text)]
+    nudge = [Block(words("card.no_answer", who=people(mail.to), day=words.day(_day(message, words))))]
+    shown = [*heading(mail, words), *(block for block in blocks if block.text)]
+    return research.disarmed(tx, message, [*nudge, *shown] if message.own and verdict else shown)
 
 
 def heading(mail: Mail, words: Words) -> list[Block]:
     sender = cut(people([mail.sender]), 500) or words("card.no_sender")
-    return [Block(f"✉️ {sender}"), Block(subject(mail) or words("card.no_subject"), "bold")]
+    return [Block(words("card.sender", who=sender)), Block(subject(mail) or words("card.no_subject"), "bold")]
 
 
 def caution(one: Caution, words: Words = Words()) -> str:  # noqa: B008 - it is frozen
@@ -77,6 +82,14 @@ def people(some: Iterable[Address]) -> str:
     return ", ".join(str(Address(name=shorten(one.name, 80), address=one.address)) for one in some)
 
 
+def _is_calm(words: Words) -> bool:
+    return words.chosen.brief or words.chosen.mode == "focus"
+
+
+def _day(message: Message, words: Words) -> date:
+    return message.date.astimezone(words.chosen.zone).date()
+
+
 def _proposal(reply: Reply, words: Words) -> list[Block]:
     """Nothing here is ever shortened: it is what an approval covers."""
     envelope, wording = reply.envelope, reply.wording
@@ -89,8 +102,8 @@ def _proposal(reply: Reply, words: Words) -> list[Block]:
         Block(words("card.subject", subject=envelope.subject) if reply.kind == "new" else ""),
         Block(wording.body, "quote"),
         Block(words("card.forwards") if reply.kind == "forward" else ""),
-        *(Block(f"📎 {sized(file)}") for file in reply.files),
-        *(Block(f"⚠️ {caution(one, words)}") for one in reply.cautions),
+        *(Block(words("card.file", name=sized(file))) for file in reply.files),
+        *(Block(words("card.caution", text=caution(one, words))) for one in reply.cautions),
     ]
     return [block for block in blocks if block.text]
 
@@ -114,7 +127,7 @@ def _sources(tx: Tx, owner: str, reply: Reply, words: Words) -> list[Block]:
 
 def title_of(message: Message, words: Words) -> str:
     who = words("card.you") if message.own else name(message.mail.sender)
-    return words("card.source", day=words.day(message.date.astimezone().date()), who=who, subject=subject(message.mail))
+    return words("card.source", day=words.day(_day(message, words)), who=who, subject=subject(message.mail))
 
 
 def passage(message: Message, start: int, end: int, length: int) -> str:

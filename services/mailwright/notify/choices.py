@@ -5,7 +5,7 @@ from typing import Literal
 from mailwright_core import gaps
 from mailwright_core.conversation import revisions
 from mailwright_core.reply import ABOUT_THE_FACTS, Reply
-from mailwright_core.store import drafts
+from mailwright_core.store import audit, drafts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
 
@@ -16,6 +16,13 @@ Typing = Literal["edit", "fill", "rewrite"]
 Choice = Tap | Typing | Literal["translate_reply"]
 
 LEAVE_OUT = "-"
+
+_AUDITED = {
+    **dict.fromkeys(("send", "retry", "resend"), "approved"),
+    **dict.fromkeys(("reject", "leave"), "rejected"),
+    "undo": "undone",
+    "arrived": "confirmed",
+}
 
 
 def offered(draft: Draft) -> list[list[Choice]]:
@@ -74,7 +81,10 @@ def tap(tx: Tx, draft: Draft, choice: Tap, undo_seconds: float, *, in_chat: bool
             moved = drafts.reject(tx, draft, draft.turn)
         case "arrived":
             moved = drafts.confirm_sent(tx, draft, draft.outgoing_id)
-    return drafts.get(tx, draft.owner, draft.id) if moved else None
+    if not moved:
+        return None
+    audit.note(tx, draft.owner, "chat" if in_chat else "terminal", f"{reply.kind}.{_AUDITED[choice]}", draft.id)
+    return drafts.get(tx, draft.owner, draft.id)
 
 
 def latest(tx: Tx, draft: Draft) -> Reply:

@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from mailwright.notify.attention.attend import attend
 from mailwright.notify.blocks import Block
-from mailwright.notify.telegram import answers, cards, features, layout, notices, prompts, router, transfers
+from mailwright.notify.telegram import answers, cards, features, layout, notices, prompts, router, tending, transfers
 from mailwright.notify.telegram.bot import Bot, Manner
 from mailwright.notify.telegram.chat import Chat, Wanted
 from mailwright.notify.telegram.feature import Screen
@@ -14,8 +15,9 @@ from mailwright.notify.telegram.visit import House
 from mailwright.notify.words import Words
 from mailwright_core import contracts as c
 from mailwright_core.bus import Handlers, Later, Outcome, deliveries
+from mailwright_core.conversation import progress
 from mailwright_core.errors import MailwrightError
-from mailwright_core.store import owners, posts
+from mailwright_core.store import drafts, owners, posts
 from mailwright_core.store.database import Database, Tx
 
 E = TypeVar("E", bound=c.Event)
@@ -26,15 +28,15 @@ def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
     return {
         "notify.updates": {c.UpdateReceived: notify.act_on_update},
         "notify.overdue": {c.MailTriaged: notify.check_urgent_mail},
+        "notify.attention": dict.fromkeys((c.MailTriaged, c.MailDeleted, c.AttentionDue), look_after),
         "notify.chat": {
             c.DraftComposed: notify.show_draft,
             c.DraftChanged: notify.show_draft,
-            c.MailTriaged: notify.show_mail_without_draft,
-            c.DraftOverdue: notify.show_mail_without_draft,
+            c.DraftOverdue: notify.show_mail,
             c.MailDeleted: notify.withdraw_cards,
             c.AttachmentsRequested: notify.send_attachments,
             c.ChatPaired: notify.welcome,
-            c.CardOutdated: notify.redraw_cards,
+            c.CardOutdated: notify.show_mail,
             c.ViewRequested: lambda event: notify.show_view(event, event.view, event.subject, event.post),
             c.LinkRead: lambda event: notify.show_view(event, "link", f"{event.message} {event.link}"),
             c.FormPrepared: lambda event: notify.show_view(event, "form", event.form),
@@ -46,6 +48,7 @@ def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
             c.QuestionParked: notify.telling(answers.failed, can_wait=False),
             c.InstructionFailed: notify.telling(notices.instruction_failed, can_wait=False),
             c.BudgetReached: notify.telling(notices.budget_reached, can_wait=False),
+            c.ChoreEnded: notify.telling(notices.chore_ended, can_wait=False),
             c.ReplyBounced: notify.telling(notices.bounced),
             c.MailParked: notify.telling(notices.mail_parked),
             c.DraftParked: notify.telling(notices.draft_parked),
@@ -55,6 +58,10 @@ def handlers(db: Database, bot: Bot | None, house: House) -> Handlers:
             c.HistoryIndexed: notify.telling(notices.history_indexed),
         },
     }
+
+
+async def look_after(event: c.Event) -> Outcome:
+    return lambda tx: attend(tx, event.owner)
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,11 @@ class Notify:
         return None
 
     async def show_draft(self, event: c.DraftEvent) -> Outcome:
+        def follow(tx: Tx) -> None:
+            owners.lock(tx, event.owner)
+            progress.follow(tx, drafts.get(tx, event.owner, event.draft))
+
+        await self.db.write(follow)
         if chat := await self._chat(event.owner):
             await cards.refresh(chat, event.draft, self.house.undo_seconds)
         return None
@@ -82,23 +94,10 @@ class Notify:
         urgent = event.priority == "P1" and event.needs_reply
         return c.DraftOverdue(owner=event.owner, message=event.message) if urgent else None
 
-    async def show_mail_without_draft(self, event: c.MailTriaged | c.DraftOverdue) -> Outcome:
-        if isinstance(event, c.MailTriaged) and (event.needs_reply or event.priority not in ("P1", "P2")):
-            return None
+    async def show_mail(self, event: c.CardOutdated | c.DraftOverdue) -> Outcome:
         if chat := await self._chat(event.owner):
-            note = "draft_late" if isinstance(event, c.DraftOverdue) else "no_draft"
-            for page in await self.db.read(cards.plain, event.owner, event.message, note):
-                await chat.show(page)
-        return None
-
-    async def redraw_cards(self, event: c.CardOutdated) -> Outcome:
-        if chat := await self._chat(event.owner):
-            shown = await self.db.read(posts.about, event.owner, chat.key, event.message)
-            for draft in {post.draft for post in shown if post.draft and post.buttons}:
-                await cards.refresh(chat, draft, self.house.undo_seconds)
-            if any(post.key == f"mail {event.message} 0" for post in shown):
-                for page in await self.db.read(cards.plain, event.owner, event.message, "no_draft"):
-                    await chat.show(page)
+            late = isinstance(event, c.DraftOverdue)
+            await cards.refresh_mail(chat, event.message, self.house.undo_seconds, late=late)
         return None
 
     async def show_view(self, event: c.Event, view: str, subject: str, key: str | None = None) -> Outcome:
@@ -136,10 +135,11 @@ class Notify:
         """A notice that `can_wait` is kept for an owner who has not paired yet."""
 
         async def tell(event: E) -> Outcome:
-            wanted = await self.db.read(lambda tx: notice(tx, event, Words.of(tx, event.owner)))
+            words = await self.db.read(Words.of, event.owner)
+            wanted = await self.db.read(notice, event, words)
             if chat := await self._chat(event.owner):
                 for one in wanted:
-                    await chat.show(one)
+                    await chat.show(replace(one, silent=one.silent or tending.is_silent(words)))
             elif wanted and can_wait:
                 raise Later(24 * 3600, "Waiting for the owner to pair a chat.")
             return None

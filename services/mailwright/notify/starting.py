@@ -18,9 +18,9 @@ def blank_reply(tx: Tx, owner: Owner, message: Message, *, rewritable: bool) -> 
     return Reply(envelope=addressed, wording=wording, cautions=cautions, rewritable=rewritable)
 
 
-def forward(tx: Tx, owner: Owner, message: Message, *, rewritable: bool) -> Draft:
+def forward(tx: Tx, owner: Owner, message: Message, *to: Address, rewritable: bool) -> Draft:
     sender = envelope.for_reply(tx, owner, message)[0].sender
-    addressed = Envelope(sender=sender, to=(), subject=f"Fwd: {bare(message.mail.subject)}")
+    addressed = Envelope(sender=sender, to=to, subject=f"Fwd: {bare(message.mail.subject)}")
     return _start(tx, owner, message.id, "forward", addressed, rewritable=rewritable)
 
 
@@ -34,7 +34,7 @@ def new_mail(tx: Tx, owner: Owner, *, rewritable: bool) -> Draft | None:
 
 def _start(tx: Tx, owner: Owner, message: str | None, kind: Kind, addressed: Envelope, *, rewritable: bool) -> Draft:
     for abandoned in drafts.in_states(tx, owner.id, ["pending"]):
-        if abandoned.reply.lacks:
+        if abandoned.reply.lacks and not addressed.to:
             drafts.reject(tx, abandoned, abandoned.turn)
     reply = Reply(kind=kind, envelope=addressed, wording=_blank(owner.language or "en"), rewritable=rewritable)
     return drafts.add(tx, owner.id, message, clock.new_id(), reply)

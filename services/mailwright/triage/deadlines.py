@@ -20,13 +20,23 @@ _PLAIN = str.maketrans("’ʼ־", "''-", _DIRECTION_MARKS)
 
 def find(sentence: str, written: date) -> date | None:
     """The earliest deadline in a sentence that was written on that day."""
+    return min(_days(sentence, written, None), default=None)
+
+
+def find_appointment(sentence: str, written: date) -> date | None:
+    """The first day to come that a sentence names, after whatever word: "am 15.03.", "15 марта"."""
+    return min((day for day in _days(f"on {sentence}", written, r"\w+[,.]?") if day >= written), default=None)
+
+
+def _days(sentence: str, written: date, by: str | None) -> Iterator[date]:
     text = " ".join(sentence.translate(_PLAIN).lower().split())
-    return min((day for reader in _readers() for day in reader.deadlines(text, written)), default=None)
+    return (day for reader in _readers(by) for day in reader.deadlines(text, written))
 
 
 @cache
-def _readers() -> list["_Reader"]:
-    return [_Reader(language, words.calendar) for language, words in by_language().items()]
+def _readers(by: str | None) -> list["_Reader"]:
+    other = {"by": by} if by else {}
+    return [_Reader(language, words.calendar.model_copy(update=other)) for language, words in by_language().items()]
 
 
 class _Reader:

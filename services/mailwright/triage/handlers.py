@@ -1,70 +1,82 @@
-"""Each new mail is judged, and settles what it means for the drafts of its thread."""
+"""Each new mail is judged, and judged again when its attachments are read or the owner knows better."""
 
+from datetime import timedelta
 from functools import partial
 
-from mailwright.triage.rules import Standing, judge
-from mailwright_core.bus import Handlers, Outcome, emit
-from mailwright_core.contracts import MailReceived, MailTriaged, ReplyBounced
-from mailwright_core.conversation import envelope, revisions
-from mailwright_core.conversation.sequel import Thread
-from mailwright_core.store import drafts, messages, owners, verdicts
+from mailwright.triage import arrival, backlog, feedback
+from mailwright.triage.assessment import decide
+from mailwright_core import contracts as c
+from mailwright_core.bus import Handlers, Outcome
+from mailwright_core.conversation import progress
+from mailwright_core.models import Models
+from mailwright_core.store import agendas, corrections, items, messages, preferences, signals
 from mailwright_core.store.database import Database, Tx
-from mailwright_core.store.messages import Message
-from mailwright_core.verdict import Verdict
+
+# With more than this waiting, the model would hold up urgent mail among it.
+_CROWD = 25
+_AFTER_A_FORM = timedelta(days=14)
 
 
-def handlers(db: Database) -> Handlers:
-    return {"triage.mail": {MailReceived: partial(triage_mail, db=db)}}
+def handlers(db: Database, models: Models) -> Handlers:
+    return {
+        "triage.mail": {c.MailReceived: partial(triage_mail, db=db, models=models)},
+        "triage.learning": {
+            c.FeedbackGiven: partial(take_feedback, db=db),
+            c.DocumentsChanged: partial(weigh_documents, db=db),
+            c.HistoryImported: partial(list_backlog, db=db),
+            c.MailChanged: note_move,
+            c.FormSubmitted: remind_of_form,
+        },
+    }
 
 
-async def triage_mail(event: MailReceived, db: Database) -> Outcome:
-    verdict = await db.read(lambda tx: assess(tx, messages.get(tx, event.owner, event.message)))
-    return lambda tx: _record(tx, messages.get(tx, event.owner, event.message), verdict)
+async def triage_mail(event: c.MailReceived, db: Database, models: Models) -> Outcome:
+    message = await db.read(messages.get, event.owner, event.message)
+    crowded = await db.read(agendas.unjudged, event.owner) > _CROWD
+    verdict = await decide(db, None if crowded else models, message)
+    return lambda tx: arrival.record(tx, messages.get(tx, event.owner, event.message), verdict)
 
 
-def assess(tx: Tx, message: Message) -> Verdict:
-    owner, mail = owners.get(tx, message.owner), message.mail
-    tagged = {person.address for person in (*mail.to, *mail.cc) if owner.owns(person.address)}
-    standing = Standing(
-        own=message.own or owner.owns(mail.correspondent),
-        addresses=owner.addresses | tagged | {envelope.for_reply(tx, owner, message)[0].sender.address},
-        owner_name=owner.full_name,
-        known_sender=messages.owner_wrote_to(tx, owner.id, mail.correspondent),
-        in_conversation=any(other.own for other in messages.thread(tx, message)),
-        date=message.date,
-    )
-    verdict = judge(mail, standing)
-    return verdict if envelope.recipients(owner, mail) else verdict.model_copy(update={"needs_reply": False})
+async def take_feedback(event: c.FeedbackGiven, db: Database) -> Outcome:
+    def learn(tx: Tx) -> str | None:
+        if event.correction is None:
+            return None
+        feedback.learn(tx, correction := corrections.get(tx, event.owner, event.correction))
+        return correction.message
+
+    # Judging all open mail takes a while, so it is done outside the transaction that others wait for.
+    changed = await db.read(feedback.changed_verdicts, event.owner, await db.write(learn))
+    return lambda tx: feedback.record_verdicts(tx, event.owner, changed)
 
 
-def _record(tx: Tx, message: Message, verdict: Verdict) -> None:
-    if verdicts.find(tx, message):
-        return
-    _trace_to_reply(tx, message)
-    thread = Thread.around(tx, message)
-    for draft in thread.drafts:
-        if draft.state in drafts.OPEN:
-            revisions.reconsider(tx, draft)
-    if not verdict.needs_reply and _inherits_a_question(tx, thread):
-        verdict = verdict.model_copy(update={"needs_reply": True})
-    verdicts.put(tx, message, verdict)
-    ids = {"owner": message.owner, "message": message.id}
-    emit(tx, MailTriaged(**ids, priority=verdict.priority, needs_reply=verdict.needs_reply))
+async def weigh_documents(event: c.DocumentsChanged, db: Database) -> Outcome:
+    verdict = await db.read(feedback.judge_again, await db.read(messages.get, event.owner, event.message))
+    return lambda tx: feedback.record_verdicts(tx, event.owner, [(event.message, verdict)])
 
 
-def _inherits_a_question(tx: Tx, thread: Thread) -> bool:
-    """A postscript withdraws the card of the mail before it, so its own card has to answer that mail."""
-    if thread.message.own or thread.message.mail.automated:
-        return False
-    earlier = thread.unanswered()
-    return any(thread.line(one) or ((found := verdicts.find(tx, one)) and found.needs_reply) for one in earlier)
+async def list_backlog(event: c.HistoryImported, db: Database) -> Outcome:
+    found = await db.read(backlog.find, event.owner)
+    return lambda tx: backlog.record(tx, event.owner, found)
 
 
-def _trace_to_reply(tx: Tx, message: Message) -> None:
-    """A bounce says that a reply of ours did not arrive; its copy in Sent, that one in doubt did go out."""
-    mail = message.mail
-    if mail.bounced_id and (bounced := drafts.sent_as(tx, message.owner, mail.bounced_id)):
-        emit(tx, ReplyBounced(**bounced.ids, bounce=message.id))
-    copied = drafts.sent_as(tx, message.owner, mail.message_id) if message.own and mail.message_id else None
-    if copied and copied.doubted:
-        drafts.confirm_sent(tx, copied, mail.message_id)
+async def note_move(event: c.MailChanged) -> Outcome:
+    def record(tx: Tx) -> None:
+        message, item = messages.get(tx, event.owner, event.message), items.find(tx, event.owner, event.message)
+        if event.place == "spam" or event.unread:
+            signals.note(tx, message, "spam" if event.place == "spam" else "archived_unread")
+        # People also archive what they have yet to do.
+        if item and (event.place == "spam" or not (item.need or item.deadline)):
+            progress.dismiss(tx, item)
+
+    return record
+
+
+async def remind_of_form(event: c.FormSubmitted) -> Outcome:
+    def record(tx: Tx) -> None:
+        item = items.find(tx, event.owner, event.message)
+        if item and item.occasion != "form":
+            chosen = preferences.of_owner(tx, event.owner)
+            wake_at = chosen.morning(chosen.today() + _AFTER_A_FORM)
+            progress.put_off(tx, item, wake_at, occasion="form", deadline=None, need="action", matters=True)
+
+    return record

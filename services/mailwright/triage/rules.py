@@ -1,21 +1,47 @@
-"""How much a mail matters, and whether it needs a reply. In doubt it does: a missed question costs more than a card."""
+"""How much a mail matters by its headers, its words and the owner's history with its sender.
+
+In doubt it needs a reply: a missed question costs more than a card.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
-from mailwright.triage import deadlines
+from mailwright.triage import actions, deadlines
 from mailwright.triage.audience import audience
 from mailwright.triage.gist import gist
 from mailwright.triage.words import says
+from mailwright_core import authorities
+from mailwright_core.conversation.habits import Habit
 from mailwright_core.mail import subjects
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.sentences import own_sentences
-from mailwright_core.verdict import Priority, Verdict
+from mailwright_core.verdict import Action, Grounds, Priority, Verdict
 
 _SOON = timedelta(days=2)
+_FAST = timedelta(hours=1)
 _MOST_SENTENCES = 200
 _LONGEST_SENTENCE = 1000
+_NEVER = 5
+
+# For each sort of mail, its priority and how far that can be relied on.
+_SORTS: dict[str, tuple[Priority, float]] = {
+    "own": ("P4", 1.0),
+    "auto-reply": ("P4", 0.9),
+    "newsletter": ("P4", 0.8),
+    "bounce": ("P3", 0.9),
+    "encrypted": ("P3", 0.7),
+    "thanks": ("P3", 0.8),
+    "list": ("P3", 0.7),
+    "notification": ("P3", 0.6),
+    "broadcast": ("P3", 0.6),
+    "copied": ("P3", 0.6),
+    "informs": ("P3", 0.5),
+    "answers": ("P2", 0.7),
+    "asks": ("P2", 0.8),
+}
+_WANTS_NOTHING = ("own", "auto-reply", "newsletter", "bounce", "list")
+_TO_THE_OWNER = ("asks", "answers", "informs")
 
 
 @dataclass(frozen=True)
@@ -30,26 +56,81 @@ class Standing:
     in_conversation: bool
     """The owner has written in this thread."""
     date: datetime
-    """The mail's; deadlines count from it."""
+    """The mail's, in the owner's time zone. Deadlines count from it."""
+    habit: Habit = field(default_factory=Habit)
+    forged: bool = False
 
     @property
     def familiar(self) -> bool:
-        return self.known_sender or self.in_conversation
+        return (self.known_sender or self.in_conversation) and not self.forged
 
 
 def judge(mail: Mail, standing: Standing) -> Verdict:
-    own_words = [] if mail.encrypted else own_sentences(mail.new_text)[:_MOST_SENTENCES]
+    sentences = [] if mail.encrypted else own_sentences(mail.new_text)[:_MOST_SENTENCES]
+    own_words = [sentence[:_LONGEST_SENTENCE] for sentence in sentences]
     asks = [] if mail.encrypted else _asks(mail)
     reason = _reason(mail, standing, own_words, asks)
-    is_noise = reason in ("own", "auto-reply", "newsletter")
-    deadline = None if is_noise or reason in ("bounce", "list") else _deadline(mail, standing, own_words, asks)
-    return Verdict(
-        priority="P4" if is_noise else _priority(mail, standing, reason, deadline, own_words),
+    action, deadline = None, None
+    if reason not in _WANTS_NOTHING:
+        action, calling = (None, []) if reason == "copied" else actions.wanted([mail.subject, *own_words])
+        # What a person asks for in so many words is dealt with by the reply.
+        action = None if reason == "asks" and action != "pay" else action
+        deadline = _deadline(mail, standing, own_words, [*asks[:_MOST_SENTENCES], *calling], action)
+    priority, confidence = _SORTS[reason]
+    verdict = Verdict(
+        priority=priority,
         needs_reply=reason == "asks",
         deadline=deadline,
         gist=gist(mail, own_words, asks, is_bulk=bool(mail.automated) or reason == "broadcast"),
         reason=reason,
+        confidence=confidence,
+        action=action,
+        folder=actions.folder(mail, reason, authority=is_authority(mail, standing)),
+        forged=standing.forged,
     )
+    return weigh(verdict, mail, standing, own_words)
+
+
+def weigh(verdict: Verdict, mail: Mail, standing: Standing, own_words: Sequence[str] = ()) -> Verdict:
+    """Give it the priority that its sender, its deadline and its action earn."""
+    if verdict.reason == "bounce" and mail.bounced_id:
+        return verdict.but(priority="P2")
+    if verdict.reason in _WANTS_NOTHING:
+        return verdict
+    if grounds := _urgency(verdict, mail, standing, own_words):
+        return verdict.but(priority="P1", grounds=grounds, confidence=0.8)
+    if is_authority(mail, standing):
+        return verdict.but(priority="P2", grounds="authority", confidence=0.9)
+    habit, personal = standing.habit, verdict.reason in _TO_THE_OWNER
+    # "Check your account by tomorrow" is how a stranger fishes.
+    binding = personal or verdict.action in ("pay", "sign", "attend")
+    if (verdict.deadline and binding) or (standing.familiar and (verdict.action or verdict.reason == "encrypted")):
+        return verdict.but(priority="P2", confidence=0.8)
+    if verdict.reason == "informs" and standing.familiar and habit.answered >= max(2, 0.6 * habit.received):
+        return verdict.but(priority="P2", grounds="usually_answered", confidence=0.7)
+    if verdict.reason == "asks" and not standing.familiar and not habit.answered and habit.received >= _NEVER:
+        return verdict.but(priority="P3", needs_reply=False, grounds="never_answered", confidence=0.7)
+    return verdict
+
+
+def is_authority(mail: Mail, standing: Standing) -> bool:
+    return not standing.forged and authorities.is_authority(mail.sender)
+
+
+def _urgency(verdict: Verdict, mail: Mail, standing: Standing, own_words: Sequence[str]) -> Grounds | None:
+    """Anyone can write "urgent" or "by tomorrow", so it counts only from someone whom the owner has cause to trust."""
+    trusted = standing.familiar and verdict.reason in _TO_THE_OWNER
+    official = not standing.forged and authorities.has_official_domain(mail.sender)
+    if (trusted or official) and verdict.deadline and verdict.deadline - standing.date.date() <= _SOON:
+        return "due_soon"
+    if not (trusted and verdict.needs_reply):
+        return None
+    sentences, habit = (mail.subject, *own_words), standing.habit
+    if any(says("urgent", each) and not says("not_urgent", each) for each in sentences):
+        return "urgent"
+    at_once = habit.answered >= max(3, 0.8 * habit.received) and habit.delay <= _FAST
+    can_wait = verdict.deadline or any(says("not_urgent", each) for each in sentences)
+    return "answered_fast" if at_once and not can_wait else None
 
 
 def _asks(mail: Mail) -> list[str]:
@@ -60,6 +141,8 @@ def _asks(mail: Mail) -> list[str]:
 def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> str:
     if standing.own:
         return "own"
+    if mail.automated == "newsletter" and _is_bill(mail, standing, own_words):
+        return "notification"
     if mail.automated:
         return mail.automated
     if mail.encrypted:
@@ -80,32 +163,29 @@ def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequ
     return "answers" if standing.in_conversation else "informs"
 
 
+def _is_bill(mail: Mail, standing: Standing, own_words: Sequence[str]) -> bool:
+    """Many companies send their bills and appointments with the headers of a newsletter."""
+    action, calling = actions.wanted([mail.subject, *own_words])
+    return action in ("pay", "attend") and _deadline(mail, standing, own_words, calling, action) is not None
+
+
 def _wants_reply(standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> bool:
     if any(ask.rstrip(" !)").endswith("?") for ask in asks):
         return True
     if any(says("no_reply", sentence) for sentence in own_words):
         return False
     # A stranger who only wants a link clicked is a machine that did not say so.
-    return any(standing.familiar or not says("click", ask) for ask in asks)
+    real = [ask for ask in asks if standing.familiar or not says("click", ask)]
+    return not all(map(actions.is_only_an_errand, real))
 
 
-def _deadline(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> date | None:
+def _deadline(
+    mail: Mail, standing: Standing, own_words: Sequence[str], wanting: Sequence[str], action: Action | None
+) -> date | None:
     """Only where something is wanted: "I am away until Friday" sets no deadline."""
     binding = [sentence for sentence in (mail.subject, *own_words) if says("obligation", sentence)]
-    sentences = dict.fromkeys(sentence[:_LONGEST_SENTENCE] for sentence in (*asks[:_MOST_SENTENCES], *binding))
-    return min(filter(None, (deadlines.find(sentence, standing.date.date()) for sentence in sentences)), default=None)
-
-
-def _priority(mail: Mail, standing: Standing, reason: str, deadline: date | None, own_words: Sequence[str]) -> Priority:
-    if reason == "bounce":
-        return "P2" if mail.bounced_id else "P3"
-    if reason == "encrypted":
-        return "P2" if standing.familiar else "P3"
-    if reason in ("list", "broadcast", "copied", "notification", "thanks"):
-        return "P3"
-    urgent = any(says("urgent", each) and not says("not_urgent", each) for each in (mail.subject, *own_words))
-    due_soon = deadline is not None and deadline - standing.date.date() <= _SOON
-    # Anyone can write "urgent" or "by tomorrow"; it counts only from someone whom the owner writes to.
-    if standing.familiar and (due_soon or (urgent and reason == "asks")):
-        return "P1"
-    return "P2" if reason in ("asks", "answers") or deadline else "P3"
+    sentences = dict.fromkeys(sentence[:_LONGEST_SENTENCE] for sentence in (*wanting, *binding))
+    days = [deadlines.find(sentence, standing.date.date()) for sentence in sentences]
+    if action == "attend":
+        days += [deadlines.find_appointment(one, standing.date.date()) for one in sentences if says("attend", one)]
+    return min(filter(None, days), default=None)

@@ -9,7 +9,7 @@ from mailwright.compose import learning
 from mailwright.compose.proposal import Composer
 from mailwright.ingest import intake
 from mailwright.retrieve.context import gather
-from mailwright.triage.handlers import assess
+from mailwright.triage.assessment import assess
 from mailwright_core.mail.parse import parse
 from mailwright_core.models import ModelFailed
 from mailwright_core.store import contexts, indexing, owners

@@ -10,7 +10,7 @@ from mailwright.compose.answers import excerpts
 from mailwright.compose.brief import Letter
 from mailwright.notify import card
 from mailwright.send import attempt
-from mailwright.triage.handlers import assess
+from mailwright.triage.assessment import assess
 from mailwright_core.answer import Passage
 from mailwright_core.privacy import SECRET_MARK, Masker
 from mailwright_core.store import exclusions, messages

@@ -1,6 +1,7 @@
 """The schema. A change here needs a migration; a test holds the two equal."""
 
 from mailwright_core.store.tables.answers import cache_counts, cache_entries, cache_generations, questions
+from mailwright_core.store.tables.attention import agendas, corrections, items, rules, senders, signals
 from mailwright_core.store.tables.chores import chores
 from mailwright_core.store.tables.columns import metadata
 from mailwright_core.store.tables.documents import papers, personal_fields
@@ -47,12 +48,14 @@ __all__ = [
     "accounts",
     "addressees",
     "addresses",
+    "agendas",
     "audit",
     "cache_counts",
     "cache_entries",
     "cache_generations",
     "chores",
     "contexts",
+    "corrections",
     "deliveries",
     "departed",
     "drafts",
@@ -66,6 +69,7 @@ __all__ = [
     "index_versions",
     "installation",
     "instructions",
+    "items",
     "leases",
     "lessons",
     "links",
@@ -82,7 +86,10 @@ __all__ = [
     "profiles",
     "questions",
     "research_reports",
+    "rules",
     "saved_replies",
+    "senders",
+    "signals",
     "spending",
     "spent_days",
     "thread_keys",

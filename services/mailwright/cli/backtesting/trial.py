@@ -15,7 +15,7 @@ from mailwright.compose import material
 from mailwright.compose.briefing import brief_for
 from mailwright.compose.proposal import Composer
 from mailwright.retrieve.context import gather
-from mailwright.triage.handlers import assess
+from mailwright.triage.assessment import assess
 from mailwright_core.models import Models
 from mailwright_core.reply import Reply
 from mailwright_core.store import spending

@@ -19,7 +19,7 @@ def answer(tx: Tx, event: AnswerComposed, words: Words) -> list[Wanted]:
     blocks = [Block(shorten(question.text, 200), "bold"), Block(question.answer.text)]
     refresh = []
     if question.answer.cache:
-        blocks += [BREAK, Block(f"♻️ {words('answer.cached')}")]
+        blocks += [BREAK, Block(words("answer.cached"))]
         refresh = [[Button("refresh", question.id).labelled(words)]]
     return paged(Wanted(f"answer {question.id}", "", "answer", refresh, question=question.id), layout.pages(blocks))
 

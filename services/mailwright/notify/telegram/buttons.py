@@ -61,7 +61,7 @@ def of_draft(tx: Tx, draft: Draft, words: Words) -> Buttons:
 
 def of_mail(message: Message, words: Words) -> Buttons:
     files = [Button("files", message.id).labelled(words)] if message.mail.attachments else []
-    return [[*files, Button("forward", message.id).labelled(words)]]
+    return [[*files, *(Button(choice, message.id).labelled(words) for choice in ("forward", "sort"))]]
 
 
 def menu(tx: Tx, draft: Draft, words: Words) -> Buttons:
@@ -81,7 +81,7 @@ def menu(tx: Tx, draft: Draft, words: Words) -> Buttons:
     if draft.message and reply.kind == "reply":
         rows[-1].append(Button("forward", draft.message).labelled(words))
     saved = list(saved_replies.of_owner(tx, draft.owner))[:_MOST_SAVED]
-    return [*rows, *_in_pairs([button("saved", tag(name), f"📝 {name}") for name in saved])]
+    return [*rows, *in_pairs([button("saved", tag(name), words("card.saved", name=name)) for name in saved])]
 
 
 def people(draft: Draft, field: str, some: Sequence[Address]) -> Buttons:
@@ -90,5 +90,5 @@ def people(draft: Draft, field: str, some: Sequence[Address]) -> Buttons:
     return [[button.labelled(card.people([person]))] for button, person in picks]
 
 
-def _in_pairs(items: Sequence[T]) -> list[list[T]]:
+def in_pairs(items: Sequence[T]) -> list[list[T]]:
     return [list(items[start : start + 2]) for start in range(0, len(items), 2)]

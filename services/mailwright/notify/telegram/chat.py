@@ -66,9 +66,9 @@ class Chat:
         post = await self._post(wanted.key)
         if post is None:
             await self._send(wanted)
-        elif post.shown != wanted.shown and not (wanted.asking or wanted.document):
+        elif post.shown != wanted.shown and not wanted.document and (wanted.buttons or not wanted.asking):
             await self.bot.edit(self.user, post.number, wanted.html, wanted.buttons)
-            await self.db.write(posts.put, replace(post, shown=wanted.shown, buttons=bool(wanted.buttons)))
+            await self._record(wanted, post.number)
 
     async def close(self, done: Sequence[Post]) -> None:
         """Take their buttons away."""
@@ -84,6 +84,9 @@ class Chat:
             parent = await self._post(wanted.under) if wanted.under else None
             manner = Manner(wanted.asking, parent.number if parent else None, wanted.silent)
             number = await self.bot.send(self.user, wanted.html, wanted.buttons, manner)
+        await self._record(wanted, number)
+
+    async def _record(self, wanted: Wanted, number: int) -> None:
         post = Post(
             owner=self.owner,
             chat=self.key,

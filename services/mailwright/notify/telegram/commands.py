@@ -9,7 +9,7 @@ from mailwright_core.conversation import contacts
 from mailwright_core.store import drafts, messages, owners, questions, saved_replies
 from mailwright_core.store.posts import Post
 
-NAMES = ("pending", "ask", "write", "forward", "save", "saved", "unsave", "language", *features.COMMANDS, "help")
+NAMES = (*features.COMMANDS, "pending", "ask", "write", "forward", "save", "saved", "unsave", "language", "help")
 
 _LONGEST_NAME = 30
 
@@ -18,9 +18,9 @@ def on_command(visit: Visit, command: str, argument: str, post: Post | None) -> 
     """`post` is the one that the command replies to."""
     match command:
         case "pending":
-            return "" if cards.show_again(visit.tx, visit.owner.id, visit.chat) else visit.words("chat.none_waiting")
+            return "" if cards.show_again(visit.tx, visit.owner.id) else visit.words("chat.none_waiting")
         case "start":  # All that a user can do after clearing the chat.
-            cards.show_again(visit.tx, visit.owner.id, visit.chat)
+            cards.show_again(visit.tx, visit.owner.id, untold=False)
             return visit.words("chat.help")
         case "ask" if argument:
             questions.ask(visit.tx, visit.owner.id, argument, follows=post.question if post else None)

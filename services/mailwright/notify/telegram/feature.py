@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from mailwright.notify.blocks import BREAK, Block
+from mailwright.notify.telegram import layout
 from mailwright.notify.telegram.bot import Buttons
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import Wanted
@@ -27,6 +30,11 @@ class Screen:
     key: str
     """A new key for a post, or that of the post to draw anew."""
 
+    def post(self, blocks: Sequence[Block], buttons: Buttons = (), purpose: str = "list", **more: Any) -> list[Wanted]:
+        """The view as one silent post. It has to fit."""
+        html = layout.render([block for block in blocks if block.text or block is BREAK])
+        return [Wanted(self.key, html, purpose, [row for row in buttons if row], **{"silent": True, **more})]
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -39,3 +47,13 @@ class Feature:
     views: Mapping[str, Callable[[Screen], Sequence[Wanted]]] = field(default_factory=dict)
     buttons: Callable[[Tx, Message, Words], Buttons] | None = None
     """What it adds to a mail's card."""
+
+
+def showing(view: str) -> Callable[[Visit, str], str]:
+    """The command that only shows a view."""
+
+    def command(visit: Visit, _: str) -> str:
+        visit.show(view)
+        return ""
+
+    return command

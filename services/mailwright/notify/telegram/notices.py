@@ -10,7 +10,7 @@ from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import Wanted
 from mailwright.notify.words import Words
 from mailwright_core import contracts
-from mailwright_core.store import accounts, drafts, indexing, instructions, locations, messages, owners
+from mailwright_core.store import accounts, chores, drafts, indexing, instructions, locations, messages, owners
 from mailwright_core.store.database import Tx
 
 
@@ -30,6 +30,17 @@ def budget_reached(tx: Tx, event: contracts.BudgetReached, words: Words) -> list
 
 def bounced(tx: Tx, event: contracts.ReplyBounced, words: Words) -> list[Wanted]:
     return [Wanted(f"bounce {event.bounce}", layout.render(bounces.report(tx, event, words)))]
+
+
+def chore_ended(tx: Tx, event: contracts.ChoreEnded, words: Words) -> list[Wanted]:
+    chore = chores.get(tx, event.owner, event.chore)
+    who = card.name(messages.get(tx, event.owner, event.message).mail.sender)
+    if chore.state == "failed":
+        # A hundred mails that fail for one cause get one notice.
+        about = chore.id if chore.kind == "unsubscribe" else f"{chore.ordered_at:%F} {messages.key(chore.detail)}"
+        return [_notice(f"chore {about}", words(f"failed.{chore.kind}", who=who, detail=chore.detail))]
+    text = words("notice.unsubscribed", who=who)
+    return [replace(_notice(f"chore {chore.id}", text), silent=True)] if chore.kind == "unsubscribe" else []
 
 
 def mail_parked(tx: Tx, event: contracts.MailParked, words: Words) -> list[Wanted]:

@@ -2,12 +2,12 @@
 
 from mailwright.notify import card
 from mailwright.notify.blocks import Block, shorten
-from mailwright.notify.telegram import buttons, cards, layout
+from mailwright.notify.telegram import buttons, cards, features, layout, tending
 from mailwright.notify.telegram.chat import Wanted, paged
 from mailwright.notify.words import Words
 from mailwright_core.contracts import MenuRequested, TextRequested, TranslationComposed
 from mailwright_core.conversation import contacts
-from mailwright_core.store import drafts, instructions, owners
+from mailwright_core.store import drafts, instructions, items, messages, owners
 from mailwright_core.store.database import Tx
 
 _CONTACTS = 6
@@ -40,7 +40,19 @@ def menu(tx: Tx, event: MenuRequested, words: Words) -> list[Wanted]:
     if draft.state != "pending":
         return []
     html = layout.render([Block(words("prompt.more", who=card.addressee(draft)))])
-    about = Wanted(f"menu {event.id}", html, "card", buttons.menu(tx, draft, words), draft.message, draft.id)
+    rows = buttons.menu(tx, draft, words)
+    if item := items.find(tx, draft.owner, draft.line):
+        if tending.is_focused(item, words):  # Its card has left these out.
+            usual = [
+                [one for one in row if not one[1].startswith("more:")] for row in buttons.of_draft(tx, draft, words)
+            ]
+            rows = [
+                *filter(None, usual),
+                *features.buttons(tx, messages.get(tx, item.owner, item.message), words),
+                *rows,
+            ]
+        rows = [*rows, *tending.menu(item.message, words)]
+    about = Wanted(f"menu {event.id}", html, "card", rows, draft.message, draft.id)
     return [about.quietly_under(cards.key(draft.id))]
 
 

@@ -7,17 +7,17 @@ from datetime import datetime, timedelta
 
 from telegram import CallbackQuery, Message, Update
 
-from mailwright.notify.telegram import cards, commands, features, presses, texts
+from mailwright.notify.telegram import cards, commands, features, presses, texts, typed
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import chat_key
-from mailwright.notify.telegram.features import documents
+from mailwright.notify.telegram.features import documents, inbox, settings
 from mailwright.notify.telegram.visit import House, Upload, Visit
 from mailwright.notify.words import Words
 from mailwright_core import clock
 from mailwright_core.bus import Later, deliveries, emit
-from mailwright_core.contracts import ChatPaired
+from mailwright_core.contracts import AttentionDue, ChatPaired
 from mailwright_core.errors import Gone
-from mailwright_core.store import drafts, owners, pairings, posts, questions, updates
+from mailwright_core.store import owners, pairings, posts, questions, updates
 from mailwright_core.store.database import Tx
 from mailwright_core.store.posts import Post
 
@@ -47,6 +47,7 @@ def act(tx: Tx, update_id: str, house: House, upload: Upload | None) -> Answer |
         owners.lock(tx, owner.id)
         deliveries.hasten(tx, owner.id, "notify.chat")  # They may have just unblocked the bot.
         visit = Visit(tx, owner, chat, Words.of(tx, owner.id), house)
+        inbox.note_activity(visit)
     if press := update.callback_query:
         return Answer(user.id, _on_press(visit, press), press.id)
     # Correcting the text that one has sent to a card is like sending it again.
@@ -57,7 +58,7 @@ def act(tx: Tx, update_id: str, house: House, upload: Upload | None) -> Answer |
 
     command = _COMMAND.fullmatch((message.text or "").strip())
     if command and command[1] == "start" and command[2]:
-        text = _pair(tx, command[2], user.id, chat)
+        text = _pair(tx, command[2], user.id)
     elif visit is None:
         text = Words()("chat.stranger")
     else:
@@ -94,18 +95,16 @@ def _on_message(
         return features.REPLIES[post.purpose](visit, post, message.text or message.caption, upload)
     if upload and not post and not message.reply_to_message:
         return documents.on_paper(visit, upload, message.caption)
-    if message.text and (post.question if post else not message.reply_to_message):
-        questions.ask(visit.tx, visit.owner.id, message.text, follows=post.question if post else None)
-        return visit.words("chat.taken_as_question") if post is None and _may_be_a_reply(visit, message.text) else ""
-    if post is None or post.purpose in ("notice", "answer"):
+    if message.text and post and post.question:
+        questions.ask(visit.tx, visit.owner.id, message.text, follows=post.question)
+        return ""
+    if message.text and (post.purpose in ("card", "list") if post else not message.reply_to_message):
+        return typed.on_text(visit, post, message.text)
+    if post is None or post.purpose in ("notice", "answer", "list"):
         return visit.words("chat.which_mail")
     if message.text is None:
         return texts.on_content(visit, post, message.caption, upload)
     return texts.on_text(visit, post, message.text)
-
-
-def _may_be_a_reply(visit: Visit, text: str) -> bool:
-    return "?" not in text and bool(drafts.in_states(visit.tx, visit.owner.id, ["pending"]))
 
 
 def _answered_post(visit: Visit, message: Message, received_at: datetime) -> Post | None:
@@ -118,9 +117,11 @@ def _answered_post(visit: Visit, message: Message, received_at: datetime) -> Pos
     return last if last and last.awaits and received_at - last.posted_at < _PROMPT_STANDS else None
 
 
-def _pair(tx: Tx, code: str, user: int, chat: str) -> str:
+def _pair(tx: Tx, code: str, user: int) -> str:
     if (owner := pairings.redeem(tx, code, user)) is None:
         return Words()("chat.bad_code")
     emit(tx, ChatPaired(owner=owner))
-    cards.show_again(tx, owner, chat)
+    settings.begin_tour(tx, owner)
+    cards.show_again(tx, owner, untold=False)
+    emit(tx, AttentionDue(owner=owner))
     return ""

@@ -7,11 +7,29 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from mailwright_core.languages import words_in
+from mailwright_core.verdict import Folder
 
 AnyOf = Annotated[str, BeforeValidator(lambda entries: f"(?:{'|'.join(entries)})")]
 """A list of regular expressions in the file, and their alternation here."""
 
-Signal = Literal["urgent", "not_urgent", "no_reply", "click", "thanks", "small_talk", "obligation"]
+Signal = Literal[
+    "urgent",
+    "not_urgent",
+    "no_reply",
+    "click",
+    "thanks",
+    "small_talk",
+    "obligation",
+    "confirm",
+    "pay",
+    "attend",
+    "sign",
+    "check",
+    "settled",
+    "finance",
+    "orders",
+    "travel",
+]
 
 
 class Calendar(BaseModel):
@@ -40,6 +58,7 @@ class Words(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     signals: dict[Signal, AnyOf]
+    folders: dict[Folder, str]
     calendar: Calendar
 
 
@@ -51,6 +70,10 @@ def by_language() -> dict[str, Words]:
 def says(signal: Signal, text: str) -> bool:
     """In any language, since a short mail's own is easily mistaken."""
     return _pattern(signal).search(text.replace("’", "'").replace("ʼ", "'")) is not None
+
+
+def names_of(folder: Folder) -> str:
+    return " ".join(words.folders.get(folder, "") for words in by_language().values())
 
 
 @cache

@@ -81,6 +81,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", "address", name="addresses_pk"),
     )
     op.create_table(
+        "agendas",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("wake_at", sa.DateTime(), nullable=True),
+        sa.Column("flood", sa.Text(), nullable=True),
+        sa.Column("flood_at", sa.DateTime(), nullable=True),
+        sa.Column("active_since", sa.DateTime(), nullable=True),
+        sa.Column("active_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="agendas_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", name="agendas_pk"),
+    )
+    op.create_table(
         "audit",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("owner", sa.Text(), nullable=False),
@@ -287,6 +298,18 @@ def upgrade() -> None:
     op.create_index("questions_follows_ix", "questions", ["follows"], unique=False)
     op.create_index("questions_owner_ix", "questions", ["owner"], unique=False)
     op.create_table(
+        "rules",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("effect", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="rules_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="rules_pk"),
+    )
+    op.create_index("rules_owner_ix", "rules", ["owner"], unique=False)
+    op.create_table(
         "saved_replies",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -294,6 +317,29 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="saved_replies_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", "name", name="saved_replies_pk"),
     )
+    op.create_table(
+        "senders",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("counts", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Text(), nullable=True),
+        sa.Column("changed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="senders_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "address", name="senders_pk"),
+    )
+    op.create_table(
+        "signals",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("sender", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("mode", sa.Text(), nullable=False),
+        sa.Column("seconds", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="signals_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("owner", "message", "kind", name="signals_pk"),
+    )
+    op.create_index("signals_at_ix", "signals", ["at"], unique=False)
     op.create_table(
         "spending",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -364,6 +410,27 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="contexts_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("message", name="contexts_pk"),
     )
+    op.create_table(
+        "corrections",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=True),
+        sa.Column("draft", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Text(), nullable=True),
+        sa.Column("made", sa.Text(), nullable=True),
+        sa.Column("sender", sa.Text(), nullable=False),
+        sa.Column("traits", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="corrections_message_fk", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="corrections_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="corrections_pk"),
+    )
+    op.create_index("corrections_message_ix", "corrections", ["message"], unique=False)
+    op.create_index("corrections_owner_ix", "corrections", ["owner"], unique=False)
     op.create_table(
         "drafts",
         sa.Column("id", sa.Text(), nullable=False),
@@ -443,6 +510,32 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account", "message", name="holdings_pk"),
     )
     op.create_index("holdings_message_ix", "holdings", ["message"], unique=False)
+    op.create_table(
+        "items",
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("sender", sa.Text(), nullable=False),
+        sa.Column("series", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Text(), nullable=False),
+        sa.Column("deadline", sa.Date(), nullable=True),
+        sa.Column("need", sa.Text(), nullable=True),
+        sa.Column("matters", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("wake_at", sa.DateTime(), nullable=True),
+        sa.Column("occasion", sa.Text(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=True),
+        sa.Column("lead", sa.Text(), nullable=True),
+        sa.Column("judged_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["lead"], ["messages.id"], name="items_lead_fk", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["message"], ["messages.id"], name="items_message_fk", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="items_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("message", name="items_pk"),
+    )
+    op.create_index("items_lead_ix", "items", ["lead"], unique=False)
+    op.create_index("items_owner_state_since_ix", "items", ["owner", "state", "since"], unique=False)
+    op.create_index("items_owner_wake_at_ix", "items", ["owner", "wake_at"], unique=False)
+    op.create_index("items_summary_ix", "items", ["summary"], unique=False)
     op.create_table(
         "lessons",
         sa.Column("id", sa.Text(), nullable=False),

@@ -1,12 +1,15 @@
 """The parts of the bot besides drafts and questions."""
 
 from mailwright.notify.telegram.bot import Buttons
-from mailwright.notify.telegram.features import documents, forms, links
+from mailwright.notify.telegram.feature import Feature
+from mailwright.notify.telegram.features import corrections, documents, forms, inbox, links, memory, settings, sorting
 from mailwright.notify.words import Words
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
 
-_ALL = (documents.FEATURE, links.FEATURE, forms.FEATURE)
+_ALL: list[Feature] = [
+    part.FEATURE for part in (inbox, sorting, corrections, settings, memory, documents, links, forms)
+]
 
 COMMANDS = {name: command for feature in _ALL for name, command in feature.commands.items()}
 PRESSES = {choice: press for feature in _ALL for choice, press in feature.presses.items()}

@@ -1,0 +1,25 @@
+"""Tells the mail of authorities, city offices and insurers by its sender."""
+
+import re
+from functools import cache
+
+from mailwright_core.languages import words_in
+from mailwright_core.mail.message import Address
+
+
+def is_authority(sender: Address) -> bool:
+    """Also by a name, which anyone can take."""
+    labels = sender.address.rpartition("@")[2].split(".")
+    names = f"{sender.name}, {re.sub('[-.]', ' ', '.'.join(labels[:-1]))}"
+    return has_official_domain(sender) or _pattern("names").search(names) is not None
+
+
+def has_official_domain(sender: Address) -> bool:
+    labels = sender.address.rpartition("@")[2].split(".")
+    return any(_pattern("domains").fullmatch(".".join(labels[start:])) for start in range(len(labels)))
+
+
+@cache
+def _pattern(key: str) -> re.Pattern[str]:
+    entries = (entry for words in words_in(__name__).values() for entry in words[key])
+    return re.compile(rf"(?<!\w)(?:{'|'.join(entries)})(?!\w)", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""Asks again, when a question of the owner's has gone unanswered."""

@@ -1,0 +1,43 @@
+"""Deletes, every hour, what has been kept for as long as it may be."""
+
+import asyncio
+from datetime import timedelta
+
+from mailwright.ingest import removal
+from mailwright_core import clock
+from mailwright_core.bus import event_log
+from mailwright_core.store import (
+    audit,
+    chores,
+    corrections,
+    documents,
+    forms,
+    messages,
+    owners,
+    preferences,
+    senders,
+    signals,
+)
+from mailwright_core.store.database import Database, Tx, in_batches
+
+_EXPIRING = (signals, corrections, senders, audit, chores, documents, forms)
+
+
+async def enforce(db: Database, event_days: int) -> None:
+    while True:
+        await sweep(db, event_days)
+        await asyncio.sleep(3600)
+
+
+async def sweep(db: Database, event_days: int) -> None:
+    for store in _EXPIRING:
+        await db.write(store.expire)
+    await db.write(event_log.prune, event_days)
+    for owner in await db.read(owners.everyone):
+        for batch in in_batches(await db.read(_old_mail, owner.id), 100):
+            await db.write(removal.expire, owner.id, batch)
+
+
+def _old_mail(tx: Tx, owner: str) -> list[str]:
+    days = preferences.of_owner(tx, owner).keep_mail_days
+    return messages.older_than(tx, owner, clock.now() - timedelta(days=days)) if days else []

@@ -1,0 +1,1 @@
+"""Decides what the owner hears of, and when."""

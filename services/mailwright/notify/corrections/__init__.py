@@ -1,0 +1,1 @@
+"""What the owner types to correct the assistant."""

@@ -1,0 +1,27 @@
+"""A verdict in words."""
+
+from mailwright.notify.blocks import shorten
+from mailwright.notify.words import Words
+from mailwright_core.verdict import Verdict
+
+
+def headline(verdict: Verdict, words: Words) -> str:
+    due = words("card.due", due=words.due(day), day=words.day(day)) if (day := verdict.deadline) else ""
+    return joined(words(f"priority.{verdict.priority}"), verdict.action and words(f"action.{verdict.action}"), due)
+
+
+def why(verdict: Verdict, words: Words) -> str:
+    if verdict.grounds == "model" and verdict.opinion:
+        reason = words("grounds.model", reason=shorten(verdict.opinion.reason, 120))
+    else:
+        reason = joined(words(f"sort.{verdict.reason}"), verdict.grounds and words(f"grounds.{verdict.grounds}"))
+    line = words("card.why", reason=reason, percent=round(100 * verdict.confidence))
+    return joined(line, verdict.usual and words(f"usual.{verdict.usual}"))
+
+
+def folder(verdict: Verdict, words: Words) -> str:
+    return verdict.file_in or words(f"folder.{verdict.folder}")
+
+
+def joined(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))

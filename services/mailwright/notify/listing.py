@@ -1,0 +1,51 @@
+"""Mail as lines of a list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mailwright.notify import card, judgement
+from mailwright.notify.blocks import shorten
+from mailwright.notify.words import Words
+from mailwright_core.store import messages, verdicts
+from mailwright_core.store.database import Tx
+from mailwright_core.store.items import Item
+from mailwright_core.store.messages import Message
+from mailwright_core.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Listed:
+    item: Item
+    message: Message
+    verdict: Verdict
+
+    @property
+    def who(self) -> str:
+        mail = self.message.mail
+        return shorten(card.name(mail.to[0] if self.message.own and mail.to else mail.sender), 40)
+
+    def need(self, words: Words) -> str:
+        if self.item.need == "action":
+            return words(f"action.{self.verdict.action or 'other'}")
+        return words(f"need.{self.item.need}") if self.item.need else ""
+
+    def due(self, words: Words) -> str:
+        return words.due(self.item.deadline) if self.item.deadline else ""
+
+    def line(self, words: Words, mark: str = "•") -> str:
+        who = self.who or words("card.no_sender")
+        what = words("list.line", mark=mark, who=who, what=shorten(self.verdict.gist, 90))
+        urgent = words("priority.P1") if self.item.urgent else ""
+        return judgement.joined(what, urgent, self.need(words), self.due(words))
+
+
+def load(tx: Tx, some: Sequence[Item]) -> list[Listed]:
+    stored = messages.get_many(tx, some[0].owner, [item.message for item in some]) if some else {}
+    pairs = ((item, stored[item.message]) for item in some if item.message in stored)
+    return [Listed(item, message, verdict) for item, message in pairs if (verdict := verdicts.find(tx, message))]
+
+
+def more(rest: Sequence[Item], words: Words) -> str:
+    """Urgent mail is never left out unsaid."""
+    urgent = sum(item.urgent for item in rest)
+    return words("list.more_urgent" if urgent else "list.more", count=len(rest), urgent=urgent) if rest else ""

@@ -1,0 +1,69 @@
+"""What a summary says, in the chat and on paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from mailwright.notify import card, judgement, listing, pdf
+from mailwright.notify.listing import Listed
+from mailwright.notify.words import Words
+from mailwright_core import clock
+from mailwright_core.store import chores, documents, drafts, items, research
+from mailwright_core.store.database import Tx
+from mailwright_core.store.items import Item
+
+
+@dataclass(frozen=True)
+class Summary:
+    new: Sequence[Listed]
+    pressing: Sequence[Item]
+    """All that the owner has to deal with, new or not."""
+    unsorted: Sequence[Listed]
+    """The new mail that needs nothing, and still lies in the inbox."""
+
+    @classmethod
+    def load(cls, tx: Tx, owner: str, summary: str, words: Words) -> "Summary":
+        new = listing.load(tx, items.of_summary(tx, owner, summary))
+        unsorted = [one for one in new if not one.item.matters and not is_sorted(tx, one)]
+        return cls(new, items.inbox(tx, owner, words.chosen.today()), unsorted)
+
+    def by_folder(self, words: Words) -> dict[str, list[Listed]]:
+        """Information before noise."""
+        folders: dict[str, list[Listed]] = {}
+        for one in sorted((one for one in self.new if not one.item.matters), key=lambda one: one.item.priority):
+            folders.setdefault(judgement.folder(one.verdict, words), []).append(one)
+        return folders
+
+    def work_done(self, tx: Tx, words: Words) -> list[str]:
+        if not self.new:
+            return []
+        first = [line[0] for one in self.new if (line := drafts.line(tx, one.message))]
+        ready = {one.message.id: one.item.judged_at for one in self.new}
+        ready |= {draft.line: clock.time_of(draft.id) for draft in first}
+        seconds = median((at - clock.time_of(message)).total_seconds() for message, at in ready.items())
+        checked = {
+            "mails": len({source.message for draft in first for source in draft.reply.sources}),
+            "files": sum(len(documents.of_message(tx, one.message)) for one in self.new),
+            "pages": sum(len(found.findings) for one in self.new if (found := research.find(tx, one.message))),
+        }
+        return [
+            words("summary.work", mails=len(self.new), drafts=len(first), time=words.span(seconds)),
+            words("summary.checked", **checked),
+        ]
+
+    def paper(self, tx: Tx, words: Words) -> pdf.Paper:
+        def entry(one: Listed) -> pdf.Entry:
+            label = judgement.joined(words(f"priority.{one.item.priority}"), one.need(words))
+            subject = card.subject(one.message.mail)
+            gist = "" if one.verdict.gist in subject else one.verdict.gist
+            return pdf.Entry(one.who, subject, gist, label, one.due(words), one.item.urgent)
+
+        groups = {words("summary.pressing"): listing.load(tx, self.pressing), **self.by_folder(words)}
+        sections = [pdf.Section(title, list(map(entry, some))) for title, some in groups.items() if some]
+        day = words.day(words.chosen.today())
+        return pdf.Paper(words.language, words("summary.digest"), day, sections, self.work_done(tx, words))
+
+
+def is_sorted(tx: Tx, one: Listed) -> bool:
+    filed = any(chore.kind == "file" and chore.state != "failed" for chore in chores.of_message(tx, one.message))
+    return filed or one.item.state == "done"

@@ -1,0 +1,48 @@
+"""Decides whether text is a reply, a question or a correction, and asks when that is unclear."""
+
+from datetime import timedelta
+
+from mailwright.notify.corrections import reading
+from mailwright.notify.corrections.reading import Reading
+from mailwright.notify.telegram import texts
+from mailwright.notify.telegram.features import corrections
+from mailwright.notify.telegram.visit import Visit
+from mailwright_core import clock, topics
+from mailwright_core.store import items, messages, posts, questions
+from mailwright_core.store.corrections import Correction
+from mailwright_core.store.posts import Post
+
+# Text that replies to nothing may be about a card that is no older than this.
+_IN_VIEW = timedelta(minutes=30)
+
+
+def on_text(visit: Visit, post: Post | None, text: str) -> str:
+    """`post` is the card or list that it replies to."""
+    on_card = post if post and post.purpose == "card" else None
+    card = on_card or (None if post else _card_in_view(visit))
+    about_new_mail = card and items.find(visit.tx, visit.owner.id, card.message)
+    found = reading.read(text) if about_new_mail or not on_card else None
+    if found is None and on_card and not (about_new_mail and reading.asks_the_assistant(text)):
+        return texts.on_text(visit, on_card, text)
+    if not on_card and not (found and found.sure) and (card is None or reading.is_question(text)):
+        questions.ask(visit.tx, visit.owner.id, text)
+        return ""
+    meant = found or Reading("none", sure=False)
+    message, draft = (card.message, card.draft) if card else (None, None)
+    correction = Correction(visit.owner.id, meant.kind, meant.value, meant.priority, message, draft, text)
+    if not meant.sure or (on_card and _could_be_a_reply(visit, meant, on_card)):
+        return corrections.ask(visit, correction)
+    return corrections.apply(visit, correction)
+
+
+def _card_in_view(visit: Visit) -> Post | None:
+    card = posts.latest_card(visit.tx, visit.owner.id, visit.chat)
+    return card if card and card.message and clock.now() - card.posted_at < _IN_VIEW else None
+
+
+def _could_be_a_reply(visit: Visit, found: Reading, card: Post) -> bool:
+    """ "I don't care about the colour" answers a question about colours."""
+    if found.kind != "ignore" or not card.draft or not card.message:
+        return False
+    sender = messages.get(visit.tx, visit.owner.id, card.message).mail.sender
+    return not topics.occurs(found.value, str(sender))

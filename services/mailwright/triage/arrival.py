@@ -1,0 +1,77 @@
+"""What a new mail means for its thread: for drafts, for what waits for an answer, and for replies in doubt."""
+
+from mailwright.triage import follow_ups
+from mailwright_core import clock
+from mailwright_core.bus import emit
+from mailwright_core.contracts import CardOutdated, MailTriaged, ReplyBounced
+from mailwright_core.conversation import progress, revisions
+from mailwright_core.conversation.sequel import Thread, answers
+from mailwright_core.store import chores, drafts, items, papers, signals, verdicts
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.verdict import Verdict
+
+
+def record(tx: Tx, message: Message, verdict: Verdict) -> None:
+    if verdicts.find(tx, message):
+        return
+    reported = _trace_to_reply(tx, message)
+    thread = Thread.around(tx, message)
+    follow_ups.settle(tx, thread)
+    for draft in drafts.of_messages(tx, message.owner, [one.id for one in thread.everything]):
+        if draft.state in drafts.OPEN:
+            revisions.reconsider(tx, draft)
+    if verdict.reason == "own":
+        verdicts.put(tx, message, verdict)
+        for earlier in thread.rest:
+            if answers(message, earlier):
+                progress.note_answer(tx, earlier)
+        follow_ups.expect(tx, thread)
+    else:
+        verdict = _with_earlier_questions(tx, thread, verdict)
+        item = progress.begin(tx, message, verdict)
+        if reported or _is_overtaken(tx, thread, verdict):
+            progress.finish(tx, item)
+        elif papers.is_paper(message):  # The owner has just sent it, and waits.
+            items.move(tx, item, "card", wake_at=clock.now())
+            emit(tx, CardOutdated(owner=item.owner, message=item.message))
+        signals.note(tx, message, "judged")
+        if verdict.file_in and not verdict.matters:
+            chores.order(tx, message, "file", "rule", verdict.file_in)
+    ids = {"owner": message.owner, "message": message.id}
+    emit(tx, MailTriaged(**ids, priority=verdict.priority, needs_reply=verdict.needs_reply))
+
+
+def _with_earlier_questions(tx: Tx, thread: Thread, verdict: Verdict) -> Verdict:
+    """A postscript withdraws the card of the mail before it, so its own card has to stand for that mail too."""
+    if thread.message.mail.automated or verdict.priority == "P4":
+        return verdict
+    for one in thread.unanswered():
+        earlier, item = verdicts.find(tx, one), items.find(tx, one.owner, one.id)
+        if earlier and (earlier.needs_reply or thread.line(one)):
+            verdict = verdict.inheriting(earlier)
+            if item and not earlier.action:
+                progress.finish(tx, item)
+    return verdict
+
+
+def _is_overtaken(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
+    """The owner's answer, or the sender's next mail, may have been read first."""
+    sequel = thread.after(thread.message)
+    handed_on = verdict.needs_reply and sequel.again and verdicts.find(tx, sequel.again)
+    return bool(sequel.answered or handed_on) and not verdict.action
+
+
+def _trace_to_reply(tx: Tx, message: Message) -> bool:
+    """A bounce says that a reply of ours did not arrive; its copy in Sent, that one in doubt did go out.
+
+    Says whether the owner gets a report of it.
+    """
+    mail = message.mail
+    if mail.bounced_id and (bounced := drafts.sent_as(tx, message.owner, mail.bounced_id)):
+        emit(tx, ReplyBounced(**bounced.ids, bounce=message.id))
+        return True
+    copied = drafts.sent_as(tx, message.owner, mail.message_id) if message.own and mail.message_id else None
+    if copied and copied.doubted:
+        drafts.confirm_sent(tx, copied, mail.message_id)
+    return False

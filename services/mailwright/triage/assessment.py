@@ -1,0 +1,84 @@
+"""Gathers all that bears on a mail, and puts the steps of its verdict in order."""
+
+from dataclasses import dataclass
+
+from mailwright.triage import enclosed, learned, likeness, opinion, rules
+from mailwright.triage.learned import Knowledge
+from mailwright.triage.rules import Standing
+from mailwright_core import topics
+from mailwright_core.conversation import envelope, habits, provenance
+from mailwright_core.mail.message import Mail
+from mailwright_core.models import Models
+from mailwright_core.store import corrections, documents, messages, owners, preferences, senders
+from mailwright_core.store import rules as stored_rules
+from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.store.owners import Owner
+from mailwright_core.verdict import Opinion, Priority, Verdict
+
+_EXAMPLES, _WORTH_SHOWING = 5, 0.25
+
+
+@dataclass(frozen=True)
+class Case:
+    owner: Owner
+    mail: Mail
+    plain: Verdict
+    """By headers, words and history alone."""
+    known: Knowledge
+
+    @classmethod
+    def of(cls, tx: Tx, message: Message) -> "Case":
+        owner, mail, origin = owners.get(tx, message.owner), message.mail, provenance.of(tx, message)
+        standing = _standing(tx, owner, message, forged=origin.authentication == "fail")
+        plain = enclosed.with_documents(rules.judge(mail, standing), mail, standing, documents.of_message(tx, message))
+        examples = corrections.of_priority(tx, owner.id)
+        known = Knowledge(
+            likeness.traits(mail, plain),
+            senders.get(tx, owner.id, topics.sender_of(mail)),
+            examples,
+            stored_rules.active(tx, owner.id),
+            told=next((one.priority for one in reversed(examples) if one.message == message.id), None),
+        )
+        return cls(owner, mail, plain.but(can_unsubscribe=origin.unsubscribe is not None), known)
+
+    def verdict(self, heard: Opinion | None = None) -> Verdict:
+        verdict = learned.apply(opinion.apply(self.plain, self.mail, heard), self.mail, self.known)
+        answerable = bool(envelope.recipients(self.owner, self.mail))
+        return verdict.but(needs_reply=verdict.needs_reply and answerable, opinion=heard)
+
+
+def assess(tx: Tx, message: Message) -> Verdict:
+    """With no model."""
+    return Case.of(tx, message).verdict()
+
+
+async def decide(db: Database, models: Models | None, message: Message) -> Verdict:
+    case = await db.read(Case.of, message)
+    verdict = case.verdict()
+    if verdict.confidence >= opinion.SURE or not (model := models and models.of(message.owner, "small")):
+        return verdict
+    language = case.owner.language or message.mail.language or "en"
+    return case.verdict(await opinion.ask(model, message.mail, await db.read(_corrected_like, case), language))
+
+
+def _standing(tx: Tx, owner: Owner, message: Message, *, forged: bool) -> Standing:
+    mail = message.mail
+    tagged = {person.address for person in (*mail.to, *mail.cc) if owner.owns(person.address)}
+    return Standing(
+        own=message.own or (owner.owns(mail.correspondent) and not forged),
+        addresses=owner.addresses | tagged | {envelope.for_reply(tx, owner, message)[0].sender.address},
+        owner_name=owner.full_name,
+        known_sender=messages.owner_wrote_to(tx, owner.id, mail.correspondent),
+        in_conversation=any(other.own for other in messages.thread(tx, message)),
+        date=message.date.astimezone(preferences.of_owner(tx, owner.id).zone),
+        habit=habits.before(tx, message),
+        forged=forged,
+    )
+
+
+def _corrected_like(tx: Tx, case: Case) -> list[tuple[Mail, Priority]]:
+    near = likeness.nearest(case.known.traits, case.known.examples, _WORTH_SHOWING)
+    stored = messages.get_many(tx, case.owner.id, [one.message for one in near if one.message])
+    shown = [(stored[one.message].mail, one.priority) for one in near if one.priority and one.message in stored]
+    return shown[:_EXAMPLES]

@@ -1,0 +1,38 @@
+"""What is still unanswered or due in a mailbox that has just been connected. No model is asked."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from mailwright.triage.assessment import assess
+from mailwright_core import clock
+from mailwright_core.conversation import progress
+from mailwright_core.conversation.sequel import Thread
+from mailwright_core.store import items, messages, preferences, summaries, verdicts
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.verdict import Verdict
+
+_UNANSWERED, _LOOK_BACK, _OVERDUE = timedelta(days=14), timedelta(days=45), timedelta(days=3)
+_MOST_MAILS = 1000
+
+
+def find(tx: Tx, owner: str) -> list[tuple[Message, Verdict]]:
+    now, today = clock.now(), preferences.of_owner(tx, owner).today()
+    found, threads = [], set()
+    for message in messages.history_since(tx, owner, now - _LOOK_BACK, _MOST_MAILS):
+        verdict = assess(tx, message)
+        if not verdict.matters or message.thread in threads or verdicts.find(tx, message):
+            continue
+        threads.add(message.thread)  # Its newest mail stands for a thread.
+        due = verdict.deadline is not None and verdict.deadline >= today - _OVERDUE
+        unanswered = verdict.needs_reply and (due or message.date >= now - _UNANSWERED)
+        if (unanswered and not Thread.around(tx, message).after(message).answered) or (due and verdict.action):
+            found.append((message, verdict))
+    return found
+
+
+def record(tx: Tx, owner: str, found: Sequence[tuple[Message, Verdict]]) -> None:
+    stored = messages.get_many(tx, owner, [message.id for message, _ in found])
+    new = [(one, verdict) for one, verdict in found if one.id in stored and not items.find(tx, owner, one.id)]
+    if new:
+        summaries.post(tx, owner, "backlog", [progress.begin(tx, message, verdict) for message, verdict in new])

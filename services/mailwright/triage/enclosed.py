@@ -1,0 +1,35 @@
+"""What a mail's attachments add to its verdict."""
+
+from collections.abc import Sequence
+
+from mailwright.triage import deadlines, rules
+from mailwright.triage.rules import Standing
+from mailwright.triage.words import says
+from mailwright_core.documents.document import Document
+from mailwright_core.mail.message import Mail
+from mailwright_core.verdict import Action, Verdict
+
+_ACTS: dict[str, Action] = {"pay": "pay", "appear": "attend"}
+
+
+def with_documents(verdict: Verdict, mail: Mail, standing: Standing, documents: Sequence[Document]) -> Verdict:
+    if verdict.reason in ("own", "auto-reply", "bounce", "list"):
+        return verdict
+    letters = [document.letter for document in documents if document.letter]
+    bills = [one for one in documents if one.kind == "invoice" and one.due and not says("settled", one.text)]
+    days = [one.due for one in documents if one.kind != "invoice" or one in bills]
+    days += [deadlines.find(sentence, standing.date.date()) for letter in letters for sentence in letter.wanted]
+    acts = [act for letter in letters for act in letter.acts]
+    if not (acts or any(days)):
+        return verdict
+    fuller = verdict.but(
+        reason="notification" if verdict.reason == "newsletter" else verdict.reason,
+        deadline=min(filter(None, (verdict.deadline, *days)), default=None),
+        action=verdict.action or ("pay" if bills else next((_ACTS[act] for act in acts if act in _ACTS), "other")),
+        needs_reply=verdict.needs_reply or (not mail.automated and not {"send", "answer"}.isdisjoint(acts)),
+        folder="authorities" if letters else "finance" if bills else verdict.folder,
+        priority=min(verdict.priority, "P2"),
+        confidence=max(verdict.confidence, 0.8),
+    )
+    weighed = rules.weigh(fuller, mail, standing)
+    return weighed if weighed.priority < fuller.priority else fuller

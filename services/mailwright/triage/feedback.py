@@ -1,0 +1,85 @@
+"""A correction changes the mail that it is about, the open mail like it, and what is known of its sender."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mailwright.triage.assessment import Case
+from mailwright_core import topics
+from mailwright_core.bus import emit
+from mailwright_core.contracts import ViewRequested
+from mailwright_core.conversation import progress
+from mailwright_core.store import corrections, items, messages, rules, senders, signals, verdicts
+from mailwright_core.store.corrections import Correction
+from mailwright_core.store.database import Tx
+from mailwright_core.store.messages import Message
+from mailwright_core.verdict import Verdict
+
+_ALIKE = 3
+_MOST_OPEN = 200
+
+
+def learn(tx: Tx, correction: Correction) -> None:
+    """Goes by the correction's present state, so it also unlearns."""
+    if correction.message is None or correction.priority is None:
+        return
+    message = messages.get(tx, correction.owner, correction.message)
+    if correction.state == "applied":
+        signals.note(tx, message, "corrected")
+    else:
+        signals.take_back(tx, message.owner, message.id, "corrected")
+    if correction.made or message.own or rules.forbid_learning(tx, message.owner, message.mail):
+        return
+    case, sender = Case.of(tx, message), topics.sender_of(message.mail)
+    if case.plain.forged or not sender:
+        return  # It says nothing of the real sender.
+    corrections.put(tx, correction := replace(correction, sender=sender, traits=case.known.traits))
+    senders.recall_priority(tx, message.owner, sender)
+    if correction.state == "applied":
+        examples = [one for one in corrections.of_priority(tx, message.owner) if one.traits]
+        _propose_rule(tx, correction, message, examples)
+
+
+def judge_again(tx: Tx, message: Message) -> Verdict:
+    before = verdicts.find(tx, message)
+    verdict = Case.of(tx, message).verdict(before.opinion if before else None)
+    if before and before.inherited and verdict.priority != "P4":
+        verdict = verdict.inheriting(before)
+    return verdict
+
+
+def changed_verdicts(tx: Tx, owner: str, also: str | None) -> list[tuple[str, Verdict]]:
+    latest = [item.message for item in items.in_states(tx, owner, items.OPEN)][-_MOST_OPEN:]
+    stored = messages.get_many(tx, owner, [*latest, *([also] if also else [])]).values()
+    again = ((message, judge_again(tx, message)) for message in stored if not message.own)
+    return [(message.id, verdict) for message, verdict in again if verdict != verdicts.find(tx, message)]
+
+
+def record_verdicts(tx: Tx, owner: str, changed: Sequence[tuple[str, Verdict]]) -> None:
+    stored = messages.get_many(tx, owner, [message for message, _ in changed])
+    for message, verdict in changed:
+        if message in stored:
+            progress.rejudge(tx, stored[message], verdict)
+
+
+def _propose_rule(tx: Tx, correction: Correction, message: Message, examples: Sequence[Correction]) -> None:
+    """Once for a topic, however the owner then decides."""
+    priority = correction.priority or ""
+    if any(
+        rule.value == priority and topics.names(rule.topic, message.mail) for rule in rules.every(tx, message.owner)
+    ):
+        return
+    if topic := next(_shared_topics(tx, correction, message, examples), None):
+        rule = rules.add(tx, message.owner, topic, "priority", priority, "proposed")
+        emit(tx, ViewRequested(owner=message.owner, view="proposal", subject=rule.id))
+
+
+def _shared_topics(tx: Tx, correction: Correction, message: Message, examples: Sequence[Correction]) -> Iterator[str]:
+    """What it has in common with enough others that got its priority, and with none that got another."""
+    stored = messages.get_many(tx, message.owner, [one.message for one in examples if one.message])
+    given = {one.message: one.priority for one in examples if one.message in stored}
+    domain = correction.sender.rpartition("@")[2]
+    words = sorted((word for word in topics.words(message.mail.subject) if word.isalpha() and len(word) > 4), key=len)
+    for topic in (correction.sender, *([domain] if f"domain:{domain}" in correction.traits else []), *words[::-1]):
+        named = [priority for one, priority in given.items() if one and topics.names(topic, stored[one].mail)]
+        if len(named) >= _ALIKE and set(named[-_ALIKE:]) == {correction.priority}:
+            yield topic

@@ -1,0 +1,54 @@
+"""The small model's part: mail that neither the owner's rules nor headers and history settle."""
+
+import asyncio
+from collections.abc import Sequence
+from importlib.resources import files
+
+from babel import Locale
+
+from mailwright_core.mail.message import Mail
+from mailwright_core.models import Model, ModelFailed
+from mailwright_core.models.fence import fenced
+from mailwright_core.privacy.cuts import shortened
+from mailwright_core.verdict import Opinion, Priority, Verdict
+
+SURE = 0.7
+"""A verdict that is less sure than this is left to the model."""
+
+_SECONDS = 15
+_MOST_TEXT = 3000
+
+
+async def ask(model: Model, mail: Mail, corrected: Sequence[tuple[Mail, Priority]], language: str) -> Opinion | None:
+    """None if the model fails or is slow, since other mail waits behind this one."""
+    name = Locale("en").languages.get(language, "English")
+    system = files(__package__).joinpath("prompt.md").read_text(encoding="utf-8").format(language=name)
+    examples = [("corrected", f"{_heading(other)}\nPriority: {priority}") for other, priority in corrected]
+    request = fenced([*examples, ("mail", f"{_heading(mail)}\n\n{shortened(mail.new_text, _MOST_TEXT)}")])
+    try:
+        async with asyncio.timeout(_SECONDS):
+            return await model.answer(system, request, Opinion)
+    except (ModelFailed, TimeoutError):
+        return None
+
+
+def apply(verdict: Verdict, mail: Mail, opinion: Opinion | None) -> Verdict:
+    """A mail can talk to the model, so the model makes nothing urgent, and hides no deadline or action."""
+    if opinion is None or verdict.confidence >= SURE:
+        return verdict
+    needs_reply = opinion.needs_reply and not mail.automated
+    action = verdict.action or (None if opinion.action == "none" else opinion.action)
+    lowest = verdict.priority if verdict.deadline or action or needs_reply else "P4"
+    return verdict.but(
+        priority=min(max(opinion.priority, "P2"), lowest),
+        needs_reply=needs_reply,
+        action=action,
+        folder=opinion.folder,
+        gist=" ".join(opinion.gist.split())[:200] or verdict.gist,
+        grounds="model",
+        confidence=0.8 if opinion.sure else 0.5,
+    )
+
+
+def _heading(mail: Mail) -> str:
+    return f"From: {mail.sender}\nSubject: {shortened(mail.subject, 300)}"

@@ -1,0 +1,33 @@
+"""What silence means, looked at every hour."""
+
+import asyncio
+from datetime import timedelta
+
+from mailwright_core import clock
+from mailwright_core.conversation import progress
+from mailwright_core.store import items, messages, owners, signals
+from mailwright_core.store.database import Database, Tx
+
+_LEFT, _FORGOTTEN = timedelta(days=1), timedelta(days=7)
+
+
+async def keep_up(db: Database) -> None:
+    while True:
+        for owner in await db.read(owners.everyone):
+            await db.write(let_lapse, owner.id)
+        await asyncio.sleep(3600)
+
+
+def let_lapse(tx: Tx, owner: str) -> None:
+    """What wants nothing and has no date leaves the inbox by itself. All else waits for the owner."""
+    owners.lock(tx, owner)
+    now = clock.now()
+    for item in items.untouched(tx, owner, "card", now - _LEFT):
+        if item.matters and not item.lead:
+            signals.note(tx, messages.get(tx, owner, item.message), "left")
+    for state in ("card", "listed", "waiting"):
+        for item in items.untouched(tx, owner, state, now - _FORGOTTEN):
+            if not item.matters:
+                items.move(tx, item, "done")
+            elif state != "waiting" and not (item.need or item.deadline):
+                progress.finish(tx, item)
