@@ -7,9 +7,11 @@ from pydantic import BaseModel, ConfigDict
 
 Kind = Literal["invoice", "payslip", "id", "official-letter", "form", "other"]
 Act = Literal["pay", "send", "appear", "answer", "object"]
-Problem = Literal["too_large", "too_many", "locked", "broken", "too_heavy", "late", "no_text", "no_ocr", "no_extra"]
+Problem = Literal[
+    "too_large", "too_many", "locked", "broken", "too_heavy", "late", "no_text", "no_ocr", "no_extra", "no_model"
+]
 
-PASSING_PROBLEMS: tuple[Problem, ...] = ("late", "no_ocr", "no_extra")
+PASSING_PROBLEMS: tuple[Problem, ...] = ("late", "no_ocr", "no_extra", "no_model")
 
 
 class Letter(BaseModel):

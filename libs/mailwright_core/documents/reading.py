@@ -14,13 +14,14 @@ from mailwright_core.documents.extraction.parent import extract
 from mailwright_core.errors import PermanentError
 from mailwright_core.mail.body import Enclosure
 from mailwright_core.mail.message import Attachment, Mail
+from mailwright_core.models import ModelFailed
 
 MOST_BYTES = 10 * 2**20
 MOST_FILES = 10
 SECONDS = 120
 
 Transcriber: TypeAlias = Callable[[bytes], Awaitable[str]]
-"""From a JPEG to its text, which is empty if that fails."""
+"""From a JPEG to its text. Raises `ModelFailed`."""
 
 _PAGES_FOR_A_MODEL = 3
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
@@ -76,22 +77,24 @@ async def _read(name: str, file: Enclosure, end: float, transcribe: Transcriber 
     pages, problem = await extract(file.content or b"", end - time.monotonic())
     document = await asyncio.to_thread(_understood, name, pages)
     # A picture cannot be masked, so one that is known to be private stays here.
-    if transcribe and not document.is_private and (seen := await _transcribed(pages, end, transcribe)) != pages:
-        pages, document = seen, await asyncio.to_thread(_understood, name, seen)
-        document = document.model_copy(update={"seen_by_model": True})
+    if transcribe and not document.is_private:
+        seen, failure = await _transcribed(pages, end, transcribe)
+        if seen != pages:
+            document = (await asyncio.to_thread(_understood, name, seen)).model_copy(update={"seen_by_model": True})
+        pages, problem = seen, problem or failure
     return document.model_copy(update={"problem": problem or _shortfall(file.attachment, pages)})
 
 
-async def _transcribed(pages: Sequence[Page], end: float, transcribe: Transcriber) -> list[Page]:
+async def _transcribed(pages: Sequence[Page], end: float, transcribe: Transcriber) -> tuple[list[Page], Problem | None]:
     seen = list(pages)
     for place, page in [(place, page) for place, page in enumerate(pages) if page.picture][:_PAGES_FOR_A_MODEL]:
         try:
             text = await asyncio.wait_for(transcribe(base64.b64decode(page.picture)), end - time.monotonic())
-        except TimeoutError:
-            break
+        except (ModelFailed, TimeoutError):
+            return seen, "no_model"
         if text.strip():  # A model does not say which digits it had to guess.
             seen[place] = replace(page, text=text, unsure=text.split(), lacks_ocr=False)
-    return seen
+    return seen, None
 
 
 def _understood(name: str, pages: Sequence[Page]) -> Document:

@@ -9,7 +9,8 @@ from io import BytesIO
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageChops
+from PIL.ImageFilter import BoxBlur
 
 from mailwright_core.documents.extraction import lines
 from mailwright_core.documents.extraction.page import GAP, Page, Refused
@@ -22,6 +23,7 @@ _SIDE_FOR_A_MODEL = 1568
 _SIDE_OF_A_PAGE = 500
 # Of Tesseract's confidence, from 0 to 100.
 _GOOD_PAGE, _POOR_PAGE, _NOISE, _SURE_WORD = 80, 65, 45, 60
+_DEPTH_OF_INK = 25
 _WIDE_GAP = 1.8
 _DIRECTION_MARKS = re.compile("[\u200e\u200f]")
 
@@ -68,7 +70,7 @@ def read(picture: Image.Image) -> Page:
         return Page("", picture=_for_a_model(gray), lacks_ocr=True)
     longest = max(gray.size)
     best: list[Word] = []
-    for words in _attempts(_scaled(gray, 2 if longest < _SMALL_SIDE else min(1, LONGEST_SIDE / longest))):
+    for words in _attempts(_unruled(_scaled(gray, 2 if longest < _SMALL_SIDE else min(1, LONGEST_SIDE / longest)))):
         best = max(best, words, key=_confidence)
         if _confidence(best) >= _GOOD_PAGE:
             break
@@ -103,6 +105,8 @@ def _merged(hebrew: Sequence[Word], english: Sequence[Word]) -> list[Word]:
         is_own = lines.HEBREW.search(word.text) or "₪" in word.text
         if is_own and (is_surer or (agrees and word.confidence >= _SURE_WORD)):
             kept.append(word if agrees else word._replace(confidence=0))
+        elif "₪" in word.text and not agrees:  # English may have taken the sign for one more digit.
+            english = [other._replace(confidence=0) if other in rivals else other for other in english]
     return kept + [word for word in english if not any(_stands_for(other, word) for other in kept)]
 
 
@@ -152,6 +156,19 @@ def _text(words: Sequence[Word]) -> str:
         gaps = ["", *(GAP if other.left - one.right > wide else " " for one, other in pairwise(line))]
         seen.append("".join(gap + lines.turned(word.text) for gap, word in zip(gaps, line, strict=True)))
     return lines.in_reading_order(seen)
+
+
+def _unruled(picture: Image.Image) -> Image.Image:
+    """Tesseract makes nonsense of the rows of a ruled table, so strokes longer than any letter are painted over."""
+    reach = max(max(picture.size) // 70, 20)
+    paper = picture.filter(BoxBlur(reach))
+    ink = ImageChops.subtract(paper, picture).point(lambda depth: 255 * (depth > _DEPTH_OF_INK))
+    for along, around in (((reach, 0), (reach, 2)), ((0, reach), (2, reach))):
+        middles = ink.filter(BoxBlur(along)).point(lambda share: 255 * (share == 255))
+        picture = Image.composite(
+            paper, picture, middles.filter(BoxBlur(around)).point(lambda share: 255 * (share > 0))
+        )
+    return picture
 
 
 def _scaled(picture: Image.Image, factor: float) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Both calls may fail or come too late. What was read without them then stands."""
+"""Has a model explain a letter, or read a picture."""
 
 import asyncio
 from contextlib import suppress
@@ -36,10 +36,7 @@ async def explained(document: Document, language: str, model: Model | None, seco
 
 
 async def transcribed(picture: bytes, owner: str, models: Models) -> str:
-    try:
-        return (await models.look(owner, picture, _prompt("transcribe"), "Transcribe this picture.", Text)).text
-    except ModelFailed:
-        return ""
+    return (await models.look(owner, picture, _prompt("transcribe"), "Transcribe this picture.", Text)).text
 
 
 def _is_supported(explanation: str, document: Document) -> bool:
