@@ -20,6 +20,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _THREADS = 8
+# Two replicas of every service must fit into the 100 connections that PostgreSQL allows by default.
+_POSTGRES_THREADS = 4
 _WIND_UP_SECONDS = 5
 _ABANDONED_SECONDS = 60
 _DISK_FULL = {"SQLITE_FULL", "53100"}
@@ -44,7 +46,9 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self._engine = _sqlite(url) if self.is_sqlite else _postgres(url)
         # Threads of its own, so that a lease is renewed even while all others parse or embed.
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="database")
+        self._threads = ThreadPoolExecutor(
+            _THREADS if self.is_sqlite else _POSTGRES_THREADS, thread_name_prefix="database"
+        )
         # SQLite makes a second writer sleep and try again; a lock hands over at once.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
         self.listeners: list[Callable[[], object]] = []
@@ -163,6 +167,8 @@ def _sqlite(url: URL) -> Engine:
 
 def _postgres(url: URL) -> Engine:
     try:
-        return create_engine(url, hide_parameters=True, pool_size=4, pool_pre_ping=True, connect_args=_POSTGRES_LINE)
+        return create_engine(
+            url, hide_parameters=True, pool_size=_POSTGRES_THREADS, pool_pre_ping=True, connect_args=_POSTGRES_LINE
+        )
     except ImportError:
         raise PermanentError("PostgreSQL needs an extra: install Mailwright with [postgres].") from None
