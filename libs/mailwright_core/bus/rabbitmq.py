@@ -32,8 +32,9 @@ async def serve(db: Database, handlers: Handlers, url: str) -> None:
         _subscribe(broker, db, handlers, SUBSCRIPTIONS[name], stopping)
     try:
         await _connect(broker)
-        await _declare(broker)
+        # In this order: FastStream consumes on the channel that first declared a queue, and only ours has a prefetch.
         await broker.start()
+        await _declare(broker)
         await _relay(broker, db)
     finally:
         stopping.set()
