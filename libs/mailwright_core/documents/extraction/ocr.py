@@ -72,7 +72,7 @@ def read(picture: Image.Image) -> Page:
     best: list[Word] = []
     for words in _attempts(_unruled(_scaled(gray, 2 if longest < _SMALL_SIDE else min(1, LONGEST_SIDE / longest)))):
         best = max(best, words, key=_confidence)
-        if _confidence(best) >= _GOOD_PAGE:
+        if not best or _confidence(best) >= _GOOD_PAGE:  # Even the wrong script finds words where there are any.
             break
     return Page(
         _text(best) if _confidence(best) >= _NOISE else "",
