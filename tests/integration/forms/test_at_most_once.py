@@ -1,7 +1,6 @@
 import subprocess
 import sys
 
-import pytest
 from sqlalchemy import update
 
 from mailwright.forms.web import tab
@@ -54,13 +53,11 @@ def test_crash_during_submission_is_uncertain_until_the_owner_decides(olga, site
     assert (len(sites.posted), len(olga.events("form.submitted"))) == (1, 1)
 
 
-@pytest.mark.parametrize("answer", [HANG_UP, (500, german("<p>Fehler</p>"), {})], ids=["hangs up", "fails"])
-def test_site_that_gives_no_clear_answer_gets_the_form_once(olga, sites, monkeypatch, answer):
+def test_site_that_hangs_up_gets_the_form_once(olga, sites, monkeypatch):
     """Left alone, Chromium repeats a POST whose connection ends without an answer."""
 
-    if answer is HANG_UP:
-        monkeypatch.setattr(tab, "ANSWER_SECONDS", 6)
+    monkeypatch.setattr(tab, "ANSWER_SECONDS", 6)
     olga.is_(GERMAN)
-    card = olga.opens(sites.serve(URL, PAGE, on_post=answer), "• Vorname: Olga", "Submit")
+    card = olga.opens(sites.serve(URL, PAGE, on_post=HANG_UP), "• Vorname: Olga", "Submit")
     olga.taps(card, "Submit", UNCERTAIN, "Submit again")
     assert sites.posted == [{"vn": "Olga"}]

@@ -145,6 +145,15 @@ async def test_password_and_captcha_are_noticed(look):
     assert [barriers.of_page(one.page, captcha=one.captcha) for one in (login, captcha)] == ["login", "captcha"]
 
 
+async def test_server_error_is_no_refusal_since_the_form_may_be_stored(tab, sites):
+    page = form(field("Vorname", "v"))
+    await tab.visit(sites.serve(URL, german(page), on_post=(500, german(f'<p class="error">Fehler</p>{page}'), {})))
+    sight, before = await tab.look(), len(sites.posted)
+    await tab.enter([], [], {})
+    assert await tab.press(sight, ()) is None
+    assert len(sites.posted) == before + 1
+
+
 async def test_check_names_the_cure_for_a_missing_browser(tmp_path):
     with pytest.raises(browser.NoBrowser, match="MAILWRIGHT_BROWSER"):
         await browser.check(tmp_path / "nothing")
