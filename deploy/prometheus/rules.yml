@@ -21,6 +21,14 @@ groups:
           summary: A process cannot read the database.
           runbook: docs/monitoring.md#databaseunreachable
 
+      - alert: BrokerUnreachable
+        expr: min(mailwright_bus_up) == 0 and min(mailwright_database_up) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A process cannot reach RabbitMQ.
+          runbook: docs/monitoring.md#brokerunreachable
+
       - alert: MailboxNotSynced
         expr: max by (account) (mailwright_mailbox_sync_age_seconds) > 30 * 60
         for: 1m

@@ -33,6 +33,21 @@ tests:
               summary: A process cannot read the database.
               runbook: docs/monitoring.md#databaseunreachable
 
+  - name: the bus is down with the database, and then without it
+    interval: 1m
+    input_series:
+      - {series: 'mailwright_bus_up', values: 0x20}
+      - {series: 'mailwright_database_up', values: 0x10 1x10}
+    alert_rule_test:
+      - {alertname: BrokerUnreachable, eval_time: 10m, exp_alerts: []}
+      - alertname: BrokerUnreachable
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A process cannot reach RabbitMQ.
+              runbook: docs/monitoring.md#brokerunreachable
+
   - name: one mailbox of two falls behind, and two processes report it
     interval: 1m
     input_series:

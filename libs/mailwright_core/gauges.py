@@ -15,6 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from mailwright_core import clock
 from mailwright_core.bus.routes import SUBSCRIPTIONS
+from mailwright_core.health import bus_is_up
 from mailwright_core.store import figures
 from mailwright_core.store.database import Database, DatabaseUnavailable, Tx
 from mailwright_core.store.indexing import Level
@@ -33,6 +34,7 @@ class Gauges(Collector):
 
     def collect(self) -> Iterator[Gauge]:
         yield _gauge("service_info", "The services that this process runs.", "service", dict.fromkeys(self.services, 1))
+        yield Gauge("mailwright_bus_up", "Whether events reach this process in the usual way.", bus_is_up())
         yield from _disk(self.folder)
         if self.redis_url and "retrieve" in self.services:
             yield from _redis(self.redis_url)
@@ -58,6 +60,7 @@ def _work(tx: Tx) -> Iterator[Gauge]:
     yield _gauge("messages", "Stored messages, by how far they are indexed.", "indexed", indexed)
     unsent = {state: figures.drafts_in(tx, state) for state in ("approved", "sending", "failed", "uncertain")}
     yield _gauge("outbox", "Drafts that were approved and are not known to be sent.", "state", unsent)
+    yield Gauge("mailwright_uncertain_forms", "Forms that may or may not be submitted.", figures.uncertain_forms(tx))
 
 
 def _cost(tx: Tx) -> Iterator[Gauge]:
@@ -71,6 +74,8 @@ def _cost(tx: Tx) -> Iterator[Gauge]:
 def _quality(tx: Tx) -> Iterator[Gauge]:
     drafts = figures.drafts_since(tx, clock.after(-_DAY))
     yield _gauge("recent_drafts", "Revisions made in the last 24 hours.", "language tone author outcome", drafts)
+    corrections = figures.corrections_since(tx, clock.after(-_DAY))
+    yield _gauge("recent_corrections", "What owners have corrected in the last 24 hours.", "kind", corrections)
     delays = figures.card_delays(tx, clock.after(-_HOUR))
     quantiles = {str(share): float(np.quantile(delays, share)) for share in (0.5, 0.95, 1) if delays}
     yield _gauge("arrival_to_card_seconds", "For the mail of the last hour.", "quantile", quantiles)

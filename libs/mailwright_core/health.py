@@ -21,12 +21,15 @@ class Pulse:
 
 
 bus_pulse = Pulse()
-"""The bus has just heard from the database, and from the broker if there is one."""
+
+
+def bus_is_up() -> bool:
+    """It has just heard from the database, and from the broker if there is one."""
+    return bus_pulse.within(_CUT_OFF_SECONDS)
 
 
 @dataclass
 class Health:
-    bus: Pulse
     loop: Pulse = field(default_factory=lambda: Pulse(time.monotonic()))
     stopping: bool = False
 
@@ -42,4 +45,4 @@ class Health:
     def why_unready(self) -> str | None:
         if self.stopping:
             return "Stopping."
-        return None if self.bus.within(_CUT_OFF_SECONDS) else "Waiting for the database or the broker; see the log."
+        return None if bus_is_up() else "Waiting for the database or the broker; see the log."

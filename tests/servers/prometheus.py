@@ -29,7 +29,7 @@ class Prometheus:
 def scraping(ports: Sequence[int], folder: Path) -> Iterator[Prometheus]:
     config = yaml.safe_load((CONFIG / "prometheus.yml").read_text())
     config["rule_files"] = [str(CONFIG / name) for name in config["rule_files"]]
-    config["global"] |= {"scrape_interval": "1s", "scrape_timeout": "1s"}
+    config["global"] |= {"scrape_interval": "2s", "scrape_timeout": "2s"}
     [job] = config["scrape_configs"]
     del job["dns_sd_configs"]
     job["static_configs"] = [{"targets": [f"{LOOPBACK}:{port}" for port in ports]}]

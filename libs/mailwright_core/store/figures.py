@@ -7,10 +7,22 @@ from datetime import date, datetime
 from sqlalchemy import func, select
 
 from mailwright_core import clock
+from mailwright_core.contracts import FeedbackGiven
 from mailwright_core.reply import Reply
 from mailwright_core.store.database import Tx
 from mailwright_core.store.spending import Spent
-from mailwright_core.store.tables import accounts, deliveries, drafts, messages, owners, posts, spending, verdicts
+from mailwright_core.store.tables import (
+    accounts,
+    deliveries,
+    drafts,
+    events,
+    forms,
+    messages,
+    owners,
+    posts,
+    spending,
+    verdicts,
+)
 
 
 @dataclass(frozen=True)
@@ -41,9 +53,14 @@ def index_levels(tx: Tx) -> dict[int, int]:
 
 
 def drafts_in(tx: Tx, state: str) -> int:
+    """Those whose undo window has passed."""
     # Naming the owners lets the query use the index.
     query = select(func.count()).where(drafts.c.owner.in_(select(owners.c.id)), drafts.c.state == state)
-    return tx.scalar(query) or 0
+    return tx.scalar(query.where(drafts.c.send_at <= clock.now())) or 0
+
+
+def uncertain_forms(tx: Tx) -> int:
+    return tx.scalar(select(func.count()).where(forms.c.state == "uncertain")) or 0
 
 
 def spent_on(tx: Tx, day: date) -> dict[str, Spent]:
@@ -61,6 +78,13 @@ def drafts_since(tx: Tx, since: datetime) -> Counter[tuple[str, str, str, str]]:
         wording = Reply.model_validate_json(reply).wording
         counts[wording.language, wording.tone, wording.author, reason if state == "superseded" else state] += 1
     return counts
+
+
+def corrections_since(tx: Tx, since: datetime) -> Counter[str]:
+    """By kind."""
+    query = select(events.c.payload).where(events.c.topic == FeedbackGiven.topic, events.c.id >= clock.first_id(since))
+    kinds = (FeedbackGiven.model_validate_json(payload).kind for payload in tx.scalars(query))
+    return Counter(kind for kind in kinds if kind not in ("undo", "rules"))
 
 
 def card_delays(tx: Tx, since: datetime) -> list[float]:

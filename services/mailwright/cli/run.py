@@ -14,7 +14,7 @@ from mailwright_core import metrics, tracing
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.errors import PermanentError
 from mailwright_core.gauges import Gauges
-from mailwright_core.health import Health, bus_pulse
+from mailwright_core.health import Health
 from mailwright_core.monitoring import serving_http
 from mailwright_core.settings import reveal
 from mailwright_core.store import accounts, owners
@@ -30,7 +30,7 @@ def run(
     """Run all services, or those named, until interrupted. Work that is under way is finished first."""
     if unknown := [name for name in services or () if name not in SERVICES]:
         raise PermanentError(f"There is no service {unknown[0]!r}. The services are: {', '.join(SERVICES)}.")
-    wanted, health = list(dict.fromkeys(services or SERVICES)), Health(bus_pulse)
+    wanted, health = list(dict.fromkeys(services or SERVICES)), Health()
     name = "-".join(["mailwright", *(wanted if services else ())])
     with opened(logs=True) as home, tracing.exporting(name), _monitored(home, wanted, health):
         asyncio.run(_until_stopped(home, wanted, health))

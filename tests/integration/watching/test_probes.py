@@ -19,7 +19,7 @@ from tests.waiting import soon
 @pytest.fixture
 def health(monkeypatch):
     monkeypatch.setattr(bus_pulse, "last", -math.inf)
-    return Health(bus_pulse)
+    return Health()
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ async def test_process_without_its_broker_is_alive_but_not_ready(home, probes):
 
 
 async def test_process_is_dead_only_while_its_event_loop_stands_still(health, probes):
-    health.loop.last = health.bus.last = time.monotonic() - 120
+    health.loop.last = bus_pulse.last = time.monotonic() - 120
     assert probes() == (503, 503)
     async with in_background({"pulse": health.keep_beating}):
         await asyncio.sleep(0)
