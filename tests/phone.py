@@ -19,6 +19,11 @@ class Phone:
             raise AssertionError(f"no {text!r} with {button!r} in {self.user.messages}") from None
         return found[-1]
 
+    def file(self, telegram, seconds=90):
+        """The bytes of the first file that the bot sends."""
+        sent = eventually(lambda: [message for message in self.user.messages if message.document], seconds)
+        return telegram.files.contents[sent[0].document["file_id"]]
+
     def tap(self, message, label):
         """Returns the bot's answer to the press."""
         eventually(lambda: label in message.buttons)

@@ -15,6 +15,7 @@ from mailwright_core.store import (
     audit,
     corrections,
     exclusions,
+    forms,
     lessons,
     messages,
     preferences,
@@ -98,6 +99,9 @@ def forget(tx: Tx, owner: str, what: str | None) -> int:
     for correction in corrections.every(tx, owner):
         if covers(correction.sender) or covers(correction.value):
             corrections.remove(tx, correction)
+    if what is None:
+        profiles.forget(tx, owner)
+        forms.forget(tx, owner)
     audit.note(tx, owner, "chat", "memory.forgotten", "everything" if what is None else "")
     return len(going)
 

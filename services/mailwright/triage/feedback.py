@@ -8,7 +8,7 @@ from mailwright_core import topics
 from mailwright_core.bus import emit
 from mailwright_core.contracts import ViewRequested
 from mailwright_core.conversation import progress
-from mailwright_core.store import corrections, items, messages, rules, senders, signals, verdicts
+from mailwright_core.store import corrections, items, messages, owners, rules, senders, signals, verdicts
 from mailwright_core.store.corrections import Correction
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
@@ -18,11 +18,18 @@ _ALIKE = 3
 _MOST_OPEN = 200
 
 
-def learn(tx: Tx, correction: Correction) -> None:
+def learn(tx: Tx, owner: str, correction_id: str) -> None:
     """Goes by the correction's present state, so it also unlearns."""
-    if correction.message is None or correction.priority is None:
-        return
-    message = messages.get(tx, correction.owner, correction.message)
+    owners.lock(tx, owner)
+    correction = corrections.get(tx, owner, correction_id)
+    if correction.message and correction.priority:
+        message = messages.get(tx, owner, correction.message)
+        _keep(tx, correction, message)
+        if not message.own:
+            progress.rejudge(tx, message, judge_again(tx, message))
+
+
+def _keep(tx: Tx, correction: Correction, message: Message) -> None:
     if correction.state == "applied":
         signals.note(tx, message, "corrected")
     else:
@@ -47,9 +54,9 @@ def judge_again(tx: Tx, message: Message) -> Verdict:
     return verdict
 
 
-def changed_verdicts(tx: Tx, owner: str, also: str | None) -> list[tuple[str, Verdict]]:
+def changed_verdicts(tx: Tx, owner: str) -> list[tuple[str, Verdict]]:
     latest = [item.message for item in items.in_states(tx, owner, items.OPEN)][-_MOST_OPEN:]
-    stored = messages.get_many(tx, owner, [*latest, *([also] if also else [])]).values()
+    stored = messages.get_many(tx, owner, latest).values()
     again = ((message, judge_again(tx, message)) for message in stored if not message.own)
     return [(message.id, verdict) for message, verdict in again if verdict != verdicts.find(tx, message)]
 

@@ -9,7 +9,7 @@ from mailwright_core import contracts as c
 from mailwright_core.bus import Handlers, Outcome
 from mailwright_core.conversation import progress
 from mailwright_core.models import Models
-from mailwright_core.store import agendas, corrections, items, messages, preferences, signals
+from mailwright_core.store import agendas, items, messages, preferences, signals
 from mailwright_core.store.database import Database, Tx
 
 # With more than this waiting, the model would hold up urgent mail among it.
@@ -38,14 +38,10 @@ async def triage_mail(event: c.MailReceived, db: Database, models: Models) -> Ou
 
 
 async def take_feedback(event: c.FeedbackGiven, db: Database) -> Outcome:
-    def learn(tx: Tx) -> str | None:
-        if event.correction is None:
-            return None
-        feedback.learn(tx, correction := corrections.get(tx, event.owner, event.correction))
-        return correction.message
-
+    if event.correction:
+        await db.write(feedback.learn, event.owner, event.correction)
     # Judging all open mail takes a while, so it is done outside the transaction that others wait for.
-    changed = await db.read(feedback.changed_verdicts, event.owner, await db.write(learn))
+    changed = await db.read(feedback.changed_verdicts, event.owner)
     return lambda tx: feedback.record_verdicts(tx, event.owner, changed)
 
 

@@ -65,7 +65,7 @@ def test_three_corrections_alike_bring_a_rule_that_holds_for_new_senders(desk):
     assert (desk.verdict("Our webinars").priority, desk.verdict("Our webinars").grounds) == ("P3", "rule")
 
 
-def test_rules_in_plain_words_are_listed_exported_and_forgotten(desk):
+def test_rules_in_plain_words_are_listed_exported_and_forgotten(desk, telegram):
     newsletter(desk)
     desk.settle()
     say(desk, "zeig mir immer Clayworks", "Clayworks: always shown")
@@ -79,7 +79,7 @@ def test_rules_in_plain_words_are_listed_exported_and_forgotten(desk):
     code = next(line for line in listed.text.splitlines() if "always shown" in line)[-9:-1]
     say(desk, f"/forget {code}", "Forgotten: 1")
     desk.phone.user.say("/export")
-    exported = json.loads(eventually(lambda: [m for m in desk.phone.user.messages if m.document])[0].file)
+    exported = json.loads(desk.phone.file(telegram))
     assert [rule["topic"] for rule in exported["rules"]] == ["news@clayworks.example", "shop.example"]
 
     desk.phone.tap(say(desk, "/forget everything", "cannot be undone"), "Forget everything")
@@ -123,7 +123,7 @@ def test_the_model_judges_what_is_left_sees_corrections_and_makes_nothing_urgent
 
     say(desk, "not important", "is P3", card)
     desk.receive(
-        "The lift will be turned off in the morning.", sender="lift@other.example", subject="Notice of repairs"
+        "The lift is being repaired on Monday.", sender="lift@other.example", subject="Notice of repairs"
     )
     desk.verdict("Notice of repairs")
     assert "Subject: Water works\nPriority: P3" in anthropic_api.prompts[-1]
@@ -142,9 +142,9 @@ def test_a_sender_that_fails_authentication_gets_no_trust_from_its_name(desk):
 
 def test_mail_moved_to_spam_lowers_its_sender_but_not_their_deadline(desk):
     sender = "Gym <no-reply@gym.example>"
-    desk.receive("We have new opening hours.", sender=sender, subject="Hours")
+    desk.receive("We have new opening hours.", sender=sender, subject="Hours", message_id="<hours@gym.example>")
     desk.settle()
-    desk.mailbox.move("INBOX", "Junk")
+    desk.mailbox.move("hours@gym.example", "INBOX", "Junk")
     eventually(lambda: desk.read(senders.get, desk.owner, "no-reply@gym.example").counts["spam"])
     desk.receive("The sauna is open again.", sender=sender, subject="Sauna")
     bill(desk, 9, "Gym")
@@ -187,7 +187,8 @@ def test_pairing_asks_five_things_in_the_language_chosen(desk):
     say(desk, "Atlantis", "nicht verstanden")
     phone.user.say("Wien")
     phone.tap(phone.sees("Wie viel von mir", "Fokus"), "Fokus")
-    say(desk, "von 21:30 bis 7", "Das war’s", phone.sees("still sein"))
+    phone.user.say("von 21:30 bis 7", reply_to=phone.sees("still sein"))
+    phone.sees("Das war’s")
     owner, chosen = desk.read(owners.get, desk.owner), desk.read(preferences.of_owner, desk.owner)
     assert (owner.language, owner.full_name) == ("de", "Olga Lindqvist")
     assert (chosen.time_zone.key, chosen.mode, f"{chosen.quiet_hours[0]}") == ("Europe/Vienna", "focus", "21:30:00")

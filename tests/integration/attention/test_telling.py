@@ -54,14 +54,14 @@ def test_the_rest_waits_for_a_silent_summary_and_is_filed_at_a_tap(desk, monkeyp
     eventually(lambda: "All sorted" in summary.text and "File all" not in summary.buttons)
 
 
-def test_always_files_later_mail_of_that_sender_but_not_what_needs_the_owner(desk):
+def test_always_files_later_mail_of_that_sender_but_not_what_needs_the_owner(desk, telegram):
     newsletter(desk)
     desk.settle()
     desk.phone.user.say("/digest")
     digest = desk.phone.sees("Your mail in brief", "One by one")
     assert "Mails read: 1. Drafts written: 0." in digest.text
     desk.phone.tap(digest, "PDF")
-    assert eventually(lambda: [m for m in desk.phone.user.messages if m.document], 90)[0].file.startswith(b"%PDF")
+    assert desk.phone.file(telegram).startswith(b"%PDF")
 
     desk.phone.tap(digest, "One by one")
     proposal = desk.phone.sees("Glaze of the week", "File in Newsletters")

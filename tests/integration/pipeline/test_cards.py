@@ -58,7 +58,7 @@ def test_loose_text_changes_no_draft(desk):
     desk.receive()
     desk.card()
     desk.phone.user.say("Sure, tomorrow")
-    desk.phone.sees("I took that for a question")
+    desk.phone.sees("How did you mean", "It is my reply")
     assert [draft.revision for draft in desk.drafts()] == [1]
 
 

@@ -1,8 +1,9 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from mailwright.triage.rules import Standing, judge
+from mailwright_core.conversation.habits import Habit
 from mailwright_core.mail.message import Address, Attachment, Mail
 
 OWNER = Address(name="Mira Adler", address="mira@example.org")
@@ -12,11 +13,13 @@ WEDNESDAY = datetime(2031, 3, 5, 9, tzinfo=UTC)
 QUESTION = "Could you look at the contract?"
 
 
-def verdict(ask="", text=None, *, own=False, known=False, in_conversation=False, **fields):
+def verdict(ask="", text=None, *, own=False, known=False, in_conversation=False, more=None, **fields):
     text = ask if text is None else text
-    fields = {"to": (OWNER,), "subject": "Contract", "asks": (ask,) if ask else ()} | fields
-    mail = Mail(fingerprint="f", sender=SENDER, text=text, new_text=text, **fields)
-    return judge(mail, Standing(own, frozenset([OWNER.address]), OWNER.name, known, in_conversation, WEDNESDAY))
+    fields = {"sender": SENDER, "to": (OWNER,), "subject": "Contract", "asks": (ask,) if ask else ()} | fields
+    mail = Mail(fingerprint="f", text=text, new_text=text, **fields)
+    return judge(
+        mail, Standing(own, frozenset([OWNER.address]), OWNER.name, known, in_conversation, WEDNESDAY, **more or {})
+    )
 
 
 def outcome(*args, **kwargs):
@@ -123,3 +126,57 @@ def test_mail_without_words_is_known_by_its_subject_or_files():
     assert verdict(subject="Fwd: Contract").gist == "Contract"
     scan = Attachment(filename="scan.pdf", content_type="application/pdf", size=1)
     assert verdict(subject="", attachments=(scan,)).gist == "scan.pdf"
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("Bitte überweisen Sie den Betrag bis zum 15.03.", "pay"),
+        ("Счёт необходимо оплатить до 15 марта.", "pay"),
+        ("נא לשלם עד 15.3.2031", "pay"),
+        ("Your appointment is on Saturday, 15 March at 10:30.", "attend"),
+        ("Ihr Termin am 15.03. um 9 Uhr", "attend"),
+        ("Вы записаны на приём 15 марта в 10:00.", "attend"),
+        ("Підпишіть договір до 15 березня.", "sign"),
+    ],
+)
+def test_a_machine_can_want_something_done_by_a_date(text, action):
+    judged = verdict(text=text, automated="notification")
+    assert (judged.action, judged.deadline, judged.priority) == (action, date(2031, 3, 15), "P2")
+    assert not judged.needs_reply
+
+
+def test_a_bill_that_is_settled_wants_nothing():
+    assert verdict(text="The amount is due on 15 March. It will be debited.", automated="notification").action is None
+
+
+def test_a_request_to_pay_needs_no_reply_unless_one_is_asked_for():
+    assert not verdict("Please pay the fee by Friday.").needs_reply
+    assert verdict("Please pay the fee by Friday and let me know.").needs_reply
+
+
+def test_a_strangers_haste_about_an_account_earns_no_card():
+    judged = verdict(text="URGENT! Action required by tomorrow.", automated="notification")
+    assert (judged.priority, judged.action) == ("P3", "check")
+
+
+def test_an_authority_is_urgent_by_its_domain_and_never_by_its_name_alone():
+    def priority(address, **more):
+        sender = Address(name="Finanzamt Mitte", address=address)
+        return verdict(text="Bitte zahlen Sie bis morgen.", automated="notification", sender=sender, more=more).priority
+
+    assert priority("post@elster.de") == "P1"
+    assert priority("post@example.com") == priority("post@elster.de", forged=True) == "P2"
+
+
+def test_a_forged_acquaintance_is_a_stranger():
+    assert verdict("This is urgent, can you call?", known=True, more={"forged": True}).priority == "P2"
+
+
+def test_history_says_whom_the_owner_answers_and_how_fast():
+    fast, slow = Habit(4, 4, timedelta(minutes=20)), Habit(4, 4, timedelta(days=1))
+    assert verdict(QUESTION, known=True, more={"habit": fast}).priority == "P1"
+    assert verdict(QUESTION, known=True, more={"habit": slow}).priority == "P2"
+    assert verdict(text="The minutes are attached.", known=True, more={"habit": slow}).priority == "P2"
+    assert outcome(QUESTION, more={"habit": Habit(6, 0)}) == ("P3", False, "asks")
+    assert verdict("Can you sign by Friday?", more={"habit": Habit(6, 0)}).needs_reply

@@ -19,6 +19,7 @@ from mailwright_core.store.agendas import Agenda
 from mailwright_core.store.database import Tx
 from mailwright_core.store.items import Item
 from mailwright_core.store.preferences import Preferences
+from mailwright_core.verdict import Verdict
 
 _REPEAT, _BURST = timedelta(days=1), timedelta(minutes=10)
 
@@ -87,14 +88,18 @@ def _tell(tx: Tx, agenda: Agenda, chosen: Preferences) -> datetime | None:
 def _lead(tx: Tx, item: Item, on_cards: Sequence[Item]) -> Item | None:
     """The card that it repeats, or that its sender has only just got. Mail that needs a reply has its own."""
     verdict = verdicts.find(tx, message := messages.get(tx, item.owner, item.message))
-    if item.occasion or item.need in ("reply", "answer") or not item.sender or (verdict and verdict.forward_to):
+    if item.occasion or item.need in ("reply", "answer") or not item.sender or _stands_apart(verdict):
         return None
     for other in reversed(on_cards):
         repeats = other.series == item.series and message.mail.automated
         in_a_burst = other.sender == item.sender and clock.now() - other.since < _BURST
         if (repeats or in_a_burst) and other.need != "reply" and other.priority <= item.priority:
-            return other
+            return None if _stands_apart(verdicts.find(tx, messages.get(tx, other.owner, other.message))) else other
     return None
+
+
+def _stands_apart(verdict: Verdict | None) -> bool:
+    return verdict is None or verdict.forged or verdict.forward_to is not None
 
 
 def _keep_focus(tx: Tx, agenda: Agenda, chosen: Preferences) -> datetime | None:

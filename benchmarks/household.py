@@ -1,0 +1,51 @@
+"""One owner's triage and attention, driven without a bus and by a clock of our own. No model is used."""
+
+import os
+from contextlib import contextmanager
+from datetime import UTC
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import delete, update
+
+from mailwright.cli.home import opened
+from mailwright.ingest import intake
+from mailwright.notify.attention.attend import attend
+from mailwright.triage import arrival
+from mailwright.triage.assessment import assess
+from mailwright_core import clock
+from mailwright_core.mail.parse import parse
+from mailwright_core.store import messages, owners, preferences, tables
+
+
+class Household:
+    def __init__(self, tx, address):
+        self.tx, self.id = tx, owners.ensure(tx, owners.DEFAULT).id
+        owners.add_address(tx, self.id, address)
+        preferences.change(tx, self.id, time_zone="UTC")
+        tx.execute(update(tables.owners).values(chat=1))
+
+    @property
+    def owner(self):
+        return owners.get(self.tx, self.id)
+
+    def pass_time_until(self, moment):
+        clock.now = lambda: moment.astimezone(UTC)
+        self.tx.execute(delete(tables.events))  # Nothing here handles them.
+        attend(self.tx, self.id)
+
+    def receive(self, raw, folder="inbox"):
+        """Returns the stored message, judged and told of."""
+        message = intake.add(self.tx, self.owner, intake.Incoming(parse(raw), raw, clock.now(), folder))
+        messages.note_standing(self.tx, message, "live", clock.now())
+        message = messages.get(self.tx, self.id, message.id)
+        arrival.record(self.tx, message, assess(self.tx, message))
+        self.pass_time_until(clock.now())
+        return message
+
+
+@contextmanager
+def household(address):
+    os.environ.pop("MAILWRIGHT_DATABASE_URL", None)
+    with TemporaryDirectory() as folder, opened(Path(folder)) as home, home.db.writing() as tx:
+        yield Household(tx, address)

@@ -1,0 +1,81 @@
+import pytest
+
+from mailwright.notify.corrections import reading
+from mailwright.notify.corrections.reading import Reading
+
+SAID = {
+    "urgent": ["This is urgent!", "Das ist dringend", "это срочно", "Це терміново", "זה דחוף"],
+    "not_urgent": ["no, not urgent", "nicht so dringend", "Не срочно.", "не терміново", "לא דחוף"],
+    "spam": ["spam", "Das ist Spam", "это спам", "це сміття", "ספאם"],
+    "shorter": ["shorter please", "Kürzer, bitte", "покороче", "коротше", "יותר קצר"],
+    "remind": ["remind me about this", "Erinnere mich daran", "напомни об этом", "нагадай про це", "תזכיר לי את זה"],
+}
+NAMING = {
+    "show": ["always show me X", "Zeig mir immer X", "всегда показывай X", "завжди показуй X", "תמיד תראה לי את X"],
+    "ignore": ["I don’t care about X", "X ist mir egal", "мне не интересно X", "мені не цікаво X", "לא אכפת לי מ-X"],
+    "forward": [
+        "always forward to X",
+        "immer an X weiterleiten",
+        "всегда пересылай на X",
+        "завжди пересилай X",
+        "תמיד תעביר ל-X",
+    ],
+    "no_learning": ["don't learn from X", "lern nicht von X", "не учись на X", "не вчися на X", "אל תלמד מ-X"],
+    "file": ["always file in X", "immer unter X ablegen", "всегда клади в X", "завжди клади в X", "תמיד לתייק ב-X"],
+}
+
+
+def each(table):
+    return pytest.mark.parametrize(("kind", "text"), [(kind, text) for kind, texts in table.items() for text in texts])
+
+
+@each(SAID)
+def test_a_correction_is_read_in_five_languages(kind, text):
+    assert reading.read(text) == Reading(kind)
+
+
+@each(NAMING)
+@pytest.mark.parametrize(
+    ("typed", "kept"), [("Deutsche Bahn", "Deutsche Bahn"), ("Tom@Example.org", "tom@example.org")]
+)
+def test_what_a_correction_names_is_kept(kind, text, typed, kept):
+    assert reading.read(text.replace("X", typed)) == Reading(kind, kept)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "classify Zalando as P4",
+        "stufe Zalando als P4 ein",
+        "считай Zalando Р4",
+        "вважай Zalando p4",
+        "תסווג את Zalando כ-P4",
+    ],
+)
+def test_a_priority_is_read_also_with_a_cyrillic_letter(text):
+    assert reading.read(text) == Reading("classify", "Zalando", "P4")
+
+
+@pytest.mark.parametrize(
+    "text", ["always show me mails like this", "zeig mir sowas immer", "всегда показывай такие письма"]
+)
+def test_this_stands_for_the_card(text):
+    assert reading.read(text) == Reading("show")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Friday is fine.",
+        "Is this urgent?",
+        "I don't care about the price, go ahead",
+        "Hi Anna, this is urgent for us too, so I will send it tonight.",
+        "Спасибо, получил",
+    ],
+)
+def test_a_reply_is_no_correction(text):
+    assert reading.read(text) is None
+
+
+def test_a_cue_among_other_words_is_unsure():
+    assert reading.read("Not urgent, take your time") == Reading("not_urgent", sure=False)

@@ -1,0 +1,79 @@
+from datetime import UTC, date, datetime, time, timedelta
+
+import pytest
+
+from mailwright.notify.attention import plan
+from mailwright.notify.words import Words
+from mailwright_core import clock
+from mailwright_core.store.items import Item
+from mailwright_core.store.preferences import Preferences
+
+BERLIN = Preferences(time_zone="Europe/Berlin", quiet_hours=(time(22), time(7)))
+
+
+def utc(*parts):
+    return datetime(*parts, tzinfo=UTC)
+
+
+def item(since, priority="P2", need="reply", deadline=None):
+    matters = priority in ("P1", "P2")
+    return Item("m", "o", "a@example.org", "s", priority, deadline, need, matters, "waiting", since, since)
+
+
+@pytest.mark.parametrize(
+    ("moment", "end"),
+    [
+        (utc(2027, 3, 27, 22), utc(2027, 3, 28, 5)),  # The clocks go forward that night,
+        (utc(2027, 10, 30, 22), utc(2027, 10, 31, 6)),  # and back in this one.
+        (utc(2027, 1, 5, 5, 59), utc(2027, 1, 5, 6)),
+        (utc(2027, 1, 5, 6), None),
+    ],
+)
+def test_quiet_hours_end_by_the_clock_on_the_wall(moment, end):
+    assert BERLIN.quiet_until(moment) == end
+    made = plan.make(plan.Scene(moment, BERLIN, [item(moment)]))
+    assert (made.again_at, len(made.cards)) == (end, 0 if end else 1)
+
+
+def test_quiet_hours_that_end_in_the_repeated_hour_never_end_in_the_past():
+    chosen = Preferences(time_zone="Europe/Berlin", quiet_hours=(time(22), time(2, 30)))
+    assert chosen.quiet_until(utc(2027, 10, 31, 1, 10)) == utc(2027, 10, 31, 1, 30)
+
+
+def test_summaries_and_reminders_keep_their_hour_across_a_change_to_summer_time():
+    noon = utc(2027, 3, 27, 11)
+    assert plan.make(plan.Scene(noon, BERLIN, [item(noon, "P4", None)])).again_at == utc(2027, 3, 28, 6)
+    assert plan.reminder_at(item(noon, deadline=date(2027, 3, 30)), BERLIN) == utc(2027, 3, 29, 6)
+
+
+def test_a_summary_that_fell_into_downtime_comes_late():
+    came, now = utc(2027, 1, 4, 12), utc(2027, 1, 5, 15)
+    assert plan.make(plan.Scene(now, BERLIN, [item(came, "P4", None)])).summary == "morning"
+
+
+def test_urgent_mail_is_not_held_for_longer_than_a_minute_by_a_flood():
+    came = utc(2027, 1, 4, 12)
+    waiting = [item(came, "P1")]
+    assert not plan.make(plan.Scene(came, BERLIN, waiting, unjudged=500)).cards
+    assert plan.make(plan.Scene(came + timedelta(seconds=45), BERLIN, waiting, unjudged=400)).cards == waiting
+
+
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [
+        ("en", ["today", "tomorrow", "in 3 days", "2 days overdue"]),
+        ("de", ["heute", "morgen", "in 3 Tagen", "2 Tage überfällig"]),
+        ("ru", ["сегодня", "завтра", "через 3 дня", "просрочено на 2 дня"]),
+        ("uk", ["сьогодні", "завтра", "через 3 дні", "прострочено на 2 дні"]),
+        ("he", ["היום", "מחר", "\u200fבעוד 3 ימים", "באיחור של יומיים"]),
+    ],
+)
+def test_deadlines_are_said_as_people_say_them_in_the_owners_zone(monkeypatch, language, said):
+    monkeypatch.setattr(clock, "now", lambda: utc(2027, 1, 4, 23, 30))
+    assert [Words(language, BERLIN).due(date(2027, 1, 5 + days)) for days in (0, 1, 3, -2)] == said
+
+
+def test_fewer_emoji_leaves_warnings_and_the_mails_own():
+    words = Words("en", Preferences(emoji=False))
+    assert words("card.sender", who="🎉 Party") == "🎉 Party"
+    assert words("card.forged").startswith("⚠️")
