@@ -122,9 +122,7 @@ def test_the_model_judges_what_is_left_sees_corrections_and_makes_nothing_urgent
     assert len(anthropic_api.requests) == 1
 
     say(desk, "not important", "is P3", card)
-    desk.receive(
-        "The lift is being repaired on Monday.", sender="lift@other.example", subject="Notice of repairs"
-    )
+    desk.receive("The lift is being repaired on Monday.", sender="lift@other.example", subject="Notice of repairs")
     desk.verdict("Notice of repairs")
     assert "Subject: Water works\nPriority: P3" in anthropic_api.prompts[-1]
 

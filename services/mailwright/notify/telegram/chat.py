@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from mailwright.notify.telegram.bot import Bot, Buttons, Manner
 from mailwright_core import clock
@@ -68,7 +69,7 @@ class Chat:
             await self._send(wanted)
         elif post.shown != wanted.shown and not wanted.document and (wanted.buttons or not wanted.asking):
             await self.bot.edit(self.user, post.number, wanted.html, wanted.buttons)
-            await self._record(wanted, post.number)
+            await self._record(wanted, post.number, clock.now() if wanted.asking else post.posted_at)
 
     async def close(self, done: Sequence[Post]) -> None:
         """Take their buttons away."""
@@ -84,9 +85,9 @@ class Chat:
             parent = await self._post(wanted.under) if wanted.under else None
             manner = Manner(wanted.asking, parent.number if parent else None, wanted.silent)
             number = await self.bot.send(self.user, wanted.html, wanted.buttons, manner)
-        await self._record(wanted, number)
+        await self._record(wanted, number, clock.now())
 
-    async def _record(self, wanted: Wanted, number: int) -> None:
+    async def _record(self, wanted: Wanted, number: int, posted_at: datetime) -> None:
         post = Post(
             owner=self.owner,
             chat=self.key,
@@ -100,7 +101,7 @@ class Chat:
             question=wanted.question,
             buttons=bool(wanted.buttons),
             awaits=bool(wanted.asking),
-            posted_at=clock.now(),
+            posted_at=posted_at,
         )
         await self.db.write(posts.put, post)
 
