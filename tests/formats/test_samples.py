@@ -1,4 +1,4 @@
-"""Data and events of every released format open whole. Each folder here was written by `record.py` in its day."""
+"""Data and events of every released format open whole. Each folder here was recorded in its day."""
 
 import gzip
 import json
@@ -21,6 +21,7 @@ from mailwright_core.store import (
     contexts,
     drafts,
     files,
+    forms,
     indexing,
     instructions,
     lessons,
@@ -28,17 +29,20 @@ from mailwright_core.store import (
     owners,
     preferences,
     questions,
+    research,
+    rules,
+    senders,
     tables,
     verdicts,
 )
 from mailwright_core.store.indexing import Level
 from mailwright_core.store.migrations import HEAD
-from tests.formats.record import KEY
+from tests.integration.recovery.record import KEY
 from tests.waiting import eventually
 
 SAMPLES = sorted(Path(__file__).parent.glob("[0-9]*"))
 STALE = """The sample {} does not open whole.
-If that format has not been released yet, record it again: .venv/bin/pytest tests/formats/record.py
+If that format has not been released yet, record it again: .venv/bin/pytest tests/integration/recovery/record.py
 If it has, leave the sample as it is: mend the code, or add a migration and record a sample of the new format."""
 
 
@@ -51,7 +55,9 @@ def sample(request, monkeypatch, tmp_path):
 
 
 def test_the_present_format_has_a_sample():
-    assert HEAD in [folder.name for folder in SAMPLES], "Record it: .venv/bin/pytest tests/formats/record.py"
+    assert HEAD in [folder.name for folder in SAMPLES], (
+        "Record it: .venv/bin/pytest tests/integration/recovery/record.py"
+    )
 
 
 def test_its_events_are_read_and_lose_no_field(sample):
@@ -113,7 +119,14 @@ def read_whole(tx, vault):
         assert all(len(files.content(tx, owner, file)) == file.size for file in draft.reply.files)
     assert all(instructions.get(tx, owner, one).text for one in ids(tables.instructions))
     assert all(questions.get(tx, owner, one).answer for one in ids(tables.questions))
-    assert all((lessons.of_owner(tx, owner), preferences.of_owner(tx, owner)))
+    for form in (forms.get(tx, owner, one) for one in ids(tables.forms)):
+        sheet = form.sheet(vault)
+        assert all([sheet.origin, *(forms.file(tx, vault, form, one) for one in sheet.files)])
+    assert all(research.find(tx, messages.get(tx, owner, one)) for one in ids(tables.research_reports, "message"))
+    for table in tables.metadata.sorted_tables:
+        if "sealed" in table.c:
+            assert all(vault.unseal(one) for one in tx.scalars(select(table.c.sealed)) if one)
+    assert all(read(tx, owner) for read in (lessons.of_owner, preferences.of_owner, rules.every, senders.every))
     for topic, payload in tx.execute(select(tables.events.c.topic, tables.events.c.payload)):
         TOPICS[topic].model_validate_json(payload)
     return owner

@@ -11,8 +11,8 @@ from mailwright_core.store.database import Tx, announce
 from mailwright_core.store.tables import deliveries, events
 
 SPENT = frozenset(
-    {topic for topic in TOPICS if topic.endswith((".requested", ".parked"))}
-    | {kind.topic for kind in (contracts.InstructionGiven, contracts.TranslationComposed, contracts.HistoryImported)}
+    {topic for topic in TOPICS if topic.endswith((".requested", ".given", ".parked", ".due"))}
+    | {kind.topic for kind in (contracts.MailChanged, contracts.TranslationComposed, contracts.HistoryImported)}
 )
 """Never replayed: a wish of the owner's is met once, and the report of a moment is not true of a later one."""
 

@@ -14,7 +14,7 @@ from mailwright.send import mime
 from mailwright_core import settings as configuration
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.settings import Settings, reveal
-from mailwright_core.store import chores, database, drafts, forms, installation, messages, owners, updates
+from mailwright_core.store import chores, database, drafts, forms, installation, messages, owners, research, updates
 from mailwright_core.store.backups import archive, copying, target
 from mailwright_core.store.database import Database, Tx
 from mailwright_core.store.migrations import migrate
@@ -81,6 +81,7 @@ def _disarm(tx: Tx) -> int:
     updates.discard_waiting(tx)
     chores.after_restore(tx)
     forms.after_restore(tx)
+    research.after_restore(tx)
     installation.put(tx, "index", "")  # No index holds this mail, whatever the backup says.
     return drafts.after_restore(tx, mime.message_id)
 

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from mailwright.cli.app import dispatch
+from tests.integration.forms.conftest import chromium, site_certificate, sites  # noqa: F401 - fixtures
+from tests.integration.recovery.day import Day
 
 
 class Commands:
@@ -26,3 +28,16 @@ class Commands:
 @pytest.fixture
 def mailwright(capsys):
     return Commands(capsys)
+
+
+@pytest.fixture
+def browser(chromium, monkeypatch):  # noqa: F811
+    """To be named before the desk, which reads the settings."""
+    monkeypatch.setenv("MAILWRIGHT_BROWSER", str(chromium))
+
+
+@pytest.fixture
+def day(browser, sites, tavily_api, anthropic_api, new_desk):  # noqa: F811
+    lived = Day(new_desk, anthropic_api, tavily_api, sites)
+    lived.live()
+    return lived

@@ -11,6 +11,7 @@ from sqlalchemy import select, update
 from mailwright.cli.home import opened
 from mailwright_core import clock
 from mailwright_core.cache import cache
+from mailwright_core.cache.layers import redis
 from mailwright_core.errors import PassingError, PermanentError
 from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
 from mailwright_core.mailboxes.interface import OutcomeUnknown
@@ -97,6 +98,7 @@ async def test_every_cache_layer_is_emptied_and_a_removal_cut_short_is_taken_up(
     home, redis_server, mailwright, monkeypatch
 ):
     monkeypatch.setenv("MAILWRIGHT_REDIS_URL", redis_server.url)
+    monkeypatch.setattr(redis, "PATIENCE_SECONDS", 60)
     monkeypatch.setattr(cache, "_SAVE_SECONDS", 0.05)
     async with AsyncExitStack() as stack:
         running = stack.enter_context(opened())

@@ -11,13 +11,12 @@ from sqlalchemy import delete, select, update
 from mailwright.cli.services import SERVICES
 from mailwright.ingest import intake
 from mailwright_core import clock
-from mailwright_core.bus import emit, event_log, rabbitmq
+from mailwright_core.bus import dead_letters, emit, event_log, rabbitmq
 from mailwright_core.contracts import DraftApproved, MailIndexed, MailReceived, MenuRequested
 from mailwright_core.errors import PassingError, PermanentError
 from mailwright_core.mail.parse import Unreadable
 from mailwright_core.store import tables
 from mailwright_core.supervision import in_background
-from tests.day import live_a_day
 from tests.integration.recovery.rows import everything
 from tests.waiting import soon
 
@@ -153,7 +152,8 @@ async def test_dead_letters_outlast_every_look_and_go_back_unless_they_are_rubbi
 
         await soon(both)
         for _ in range(21):  # RabbitMQ gives a message up after twenty deliveries.
-            found = await replay("--list")
+            await dead_letters.go_through(rabbitmq_url, lambda letter: False)
+        found = await replay("--list")
         assert {(one["event"], one["where"], one["retriable"]) for one in found} == {
             (event.id, "triage.mail", True),
             (None, "triage.mail", False),
@@ -184,16 +184,16 @@ def test_a_broker_that_is_down_keeps_nothing_parked(home, mail, mailwright, monk
     assert in_state(home, "parked") == set()
 
 
-def test_replaying_the_whole_log_sends_nothing_and_repeats_no_card(new_desk, anthropic_api, mailwright):
-    desk = new_desk
-    live_a_day(desk, anthropic_api)
+def test_replaying_the_whole_log_sends_no_mail_submits_no_form_and_repeats_no_card(day, mailwright):
+    desk = day.desk
 
     def outcome():
         chat = [(one.id, one.buttons) for one in desk.phone.user.messages]
-        return chat, len(desk.smtp.received), len(desk.mailbox.messages("Sent")), desk.drafts(), desk.parked()
+        sent = len(desk.smtp.received), len(desk.mailbox.messages("Sent")), len(day.sites.posted)
+        return chat, sent, desk.drafts(), desk.parked()
 
     before = outcome()
     replayed = {one["topic"] for service in SERVICES for one in mailwright.json("replay", "--into", service)}
-    assert {"mail.received", "draft.composed", "draft.approved", "reply.sent", "update.received"} <= replayed
+    assert {"mail.received", "draft.composed", "draft.approved", "form.approved", "update.received"} <= replayed
     desk.drain()
     assert outcome() == before

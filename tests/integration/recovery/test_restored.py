@@ -3,10 +3,14 @@
 from contextlib import ExitStack
 
 import pytest
+from sqlalchemy import select
 
 from mailwright.cli.home import opened
-from mailwright_core.store import chores, drafts, indexing, tables, updates
+from mailwright_core.bus import deliveries
+from mailwright_core.store import chores, drafts, indexing, preferences, research, tables, updates
 from mailwright_core.store.indexing import Level
+from tests.integration.forms.applicant import GERMAN, Applicant
+from tests.integration.forms.sites import AMT, THANKS, field, form, german
 from tests.letters import text_of
 from tests.waiting import eventually
 
@@ -17,7 +21,7 @@ def settings():
 
 
 @pytest.fixture
-def restore(new_desk, mailwright, monkeypatch, tmp_path_factory):
+def restore(new_desk, telegram, mailwright, monkeypatch, tmp_path_factory):
     """Moves the desk to a new home, filled from a backup."""
     with ExitStack() as homes:
 
@@ -30,6 +34,8 @@ def restore(new_desk, mailwright, monkeypatch, tmp_path_factory):
 
         yield move
         new_desk.stop()
+    # A backup cannot know that a card already shows what it should.
+    telegram.refusals[:] = [one for one in telegram.refusals if "not modified" not in one.description]
 
 
 def card_for(desk, text):
@@ -38,8 +44,7 @@ def card_for(desk, text):
 
 
 def send(desk, card):
-    if "Send" in card.buttons:
-        desk.phone.tap(card, "Send")
+    desk.phone.tap(card, "Send")
     desk.end_undo_window()
     desk.phone.settled(card, "Sent")
 
@@ -57,8 +62,8 @@ def test_what_was_sent_since_is_found_in_the_mailbox_and_the_rest_needs_a_new_ta
     mailwright("backup", tmp_path / "backup")
 
     desk.phone.tap(undone, "Undo")
-    send(desk, approved)
     send(desk, pending)
+    desk.phone.settled(approved, "Sent")
     old_buttons = [(waiting, waiting.buttons["Send"]), (undone, undone.buttons["Send"])]
     desk.phone.tap(waiting, "Send")
     desk.phone.tap(waiting, "Undo")
@@ -87,8 +92,12 @@ def test_what_was_sent_since_is_found_in_the_mailbox_and_the_rest_needs_a_new_ta
 
 
 def test_nothing_that_waited_in_the_backup_is_carried_out(desk, restore, mailwright, tmp_path):
-    card = desk.ready_card()
+    desk.write(preferences.change, desk.owner, research=True)
+    desk.receive("Could you look at the floor plan? https://plans.test/office")
+    card = desk.phone.type("Here it is.", to=desk.card())
+    desk.drain()
     desk.stop()
+    desk.write(research.request_reading, desk.owner, desk.stored()[0].id, 0)
     desk.write(updates.add, "1:1", desk.owner, '{"update_id": 1}')
     desk.write(chores.order, desk.stored()[0], "unsubscribe", "chat")
     mailwright("backup", tmp_path / "backup")
@@ -101,6 +110,7 @@ def test_nothing_that_waited_in_the_backup_is_carried_out(desk, restore, mailwri
     assert f":{turns[-1]}:" not in card.buttons["Send"]
     assert desk.read(updates.peek, "1:1") is None
     assert [one.state for one in desk.read(chores.of_message, desk.stored()[0])] == ["failed"]
+    assert desk.read(lambda tx: tx.scalars(select(tables.links.c.request)).all()) == [None]
     assert desk.read(lambda tx: tx.execute(tables.leases.select()).all()) == []
 
 
@@ -115,6 +125,26 @@ def test_a_tap_that_comes_before_the_mailbox_is_read_finds_the_copy_in_sent(desk
 
     restore(tmp_path / "backup")
     desk.start(without=["ingest"])
-    eventually(lambda: "Send" in card.buttons)
     send(desk, card)
     assert len(desk.smtp.received) == 1
+
+
+def test_a_form_that_was_approved_in_the_backup_is_not_submitted_again(
+    browser, sites, desk, restore, mailwright, tmp_path
+):
+    olga = Applicant(desk)
+    olga.is_(GERMAN)
+    url = sites.serve(f"https://{AMT}/antrag", german(form(field("Name *", "nn"))), on_post=THANKS)
+    card = olga.opens(url, "Name: Olga Lind", "Submit")
+    submit = card.buttons["Submit"]
+    desk.phone.tap(card, "Submit")
+    mailwright("backup", tmp_path / "backup")
+    desk.write(deliveries.hasten, desk.owner, "forms.steps")
+    olga.sees("BP-2031-0042")
+
+    restore(tmp_path / "backup")
+    desk.start()
+    desk.phone.tap_data(card, submit)
+    desk.write(deliveries.hasten, desk.owner, "forms.steps")
+    desk.drain()
+    assert (olga.form.state, len(sites.posted)) == ("uncertain", 1)

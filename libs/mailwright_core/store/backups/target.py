@@ -1,5 +1,6 @@
 """The database that a backup is restored into."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -31,7 +32,7 @@ def alone(db: Database) -> Iterator[Tx]:
     try:
         with db.writing() as tx:
             if not db.is_sqlite:
-                if tx.scalar(_OTHERS):
+                if _others_stay(tx):
                     raise PermanentError(_IN_USE)
                 tx.execute(text("LOCK TABLE installation"))  # A process that starts now waits at its key check.
             yield tx
@@ -47,3 +48,13 @@ def is_empty(tx: Tx) -> bool:
         return False
     theirs = (table for table in tables.metadata.sorted_tables if "owner" in table.c and table.c.owner.foreign_keys)
     return not any(tx.scalar(select(exists().select_from(table))) for table in theirs)
+
+
+def _others_stay(tx: Tx) -> bool:
+    """The session of a process that has just ended lingers for a moment."""
+    for _ in range(10):
+        if not tx.scalar(_OTHERS):
+            return False
+        time.sleep(0.1)
+        tx.execute(text("SELECT pg_stat_clear_snapshot()"))
+    return True

@@ -1,4 +1,4 @@
-"""Records the sample of the present format: `.venv/bin/pytest tests/formats/record.py`.
+"""Records the sample of the present format: `.venv/bin/pytest tests/integration/recovery/record.py`.
 
 It is run by pytest for the sake of the servers. Once a format is released, its sample is never recorded again.
 """
@@ -15,8 +15,6 @@ from mailwright_core.bus.routes import TOPICS
 from mailwright_core.store import tables
 from mailwright_core.store.backups import archive
 from mailwright_core.store.migrations import HEAD
-from tests.day import live_a_day
-from tests.integration.conftest import home, new_desk  # noqa: F401 - fixtures
 
 KEY = "the key of the stored samples"
 
@@ -26,17 +24,16 @@ def settings():
     return {"secret_key": KEY, "embedding_model": "/no-model"}
 
 
-def test_record(new_desk, anthropic_api):  # noqa: F811
-    live_a_day(new_desk, anthropic_api)
-    new_desk.stop()
-    folder, db = Path(__file__).parent / HEAD, new_desk.home.db
+def test_record(day):
+    day.desk.stop()
+    folder, db = Path(__file__).parents[2] / "formats" / HEAD, day.desk.home.db
     folder.mkdir(exist_ok=True)
     archive.write(db, folder / "backup.gz", lambda done: None)
     with db.reading() as tx:
         rows = {name: tx.scalar(select(func.count()).select_from(one)) for name, one in tables.metadata.tables.items()}
         seen = dict(tx.execute(select(tables.events.c.topic, tables.events.c.payload)).all())
     db.close()
-    (folder / "mailwright.db.gz").write_bytes(gzip.compress((new_desk.home.folder / "mailwright.db").read_bytes()))
+    (folder / "mailwright.db.gz").write_bytes(gzip.compress((day.desk.home.folder / "mailwright.db").read_bytes()))
     events = {topic: json.loads(seen.get(topic) or _invented(kind)) for topic, kind in TOPICS.items()}
     for name, content in (("rows", rows), ("events", events)):
         (folder / f"{name}.json").write_text(json.dumps(content, indent=1, sort_keys=True) + "\n")
