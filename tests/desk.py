@@ -89,8 +89,11 @@ class Desk:
         self.drain()
 
     def drain(self):
-        due = (tables.deliveries.c.state == "open") & (tables.deliveries.c.due_at <= clock.after(0.5))
-        eventually(lambda: self.read(lambda tx: tx.execute(select(tables.deliveries).where(due)).all()) == [])
+        def due(tx):
+            found = tables.deliveries.c
+            return tx.execute(select(found.event).where(found.state == "open", found.due_at <= clock.after(0.5))).all()
+
+        eventually(lambda: self.read(due) == [], seconds=120)
 
     def end_undo_window(self):
         self.write(lambda tx: tx.execute(update(tables.drafts).values(send_at=clock.now())))

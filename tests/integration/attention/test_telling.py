@@ -2,7 +2,11 @@ from datetime import timedelta
 
 import pytest
 
+from mailwright.notify.telegram.features import inbox
+from mailwright.notify.telegram.visit import Visit
+from mailwright.notify.words import Words
 from mailwright_core import clock
+from mailwright_core.store import owners
 from tests.integration.attention.mail import BERLIN, at, bill, newsletter, urgent
 from tests.letters import letter, read, text_of
 from tests.waiting import eventually
@@ -25,11 +29,11 @@ def test_a_bill_stays_in_the_inbox_and_is_recalled_until_it_is_done(desk, either
     assert "due tomorrow" in reminder.text
     eventually(lambda: not card.buttons)
     desk.phone.user.say("/inbox")
-    inbox = desk.phone.sees("Still open", "Done 1")
-    assert "1. Stadtwerke: Your invoice · to pay · tomorrow" in inbox.text
+    listed = desk.phone.sees("Still open", "Done 1")
+    assert "1. Stadtwerke: Your invoice · to pay · tomorrow" in listed.text
 
-    desk.phone.tap(inbox, "Done 1")
-    desk.phone.settled(inbox, "Nothing needs you")
+    desk.phone.tap(listed, "Done 1")
+    desk.phone.settled(listed, "Nothing needs you")
     desk.travel(monkeypatch, at(1, 8, 1))
     desk.settle()
     assert len(desk.phone.showing("Stadtwerke")) == 2
@@ -213,3 +217,14 @@ def test_after_the_first_import_one_message_lists_what_is_unanswered_or_due(new_
     assert desk.drafts() == []
     desk.phone.tap(listed, "Open 2")
     desk.card("sign the lease")
+
+
+def test_focus_suggests_a_break_after_half_an_hour_of_use(desk, monkeypatch):
+    desk.prefer(mode="focus")
+    now = clock.now
+    for minutes in range(0, 33, 4):
+        assert desk.phone.showing("half an hour") == []
+        monkeypatch.setattr(clock, "now", lambda minutes=minutes: now() + timedelta(minutes=minutes))
+        with desk.home.db.writing() as tx:
+            inbox.note_activity(Visit(tx, owners.get(tx, desk.owner), "", Words.of(tx, desk.owner), None))
+    assert desk.phone.sees("half an hour").silent
