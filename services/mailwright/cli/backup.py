@@ -14,9 +14,9 @@ from mailwright.send import mime
 from mailwright_core import settings as configuration
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.settings import Settings, reveal
-from mailwright_core.store import chores, database, drafts, forms, installation, messages, owners, research, updates
+from mailwright_core.store import chores, database, drafts, forms, indexing, messages, owners, research, updates
 from mailwright_core.store.backups import archive, copying, target
-from mailwright_core.store.database import Database, Tx
+from mailwright_core.store.database import Database, DatabaseUnavailable, DiskFull, Tx
 from mailwright_core.store.migrations import migrate
 from mailwright_core.store.vault import open_vault, require_shared_key
 from mailwright_core.telemetry import start_logging
@@ -30,7 +30,7 @@ def backup(file: File) -> None:
         raise PermanentError("A backup goes to a file, not to standard output. Give a file's name.")
     with opened() as home, progress("Backing up rows") as done:
         with home.db.reading() as tx:
-            if file.exists() and target.is_empty(tx):  # Most likely a timer that lacks the variables.
+            if target.is_empty(tx) and file.exists():  # Most likely a timer that lacks the variables.
                 raise PermanentError(
                     f"There is no data here, so {file} is kept. Check MAILWRIGHT_HOME and MAILWRIGHT_DATABASE_URL."
                 )
@@ -82,7 +82,7 @@ def _disarm(tx: Tx) -> int:
     chores.after_restore(tx)
     forms.after_restore(tx)
     research.after_restore(tx)
-    installation.put(tx, "index", "")  # No index holds this mail, whatever the backup says.
+    indexing.belong_to(tx, "")  # No index holds this mail, whatever the backup says.
     return drafts.after_restore(tx, mime.message_id)
 
 
@@ -90,6 +90,8 @@ def _fill(db: Database, copy: Database, *, replace: bool) -> None:
     try:
         migrate(db)
     except MailwrightError as error:
+        if isinstance(error, DiskFull if db.is_sqlite else DatabaseUnavailable):
+            raise  # The data is not at fault.
         cure = "move mailwright.db and its -wal and -shm files away" if db.is_sqlite else "use an empty database"
         raise PermanentError(f"{str(error).rstrip('.')}. To restore without that data, {cure}.") from None
     with target.alone(db) as tx, copy.reading() as source:
