@@ -156,6 +156,20 @@ class Contract:
         async with serving(bus, pytest.fail):
             assert "died" in (await ends(db, "parked"))[0].error
 
+    async def test_a_backlog_gets_no_more_workers_than_its_subscription_has(self, db, bus):
+        running, crowds = set(), []
+
+        async def handler(event):
+            running.add(event.id)
+            crowds.append(len(running))
+            await asyncio.sleep(0.1)
+            running.remove(event.id)
+
+        await db.write(lambda tx: [emit(tx, EVENT()) for _ in range(12)])
+        async with serving(bus, handler):
+            await ends(db, "done")
+        assert max(crowds) <= SUBSCRIPTIONS["compose.drafts"].workers
+
     async def test_stopping_lets_a_running_handler_finish(self, db, bus):
         started = asyncio.Event()
 
