@@ -1,0 +1,47 @@
+"""Imported once by the process that `forks` copies. It does here what every copy would otherwise do again."""
+
+import gc
+import os
+import ssl
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from importlib import import_module
+from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+from mailwright.cli.app import dispatch
+from mailwright.notify.words import LANGUAGES, texts
+from mailwright_core.privacy import Masker
+from tests.letters import QUESTION, letter
+
+for module in (
+    "mailwright.cli.run",
+    "mailwright.notify.handlers",
+    "mailwright.notify.telegram.poller",
+    "mailwright_core.bus.rabbitmq",
+    "mailwright_core.cache.layers.redis",
+    "mailwright_core.mailboxes.imap.mailbox",
+    "mailwright_core.mailboxes.imap.outbox",
+    "anyio._backends._asyncio",
+    "httpcore",
+    "psycopg",
+    "Stemmer",
+    "tests.chaos.lockstep",
+):
+    import_module(module)
+
+Masker("").mask(QUESTION)
+for language in LANGUAGES:
+    texts(language)
+
+with TemporaryDirectory() as folder, redirect_stdout(StringIO()), redirect_stderr(StringIO()), suppress(SystemExit):
+    (mail := Path(folder, "mail.eml")).write_bytes(letter())
+    (no_model := Path(folder, "no-model")).mkdir()
+    with mock.patch.dict(os.environ, MAILWRIGHT_HOME=folder, MAILWRIGHT_EMBEDDING_MODEL=str(no_model), clear=True):
+        dispatch(["draft", str(mail)])
+
+# Every HTTP client would read all the authorities' certificates, and no stand-in speaks TLS.
+_context = ssl.create_default_context()
+ssl.create_default_context = lambda *_, **__: _context
+gc.freeze()
