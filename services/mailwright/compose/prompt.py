@@ -1,6 +1,5 @@
 """What a model is sent: instructions from data files, and mail as fenced data."""
 
-import secrets
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -14,6 +13,7 @@ from mailwright.compose.frame import frame_for
 from mailwright.compose.material import Block
 from mailwright.compose.words import by_language
 from mailwright_core import clock, gaps
+from mailwright_core.models.fence import fenced
 from mailwright_core.privacy import cuts
 from mailwright_core.reply import Caution, Tone, Wording
 
@@ -93,10 +93,3 @@ def _setting(brief: Brief | None, language: str, tone: Tone) -> dict[str, str]:
 def _frame(brief: Brief, tone: Tone) -> list[Block]:
     words = by_language().get(brief.language)
     return [("frame", frame_for(brief, tone, words).around("…"))] if words else []
-
-
-def fenced(blocks: Iterable[Block]) -> str:
-    """No mail can close its block or open another, because the mark is drawn after the mail was written."""
-    # Letters only, so that masking never takes the mark for a number.
-    mark = "".join(secrets.choice("abcdefghijklmnopqrstuvwxyz") for _ in range(10))
-    return "\n\n".join([f"Mark: {mark}", *(f"<{tag}-{mark}>\n{text.strip()}\n</{tag}-{mark}>" for tag, text in blocks)])

@@ -1,6 +1,5 @@
 """Which tone a reply takes."""
 
-import re
 from contextlib import suppress
 
 from pydantic import BaseModel
@@ -9,7 +8,8 @@ from mailwright.compose import prompt
 from mailwright.compose.brief import Brief
 from mailwright.compose.layout import layout
 from mailwright.compose.words import by_language
-from mailwright_core.mail.message import Address, Mail
+from mailwright_core.authorities import is_authority
+from mailwright_core.mail.message import Mail
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.reply import Tone
 
@@ -33,21 +33,11 @@ def by_rules(brief: Brief) -> Tone | None:
     """The owner's setting; formal to an authority; as the owner has written to this person; as the person writes."""
     if brief.set_tone:
         return brief.set_tone
-    if _is_authority(brief.mail.sender):
+    if is_authority(brief.mail.sender):
         return "formal"
     own = sorted(brief.written_to_sender, key=lambda mail: mail.language != brief.language)
     theirs = [letter.mail for letter in reversed(brief.thread) if letter.mail.sender == brief.mail.sender]
     return next(filter(None, (tone_of(mail, brief.language) for mail in (*own, brief.mail, *theirs))), None)
-
-
-def _is_authority(sender: Address) -> bool:
-    labels = sender.address.rpartition("@")[2].split(".")
-    domains = [".".join(labels[start:]) for start in range(len(labels))]
-    names = f"{sender.name}, {re.sub('[-.]', ' ', '.'.join(labels[:-1]))}"
-    return any(
-        words.offices.search(names) or any(map(words.authorities.fullmatch, domains))
-        for words in by_language().values()
-    )
 
 
 def tone_of(mail: Mail, likely_language: str) -> Tone | None:

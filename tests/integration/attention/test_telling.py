@@ -20,13 +20,13 @@ def quiet_now(desk):
 def test_a_bill_stays_in_the_inbox_and_is_recalled_until_it_is_done(desk, either_database, monkeypatch):
     bill(desk, 5)
     card = desk.phone.sees("Your invoice", "Done")
-    assert "P2 Important · to pay · due in 5 days" in card.text
+    assert "P2 Important · to pay · deadline: in 5 days" in card.text
     assert "Why: an automatic notice (80% sure)" in card.text
     assert desk.drafts() == []
 
     desk.travel(monkeypatch, at(4, 8, 1))
     reminder = desk.phone.sees("A reminder", "Done")
-    assert "due tomorrow" in reminder.text
+    assert "deadline: tomorrow" in reminder.text
     eventually(lambda: not card.buttons)
     desk.phone.user.say("/inbox")
     listed = desk.phone.sees("Still open", "Done 1")
@@ -132,7 +132,7 @@ def test_two_modes_give_only_urgent_mail_a_card(desk, monkeypatch, mode):
 
 def test_snoozed_mail_comes_back_and_a_snooze_past_the_deadline_is_warned_of(desk, monkeypatch):
     bill(desk, 0)
-    card = desk.phone.sees("due today", "Remind me tomorrow")
+    card = desk.phone.sees("deadline: today", "Remind me tomorrow")
     desk.phone.tap(card, "Remind me tomorrow")
     warning = desk.phone.sees("Tomorrow is too late", "Tomorrow anyway")
     assert "Done" in card.buttons

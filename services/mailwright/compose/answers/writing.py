@@ -10,10 +10,10 @@ from babel import Locale
 from pydantic import BaseModel
 
 from mailwright.compose.answers.excerpts import Excerpt
-from mailwright.compose.prompt import fenced
 from mailwright_core.checks import facts
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.models.catalog import Usage, likely_tokens
+from mailwright_core.models.fence import fenced
 from mailwright_core.privacy import without_secrets
 from mailwright_core.store.questions import Question
 

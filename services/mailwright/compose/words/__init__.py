@@ -65,8 +65,6 @@ class Reuse(_Table):
 class Words(_Table):
     your_reply: str
     reference: str
-    authorities: AnyOf
-    offices: AnyOf
     settling: AnyOf
     reminders: Reminders
     deciding: AnyOf
