@@ -46,6 +46,12 @@ def of_processes(world, name):
     }
 
 
+def kill_senders(world):
+    for name, services in world.services.items():
+        if services in ([], ["send"]):
+            world.processes[name].kill()
+
+
 @contextmanager
 def _down(begin, end):
     begin()

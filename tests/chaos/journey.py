@@ -5,6 +5,7 @@ import os
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 from sqlalchemy import select, update
@@ -21,6 +22,8 @@ from tests.chaos.lockstep import Lockstep
 from tests.chaos.model import mark
 from tests.desk import Desk
 from tests.letters import letter, read, text_of
+
+_LONG_AGO = datetime(2020, 1, 6, 12, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Journey:
         text = f"Hello Olga,\n\nCould you send me the floor plan of the {mark(0)} office?\n\nAnna"
         self._mail = letter(text, to=desk.address, subject="Floor plan", message_id="<plan@example.net>")
 
-        desk.write(_import_history, desk.owner, letter(to=desk.address, subject="Old plan"))
+        desk.write(_import_history, desk.owner, letter(to=desk.address, subject="Old plan", date=_LONG_AGO))
         # The index then lives in a child of this process, and need not start for each run.
         catch_up(home, vectors=True)
         desk.connect()

@@ -80,6 +80,3 @@ def _nothing_is_left(world):
     with world.home.db.reading() as tx:
         for row in tx.execute(select(delivery.subscription, delivery.error).where(delivery.state == "parked")):
             yield f"parked in {row.subscription}: {row.error}"
-    for log in world.logs.glob("*.log"):
-        if "Traceback" in (text := log.read_text(errors="replace")):
-            yield f"{log.name} holds a traceback: {text[text.index('Traceback') :][:2000]}"

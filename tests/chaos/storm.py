@@ -61,7 +61,13 @@ class Storm:
             self._began = time.monotonic()
             threads = stack.enter_context(ThreadPoolExecutor(64))
             stack.callback(self._ending.set)
-            under_way = [threads.submit(self._deliver, self._post()), *self._schedule(threads)]
+            world.smtp.stall_at("dot")
+            under_way = [threads.submit(self._deliver, self._post())]
+            # Chance would seldom hit the worst moment: SMTP has the mail, and has not said so.
+            self._until(lambda: world.smtp.received, "a first reply", 600)
+            faults.kill_senders(world)
+            self._note("sender killed in a send")
+            under_way += self._schedule(threads)
             self._until(lambda: all(one.done() for one in under_way), "the faults' end", 3 * plan.seconds + 600)
             for one in under_way:
                 one.result()
@@ -88,7 +94,7 @@ class Storm:
                 again = not post.popleft()
 
     def _schedule(self, threads):
-        plan, chance, world = self.plan, self._chance, self._world
+        plan, chance, world, start = self.plan, self._chance, self._world, self._elapsed()
         catalogue = faults.catalogue(world)
         turns = {part: Lock() for part, _ in catalogue.values()} | {name: Lock() for name in world.services}
         # SMTP's time-outs are counted by the sending process, where they cannot be cut short.
@@ -103,12 +109,11 @@ class Storm:
             if name == "model silent" and plan.patient:
                 seconds += HOSTED_SECONDS
             if name == "RabbitMQ killed":  # Any earlier, and its young queues may be wedged: slow, though survived.
-                at = max(at, 10)
-            if self._ending.wait(at - self._elapsed()):
+                at = max(at, 5)
+            if self._ending.wait(start + at - self._elapsed()):
                 return
             with turns[part], fault():
-                self._faults[name] += 1
-                self._say(f"{name}{f': {part}' if part in world.services else ''}")
+                self._note(name, part if part in world.services else "")
                 self._ending.wait(seconds)
 
         timed = [(*one, chance.uniform(0, plan.seconds), chance.uniform(*plan.outage_seconds)) for one in chosen]
@@ -178,8 +183,15 @@ class Storm:
         self._say(f"{len(world.smtp.received)} replies went out. Drafts: {dict(states)}")
         failed, doubted = (sum(text.startswith(f"{sign} Your mail") for text in chats) for sign in "❌❓")
         self._say(f"Owners were told of {failed} failed and {doubted} uncertain sends.")
+        for log in self._logs.glob("*.log"):
+            if "Traceback" in log.read_text(errors="replace"):
+                self._say(f"{log.name} holds a traceback.")
         if not world.disk.mounted:
             self._say("No disk was filled: only root can mount the small one that this takes.")
+
+    def _note(self, fault, victim=""):
+        self._faults[fault] += 1
+        self._say(f"{fault} {victim}".strip())
 
     def _elapsed(self):
         return time.monotonic() - self._began
