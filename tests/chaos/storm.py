@@ -21,6 +21,7 @@ from tests.chaos.world import World
 
 _SOON = 20 * 60
 """What is due later than this many seconds, such as a reminder, is not waited for."""
+_LONGEST_SILENCE = 150
 _delivery = tables.deliveries.c
 
 
@@ -48,7 +49,7 @@ class Storm:
     def __init__(self, plan, logs, certificate):
         self.plan, self._logs, self._certificate = plan, logs, certificate
         self._chance, self._ending = random.Random(plan.seed), Event()
-        self._faults = Counter()
+        self._faults, self._quiet = Counter(), (None, 0)
 
     def run(self):
         """Returns the promises that were broken."""
@@ -141,16 +142,15 @@ class Storm:
     def _is_at_rest(self):
         if not self.plan.patient:
             self._owners[0].desk.write(_cut_waits_short)
-        mails = self.plan.mails + len(self._world.smtp.received)
-        before = self._owners[0].desk.read(_counts)
-        if (
-            before.stored < mails
-            or before.open
-            or self._world.telegram.waiting
-            or any(one.look() for one in self._owners)
-        ):
+        read = self._owners[0].desk.read
+        counts = read(_counts)
+        if counts.open or self._world.telegram.waiting or any(one.look() for one in self._owners):
             return False
-        return self._owners[0].desk.read(_counts) == before
+        if counts != self._quiet[0]:
+            self._quiet = counts, time.monotonic()
+        # Mail that is not stored yet may only wait for its mailbox to be read. If it never comes, the checks say so.
+        whole = counts.stored >= self.plan.mails + len(self._world.smtp.received)
+        return read(_counts) == counts and (whole or time.monotonic() - self._quiet[1] > _LONGEST_SILENCE)
 
     def _until(self, reached, what, seconds):
         deadline, next_word = time.monotonic() + seconds, time.monotonic() + 30
