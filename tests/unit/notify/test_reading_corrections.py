@@ -6,6 +6,7 @@ from mailwright.notify.corrections.reading import Reading
 SAID = {
     "urgent": ["This is urgent!", "Das ist dringend", "это срочно", "Це терміново", "זה דחוף"],
     "not_urgent": ["no, not urgent", "nicht so dringend", "Не срочно.", "не терміново", "לא דחוף"],
+    "important": ["this email is not spam 🙄", "kein Spam", "это не спам", "цей лист важливий", "המייל הזה חשוב"],
     "spam": ["spam", "Das ist Spam", "это спам", "це сміття", "ספאם"],
     "shorter": ["shorter please", "Kürzer, bitte", "покороче", "коротше", "יותר קצר"],
     "remind": ["remind me about this", "Erinnere mich daran", "напомни об этом", "нагадай про це", "תזכיר לי את זה"],
@@ -45,6 +46,21 @@ def test_what_a_correction_names_is_kept(kind, text, typed, kept):
 @pytest.mark.parametrize(
     "text",
     [
+        "always show me anything from my X",
+        "I'm not interested in the X emails",
+        "zeig mir immer alle Mails vom X an",
+        "больше не показывай письма от X",
+        "завжди показуй усі листи від X",
+        "תמיד תראה לי את כל המיילים מ-X",
+    ],
+)
+def test_words_around_a_topic_are_no_part_of_it(text):
+    assert reading.read(text.replace("X", "Zalando")).value == "Zalando"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "classify Zalando as P4",
         "stufe Zalando als P4 ein",
         "считай Zalando Р4",
@@ -68,6 +84,7 @@ def test_this_stands_for_the_card(text):
     [
         "Friday is fine.",
         "Is this urgent?",
+        "Please ignore my last email",
         "I don't care about the price, go ahead",
         "Hi Anna, this is urgent for us too, so I will send it tonight.",
         "Спасибо, получил",
@@ -79,3 +96,4 @@ def test_a_reply_is_no_correction(text):
 
 def test_a_cue_among_other_words_is_unsure():
     assert reading.read("Not urgent, take your time") == Reading("not_urgent", sure=False)
+    assert reading.read("Can you make it shorter?") == Reading("shorter", sure=False)

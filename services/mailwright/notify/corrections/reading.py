@@ -12,9 +12,11 @@ from mailwright_core.verdict import Priority
 
 _LONGEST, _MOST_WORDS = 200, 8
 _WORD = r"[^\s,;:!?]+"
-_PARTS = {"<x>": rf"(?P<x>{_WORD}(?: {_WORD}){{0,4}}?)", "<p>": "[pр] ?(?P<p>[1-4])"}
+_PARTS = {"<x>": rf"(?P<x>{_WORD}(?: {_WORD}){{0,6}}?)", "<p>": r"(?:[pр]|prio\w*|пр[иі]оритет) ?(?P<p>[1-4])"}
 # What can be told by a word or two, even within other words.
 _CUES: tuple[Kind, ...] = ("not_urgent", "not_important", "spam", "shorter", "remind", "urgent")
+# What people also put as a question: "Can you make it shorter?"
+_REQUESTS: tuple[Kind, ...] = ("shorter", "remind")
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,17 @@ class Reading:
 
 def read(text: str) -> Reading | None:
     plain = _plain(text)
-    if len(plain) > _LONGEST or "?" in plain:
+    if len(plain) > _LONGEST:
         return None
     for kind, pattern in _sentences():
         if found := pattern.fullmatch(plain):
             parts = found.groupdict()
-            value = "" if _any("this").fullmatch(parts.get("x") or "") else topics.typed(parts.get("x") or "")
+            said = parts.get("x") or ""
+            value = topics.typed(said) if kind == "file" else _topic(said)
             return Reading(kind, value, cast(Priority, f"P{parts['p']}") if parts.get("p") else None)
     if len(plain.split()) <= _MOST_WORDS:
-        return next((Reading(kind, sure=False) for kind in _CUES if _any(f"cue_{kind}").search(plain)), None)
+        kinds = _REQUESTS if "?" in plain else _CUES
+        return next((Reading(kind, sure=False) for kind in kinds if _any(f"cue_{kind}").search(plain)), None)
     return None
 
 
@@ -53,8 +57,18 @@ def means_everything(text: str) -> bool:
     return _any("everything").fullmatch(_plain(text)) is not None
 
 
+def _topic(said: str) -> str:
+    """A rule holds only where all its words stand, so "all mail from my landlord" has to become "landlord"."""
+    while not (_any("this").fullmatch(said) or _any("padding").fullmatch(said)):
+        if (bare := _any("padding", "^{0} | {0}$").sub("", _any("prefix", "^{}").sub("", said))) == said:
+            return topics.typed(said)
+        said = bare
+    return ""
+
+
 def _plain(text: str) -> str:
-    return " ".join(re.sub("[\u200e\u200f]", "", text).replace("’", "'").replace("ʼ", "'").split()).strip(" .!")
+    bare = re.sub("[\u200e\u200f\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]", "", text)  # Direction marks and emoji.
+    return " ".join(bare.replace("’", "'").replace("ʼ", "'").split()).strip(" .!")
 
 
 @cache
@@ -62,15 +76,16 @@ def _sentences() -> list[tuple[Kind, re.Pattern[str]]]:
     found = []
     for words in words_in(f"{__package__}.words").values():
         filler = "|".join(words["filler"])
+        parts = _PARTS | {f"<{key}>": f"(?:{'|'.join(words[key])})" for key in ("this", "very")}
         for kind in get_args(Kind):
             for entry in words["corrections"].get(kind, ()):
-                sentence = re.sub("<[xp]>", lambda part: _PARTS[part[0]], entry)
+                sentence = "".join(parts.get(piece, piece) for piece in re.split(r"(<\w+>)", entry))
                 whole = rf"(?:(?:{filler}),? ){{0,3}}(?:{sentence})(?:,? (?:{filler})){{0,2}}"
                 found.append((kind, re.compile(whole, re.IGNORECASE)))
     return found
 
 
 @cache
-def _any(key: str) -> re.Pattern[str]:
+def _any(key: str, frame: str = r"(?<!\w){}(?!\w)") -> re.Pattern[str]:
     entries = (entry for words in words_in(f"{__package__}.words").values() for entry in words[key])
-    return re.compile(rf"(?<!\w)(?:{'|'.join(entries)})(?!\w)", re.IGNORECASE)
+    return re.compile(frame.format(f"(?:{'|'.join(entries)})"), re.IGNORECASE)
