@@ -20,11 +20,11 @@ class Excluded:
     def covers(self, mail: Mail, *, own: bool) -> bool:
         """The owner's mail to such a sender is covered too, since it quotes and answers them."""
         people = (*mail.to, *mail.cc) if own else (mail.sender, *(() if mail.list_id else mail.reply_to))
-        return bool(self.senders) and any(self._names(person.address) for person in people)
+        return bool(self.senders) and any(self.names(person.address) for person in people)
 
     def without_words(self, mail: Mail) -> Mail | None:
         """Only what places it in its thread; None if it went to nobody else."""
-        to, cc = (tuple(one for one in people if not self._names(one.address)) for people in (mail.to, mail.cc))
+        to, cc = (tuple(one for one in people if not self.names(one.address)) for people in (mail.to, mail.cc))
         kept = mail.model_dump(include={"fingerprint", "message_id", "references", "sender", "subject", "date"})
         return Mail(**kept, to=to, cc=cc) if to or cc else None
 
@@ -35,9 +35,9 @@ class Excluded:
         quoted = f"{mail.text.replace(mail.new_text, '', 1)}\n{mail.forwarded}".lower()
         named = {*(person.address for person in (*mail.to, *mail.cc)), *_ADDRESS.findall(quoted)}
         own_words = {"text": mail.new_text, "forwarded": "", "documents": ()}
-        return mail.model_copy(update=own_words) if any(map(self._names, named)) else mail
+        return mail.model_copy(update=own_words) if any(map(self.names, named)) else mail
 
-    def _names(self, address: str) -> bool:
+    def names(self, address: str) -> bool:
         local, _, domain = address.rpartition("@")
         return not self.senders.isdisjoint((address, f"{local.partition('+')[0]}@{domain}")) or any(
             f".{domain}".endswith(f".{sender}") for sender in self.senders

@@ -12,6 +12,7 @@ from mailwright_core.store import (
     drafts,
     exclusions,
     files,
+    forgetting,
     holdings,
     indexing,
     items,
@@ -47,6 +48,7 @@ def exclude(tx: Tx, owner: str, sender: str) -> list[str]:
     owners.lock(tx, owner)
     exclusions.add(tx, owner, sender)
     excluded = exclusions.of_owner(tx, owner)
+    forgetting.forget_senders(tx, owner, excluded.names)
     covered = [message for message in messages.every(tx, owner) if excluded.covers(message.mail, own=message.own)]
     for message in covered:
         if any(draft.state == "sending" for draft in drafts.of_messages(tx, message.owner, [message.id])):

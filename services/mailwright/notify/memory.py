@@ -15,6 +15,7 @@ from mailwright_core.store import (
     audit,
     corrections,
     exclusions,
+    forgetting,
     forms,
     lessons,
     messages,
@@ -91,14 +92,7 @@ def forget(tx: Tx, owner: str, what: str | None) -> int:
     for one in going:
         one.forget()
     # What is not listed goes too: counts for /stats, rules that were only proposed, and text kept for an Undo.
-    for sender in {signal.sender for signal in signals.every(tx, owner) if covers(signal.sender)}:
-        _forget_sender(tx, owner, sender)
-    for rule in rules.every(tx, owner):
-        if rule.state != "active" and covers(rule.topic):
-            rules.remove(tx, owner, rule.id)
-    for correction in corrections.every(tx, owner):
-        if covers(correction.sender) or covers(correction.value):
-            corrections.remove(tx, correction)
+    forgetting.forget_senders(tx, owner, covers)
     if what is None:
         profiles.forget(tx, owner)
         forms.forget(tx, owner)
