@@ -6,7 +6,14 @@ from mailwright.triage.words import Signal, says
 from mailwright_core.mail.message import Mail
 from mailwright_core.verdict import Action, Folder
 
-_ACTIONS: dict[Signal, Action] = {"pay": "pay", "sign": "sign", "attend": "attend", "check": "check"}
+# Each with what takes it back. Nothing takes back a plain "please pay": a missed bill costs more than a card.
+_ACTIONS: list[tuple[Signal, Action, Signal | None]] = [
+    ("pay", "pay", None),
+    ("owed", "pay", "settled"),
+    ("sign", "sign", "called_off"),
+    ("attend", "attend", "called_off"),
+    ("check", "check", "called_off"),
+]
 _FOLDERS: dict[Signal, Folder] = {"finance": "finance", "travel": "travel", "orders": "orders"}
 _BY_SORT: dict[str, Folder] = {"newsletter": "newsletters", "list": "lists"}
 _OPENING = 200
@@ -14,15 +21,21 @@ _OPENING = 200
 
 def wanted(sentences: Sequence[str]) -> tuple[Action | None, list[str]]:
     """The action, and the sentences that call for it."""
-    for signal, action in _ACTIONS.items():
-        if calling := [sentence for sentence in sentences if says(signal, sentence)]:
-            return (None, []) if any(says("settled", sentence) for sentence in sentences) else (action, calling)
+    for signal, action, taken_back in _ACTIONS:
+        if any(says(signal, one) for one in sentences) and not (taken_back and states(taken_back, sentences)):
+            signals = [other for other, same, _ in _ACTIONS if same == action]
+            return action, [one for one in sentences if any(says(other, one) for other in signals)]
     return None, []
+
+
+def states(signal: Signal, sentences: Sequence[str]) -> bool:
+    """As a fact, unlike "If you have already paid" and "You can set up a direct debit"."""
+    return any(says(signal, one) and not says("hedge", one) for one in sentences)
 
 
 def is_only_an_errand(ask: str) -> bool:
     """Nobody waits for an answer to "Please pay by Friday". A signed paper has to come back."""
-    return not says("confirm", ask) and (says("pay", ask) or says("attend", ask) or says("check", ask))
+    return not says("confirm", ask) and any(says(signal, ask) for signal, action, _ in _ACTIONS if action != "sign")
 
 
 def folder(mail: Mail, reason: str, *, authority: bool) -> Folder:

@@ -65,14 +65,16 @@ async def decide(db: Database, models: Models | None, message: Message) -> Verdi
 def _standing(tx: Tx, owner: Owner, message: Message, *, forged: bool) -> Standing:
     mail = message.mail
     tagged = {person.address for person in (*mail.to, *mail.cc) if owner.owns(person.address)}
+    # Anyone can name the owner, or a friend of theirs, in Reply-To.
+    others = [one for one in {mail.sender.address, mail.correspondent} if not owner.owns(one)]
     return Standing(
-        own=message.own or (owner.owns(mail.correspondent) and not forged),
+        own=message.own or not (others or forged),
         addresses=owner.addresses | tagged | {envelope.for_reply(tx, owner, message)[0].sender.address},
         owner_name=owner.full_name,
-        known_sender=messages.owner_wrote_to(tx, owner.id, mail.correspondent),
+        known_sender=all(messages.owner_wrote_to(tx, owner.id, one) for one in others),
         in_conversation=any(other.own for other in messages.thread(tx, message)),
         date=message.date.astimezone(preferences.of_owner(tx, owner.id).zone),
-        habit=habits.before(tx, message),
+        habit=habits.Habit() if stored_rules.forbid_learning(tx, owner.id, mail) else habits.before(tx, message),
         forged=forged,
     )
 

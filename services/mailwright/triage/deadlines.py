@@ -28,6 +28,10 @@ def find_appointment(sentence: str, written: date) -> date | None:
     return min((day for day in _days(f"on {sentence}", written, r"\w+[,.]?") if day >= written), default=None)
 
 
+def gives_a_span(sentence: str) -> bool:
+    return any(re.search(rf"\b{words.calendar.within} ", sentence.lower()) for words in by_language().values())
+
+
 def _days(sentence: str, written: date, by: str | None) -> Iterator[date]:
     text = " ".join(sentence.translate(_PLAIN).lower().split())
     return (day for reader in _readers(by) for day in reader.deadlines(text, written))
@@ -47,7 +51,7 @@ class _Reader:
         day = rf"(?P<day>\d{{1,2}}){words.day_suffix}"
         year = r"(?:\.?,? (?P<year>20\d\d))?"
         weekday = _either(words.weekdays)
-        skip = rf"(?:(?:{words.filler}|{words.clock}),? ?){{0,4}}"
+        skip = rf"(?:(?:{words.filler}|{words.clock})[,:]? ?){{0,4}}"
         by = rf"\b{words.by}[ :—–-]+{skip}"
         by_date = rf"{by}(?:{weekday},? {skip})?"
         amount = rf"(?:(?P<amount>\d{{1,3}}|{_either(words.numbers)})(?:-\w{{1,2}})? )?"

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from mailwright.triage import deadlines, rules
+from mailwright.triage import actions, deadlines, rules
 from mailwright.triage.rules import Standing
-from mailwright.triage.words import says
 from mailwright_core.documents.document import Document
 from mailwright_core.mail.message import Mail
+from mailwright_core.mail.sentences import sentences
 from mailwright_core.verdict import Action, Verdict
 
 _ACTS: dict[str, Action] = {"pay": "pay", "appear": "attend"}
@@ -16,7 +16,8 @@ def with_documents(verdict: Verdict, mail: Mail, standing: Standing, documents: 
     if verdict.reason in ("own", "auto-reply", "bounce", "list"):
         return verdict
     letters = [document.letter for document in documents if document.letter]
-    bills = [one for one in documents if one.kind == "invoice" and one.due and not says("settled", one.text)]
+    invoices = [one for one in documents if one.kind == "invoice" and one.due]
+    bills = [one for one in invoices if not actions.states("settled", sentences(one.text))]
     days = [one.due for one in documents if one.kind != "invoice" or one in bills]
     days += [deadlines.find(sentence, standing.date.date()) for letter in letters for sentence in letter.wanted]
     acts = [act for letter in letters for act in letter.acts]

@@ -35,7 +35,7 @@ def apply(verdict: Verdict, mail: Mail, known: Knowledge) -> Verdict:
         return verdict
     before = verdict.but(usual=known.profile.usual)
     verdict = _by_corrections(before, mail, known) or _by_conduct(before, known)
-    for rule in known.rules:
+    for rule in sorted(known.rules, key=lambda rule: _narrowness(rule, mail)):
         if topics.names(rule.topic, mail, names_of(before.folder)):
             verdict = _by_rule(verdict, before, rule)
     if verdict.forged and verdict.priority < before.priority:
@@ -43,6 +43,11 @@ def apply(verdict: Verdict, mail: Mail, known: Knowledge) -> Verdict:
     if known.told:
         verdict = _given(verdict.but(needs_reply=before.needs_reply, action=before.action), known.told, "told", 1.0)
     return verdict
+
+
+def _narrowness(rule: Rule, mail: Mail) -> tuple[bool, bool]:
+    """An address outranks a domain or a name, and these a kind of mail. Among equals, the later rule wins."""
+    return topics.names(rule.topic, mail), "@" in rule.topic
 
 
 def _by_conduct(verdict: Verdict, known: Knowledge) -> Verdict:

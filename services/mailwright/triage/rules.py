@@ -10,7 +10,7 @@ from datetime import date, datetime, timedelta
 from mailwright.triage import actions, deadlines
 from mailwright.triage.audience import audience
 from mailwright.triage.gist import gist
-from mailwright.triage.words import says
+from mailwright.triage.words import Signal, says
 from mailwright_core import authorities
 from mailwright_core.conversation.habits import Habit
 from mailwright_core.mail import subjects
@@ -23,6 +23,7 @@ _FAST = timedelta(hours=1)
 _MOST_SENTENCES = 200
 _LONGEST_SENTENCE = 1000
 _NEVER = 5
+_SHORT_LINE = 10
 
 # For each sort of mail, its priority and how far that can be relied on.
 _SORTS: dict[str, tuple[Priority, float]] = {
@@ -41,6 +42,7 @@ _SORTS: dict[str, tuple[Priority, float]] = {
     "asks": ("P2", 0.8),
 }
 _WANTS_NOTHING = ("own", "auto-reply", "newsletter", "bounce", "list")
+_WANTS_NO_ERRAND: tuple[Signal, ...] = ("settled", "called_off", "offer")
 _TO_THE_OWNER = ("asks", "answers", "informs")
 
 
@@ -76,6 +78,11 @@ def judge(mail: Mail, standing: Standing) -> Verdict:
         # What a person asks for in so many words is dealt with by the reply.
         action = None if reason == "asks" and action != "pay" else action
         deadline = _deadline(mail, standing, own_words, [*asks[:_MOST_SENTENCES], *calling], action)
+    # An authority's "within a month" is meant.
+    if reason == "notification" and not action and not is_authority(mail, standing):
+        deadline = _errand(mail, standing, own_words)
+    if reason == "notification" and deadline:
+        action = action or "other"
     priority, confidence = _SORTS[reason]
     verdict = Verdict(
         priority=priority,
@@ -117,11 +124,15 @@ def is_authority(mail: Mail, standing: Standing) -> bool:
     return not standing.forged and authorities.is_authority(mail.sender)
 
 
+def _is_official(mail: Mail, standing: Standing) -> bool:
+    return not standing.forged and authorities.has_official_domain(mail.sender)
+
+
 def _urgency(verdict: Verdict, mail: Mail, standing: Standing, own_words: Sequence[str]) -> Grounds | None:
     """Anyone can write "urgent" or "by tomorrow", so it counts only from someone whom the owner has cause to trust."""
     trusted = standing.familiar and verdict.reason in _TO_THE_OWNER
-    official = not standing.forged and authorities.has_official_domain(mail.sender)
-    if (trusted or official) and verdict.deadline and verdict.deadline - standing.date.date() <= _SOON:
+    soon = verdict.deadline and verdict.deadline - standing.date.date() <= _SOON
+    if soon and (trusted or _is_official(mail, standing)):
         return "due_soon"
     if not (trusted and verdict.needs_reply):
         return None
@@ -165,8 +176,24 @@ def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequ
 
 def _is_bill(mail: Mail, standing: Standing, own_words: Sequence[str]) -> bool:
     """Many companies send their bills and appointments with the headers of a newsletter."""
-    action, calling = actions.wanted([mail.subject, *own_words])
+    sentences = [mail.subject, *own_words]
+    action, calling = actions.wanted(sentences)
+    if action and _is_official(mail, standing):
+        return True
+    # A bill may carry advertising too, but its subject says what it is.
+    advertises = any(says("offer", one) for one in sentences)
+    if advertises and (says("offer", mail.subject) or not (says("finance", mail.subject) or mail.subject in calling)):
+        return False
     return action in ("pay", "attend") and _deadline(mail, standing, own_words, calling, action) is not None
+
+
+def _errand(mail: Mail, standing: Standing, own_words: Sequence[str]) -> date | None:
+    """The day of "Please renew by 20 March". A machine's "within 3 days" is mostly its own promise, or small print."""
+    sentences = [mail.subject[:_LONGEST_SENTENCE], *own_words]
+    if any(actions.states(signal, sentences) for signal in _WANTS_NO_ERRAND):
+        return None
+    binding = (one for one in sentences if says("obligation", one) and not deadlines.gives_a_span(one))
+    return min(filter(None, (deadlines.find(one, standing.date.date()) for one in binding)), default=None)
 
 
 def _wants_reply(standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> bool:
@@ -187,5 +214,13 @@ def _deadline(
     sentences = dict.fromkeys(sentence[:_LONGEST_SENTENCE] for sentence in (*wanting, *binding))
     days = [deadlines.find(sentence, standing.date.date()) for sentence in sentences]
     if action == "attend":
-        days += [deadlines.find_appointment(one, standing.date.date()) for one in sentences if says("attend", one)]
+        days.append(_appointment(mail, standing, own_words))
     return min(filter(None, days), default=None)
+
+
+def _appointment(mail: Mail, standing: Standing, own_words: Sequence[str]) -> date | None:
+    """Its day stands in the sentence about it, or else on a short line of its own."""
+    about = [one for one in (mail.subject, *own_words) if says("attend", one)]
+    lines = [one for one in own_words if len(one.split()) <= _SHORT_LINE and any(map(str.isdigit, one))]
+    days = (deadlines.find_appointment(one[:_LONGEST_SENTENCE], standing.date.date()) for one in (*about, *lines))
+    return next(filter(None, days), None)

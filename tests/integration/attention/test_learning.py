@@ -1,6 +1,7 @@
 import json
 from datetime import timedelta
 
+from mailwright.ingest import removal
 from mailwright_core import clock
 from mailwright_core.store import audit, corrections, lessons, owners, preferences, rules, senders, signals
 from tests.integration.attention.mail import at, bill, newsletter
@@ -32,6 +33,10 @@ def test_a_correction_applies_at_once_holds_for_the_sender_and_can_be_undone(des
     desk.card("First")
     desk.card("Second")
     assert [profile.priority for profile in desk.read(senders.every, desk.owner)] == [None]
+
+    say(desk, "important", "is P2", desk.card("Second"))
+    desk.write(removal.exclude, desk.owner, "example.net")
+    assert [desk.read(store.every, desk.owner) for store in (senders, signals, corrections)] == [[], [], []]
 
 
 def test_text_that_may_be_meant_either_way_is_asked_about(desk):
@@ -136,6 +141,12 @@ def test_a_sender_that_fails_authentication_gets_no_trust_from_its_name(desk):
     assert (desk.verdict("Echt").priority, desk.verdict("Echt").forged) == ("P1", False)
     assert (desk.verdict("Falsch").priority, desk.verdict("Falsch").forged) == ("P2", True)
     assert "does not come from the address" in desk.phone.sees("Falsch", "Done").text
+
+    desk.send_from_own_client("The keys are under the mat.", to="tom@example.net")
+    desk.settle()
+    for subject, named in (("As a friend", "tom@example.net"), ("As the owner", desk.mailbox.address)):
+        desk.receive("This is urgent: can you call me?", sender="eve@example.com", reply_to=named, subject=subject)
+        assert desk.verdict(subject).priority == "P2"
 
 
 def test_mail_moved_to_spam_lowers_its_sender_but_not_their_deadline(desk):

@@ -53,3 +53,11 @@ def test_a_rule_comes_before_corrections_and_may_name_a_kind_of_mail_in_any_lang
     rule = Rule("r", "o", "рассылки", "priority", "P2", "active")
     assert priority(NOTICE.but(folder="newsletters"), examples=[example("P4")], rules=[rule]) == "P2"
     assert priority(NOTICE, rules=[rule]) == "P3"
+
+
+def test_the_narrower_rule_wins_however_old():
+    topics = {"info@gym.example": "P1", "gym.example": "P2", "notifications": "P4"}
+    rules = [Rule(topic, "o", topic, "priority", value, "active") for topic, value in topics.items()]
+    notice = NOTICE.but(folder="notifications")
+    senders = ("info@gym.example", "desk@gym.example", "hi@pool.example")
+    assert [priority(notice, mail(one), rules=rules) for one in senders] == ["P1", "P2", "P4"]

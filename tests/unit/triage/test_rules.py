@@ -150,6 +150,57 @@ def test_a_bill_that_is_settled_wants_nothing():
     assert verdict(text="The amount is due on 15 March. It will be debited.", automated="notification").action is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The invoice is due on 15 March. If you have already paid, ignore this.",
+        "Please pay by 15 March. After that, a fee will be charged.",
+        "Amount due: $44.00\nDue date: March 15, 2031",
+        "Der Betrag ist am 15.03.2031 fällig. Sie können auch per Lastschrift zahlen.",
+        "Der Betrag konnte nicht abgebucht werden. Bitte zahlen Sie bis zum 15.03., sonst wird alles storniert.",
+        "Ваш счёт не оплачен. Срок оплаты — до 15 марта.",
+        "До сплати 820 грн до 15 березня. Якщо рахунок уже сплачено, не зважайте.",
+        "המועד האחרון לתשלום הוא 15/03/2031. אם החשבון כבר שולם, נא להתעלם.",
+    ],
+)
+@pytest.mark.parametrize("automated", ["notification", "newsletter"])
+def test_a_bill_stands_whatever_it_says_of_payments_that_may_have_been(text, automated):
+    judged = verdict(text=text, automated=automated)
+    assert (judged.action, judged.deadline, judged.priority) == ("pay", date(2031, 3, 15), "P2")
+
+
+@pytest.mark.parametrize(
+    ("text", "automated"),
+    [
+        ("Buy now and pay within 30 days.", "newsletter"),
+        ("Оплатите заказ до пятницы и получите скидку.", "newsletter"),
+        ("Wir überweisen Ihnen den Betrag innerhalb von 5 Werktagen.", "notification"),
+        ("Ihr voraussichtlicher Liefertermin ist der 07.03.2031.", "notification"),
+        ("Please note that we will respond within 2 business days.", "notification"),
+        ("Отследить заказ можно в личном кабинете.", "notification"),
+        ("I had to pay a fortune for the car.", None),
+        ("Good luck with your interview on Friday!", None),
+        ("Ich muss bis Freitag noch arbeiten.", None),
+    ],
+)
+def test_offers_promises_and_other_peoples_errands_want_nothing(text, automated):
+    judged = verdict(text=text, automated=automated, known=not automated)
+    assert (judged.action, judged.deadline, judged.matters) == (None, None, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("Ihr Termin ist bestätigt.\n\nFreitag, 7. März 2031, 10:30 Uhr\n\nEr kann online abgesagt werden.", "attend"),
+        ("Вас записано на прийом у п'ятницю о 14:00.", "attend"),
+        ("Please renew your domain before 7 March.", "other"),
+    ],
+)
+def test_appointments_and_other_errands_keep_their_day(text, action):
+    judged = verdict(text=text, automated="notification")
+    assert (judged.action, judged.deadline) == (action, date(2031, 3, 7))
+
+
 def test_a_request_to_pay_needs_no_reply_unless_one_is_asked_for():
     assert not verdict("Please pay the fee by Friday.").needs_reply
     assert verdict("Please pay the fee by Friday and let me know.").needs_reply
@@ -167,6 +218,7 @@ def test_an_authority_is_urgent_by_its_domain_and_never_by_its_name_alone():
 
     assert priority("post@elster.de") == "P1"
     assert priority("post@example.com") == priority("post@elster.de", forged=True) == "P2"
+    assert priority("post@finanzamt-erstattung.example") == "P2"
 
 
 def test_a_forged_acquaintance_is_a_stranger():
