@@ -10,6 +10,7 @@ from sqlalchemy import delete, select, update
 
 from mailwright.cli.services import SERVICES
 from mailwright.ingest import intake
+from mailwright.notify.telegram import presses
 from mailwright_core import clock
 from mailwright_core.bus import dead_letters, emit, event_log, rabbitmq
 from mailwright_core.contracts import DraftApproved, MailIndexed, MailReceived, MenuRequested
@@ -68,6 +69,22 @@ def test_unreadable_mail_is_read_again_and_gets_its_card(desk, mailwright, monke
 
     assert "1 mail" in mailwright("replay")
     desk.card()
+
+
+def test_a_parked_tap_that_is_replayed_much_later_sends_nothing(desk, mailwright, monkeypatch):
+    def broken(*_):
+        raise PermanentError("Mend it.")
+
+    card = desk.ready_card()
+    with monkeypatch.context() as old_version:
+        old_version.setattr(presses, "on_press", broken)
+        desk.phone.user.press(card, "Send")
+        desk.phone.sees("had no effect")
+    desk.write(lambda tx: tx.execute(update(tables.updates).values(received_at=clock.after(-DAY))))
+
+    mailwright("replay")
+    desk.drain()
+    assert (desk.drafts()[-1].state, desk.parked(), desk.smtp.received) == ("pending", [], [])
 
 
 def test_the_log_is_replayed_by_service_topic_owner_and_time(home, either_database, mail, mailwright):

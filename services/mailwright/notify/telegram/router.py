@@ -24,6 +24,8 @@ from mailwright_core.store.posts import Post
 _COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL | re.IGNORECASE)
 # Not every client opens the reply field, so text that follows a prompt this soon answers it.
 _PROMPT_STANDS = timedelta(minutes=30)
+# A press that was parked, and is replayed days later, must not send what the owner has since thought better of.
+_PRESS_STANDS = timedelta(hours=1)
 # A post is recorded just after it is sent, and a quick reply may overtake that.
 _RECORDING = timedelta(seconds=3)
 
@@ -49,7 +51,8 @@ def act(tx: Tx, update_id: str, house: House, upload: Upload | None) -> Answer |
         visit = Visit(tx, owner, chat, Words.of(tx, owner.id), house)
         inbox.note_activity(visit)
     if press := update.callback_query:
-        return Answer(user.id, _on_press(visit, press), press.id)
+        is_stale = clock.now() - received_at > _PRESS_STANDS
+        return None if is_stale else Answer(user.id, _on_press(visit, press), press.id)
     # Correcting the text that one has sent to a card is like sending it again.
     edited = update.edited_message
     message = update.message or (edited if edited and edited.text and edited.reply_to_message else None)
