@@ -93,8 +93,12 @@ def _finish(home: Home) -> None:
     """Every step can be repeated, and so takes up any removal that was cut short."""
     with home.db.reading() as tx:
         leaving = erasure.unfinished(tx)
+        others_have_mail = any(messages.count(tx, one.id) for one in owners.everyone(tx))
     for owner in leaving:
-        home.index.remove_owner(owner)
+        if others_have_mail:
+            home.index.remove_owner(owner)
+        else:
+            home.index.clear()  # That also takes what the index's files keep of deleted mail.
         if url := reveal(home.settings.redis_url):
             asyncio.run(_release(url, owner))
         erasure.finish(home.db, owner)

@@ -13,6 +13,7 @@ from mailwright_core import clock
 from mailwright_core.cache import cache
 from mailwright_core.cache.layers import redis
 from mailwright_core.errors import PassingError, PermanentError
+from mailwright_core.index import Document
 from mailwright_core.mailboxes.imap.outbox import SmtpOutbox
 from mailwright_core.mailboxes.interface import OutcomeUnknown
 from mailwright_core.store import audit, erasure, tables
@@ -92,6 +93,19 @@ def test_removal_waits_for_a_send_under_way_but_not_past_its_deadline(desk, mail
     may_end.set()
     desk.stop()
     assert desk.read(lambda tx: tx.execute(select(tables.events).filter_by(owner=desk.owner)).all()) == []
+
+
+def test_the_last_owner_leaves_no_trace_in_the_files_of_the_index(home, mailwright):
+    owner = home.owner("olga", create=True).id
+    home.index.add_keywords([Document(owner, clock.new_id(), "Rent", "It is 950 euros.", "Peter", clock.now())])
+
+    def files_with_traces():
+        files = (one for one in (home.folder / "index").rglob("*") if one.is_file())
+        return [one for one in files if owner.encode() in one.read_bytes()]
+
+    assert files_with_traces()
+    mailwright("owner", "remove", "olga", "--yes")
+    assert files_with_traces() == []
 
 
 async def test_every_cache_layer_is_emptied_and_a_removal_cut_short_is_taken_up(
