@@ -8,35 +8,45 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from pydantic import TypeAdapter
 from sqlalchemy import select
 
 from mailwright.cli.backup import restore
 from mailwright.cli.home import opened
 from mailwright.cli.services import serving_in_thread
+from mailwright_core.answer import Answer
 from mailwright_core.bus import deliveries, event_log
 from mailwright_core.bus.routes import SUBSCRIPTIONS, TOPICS
+from mailwright_core.forms.sheet import Sheet
+from mailwright_core.mail.message import Mail
 from mailwright_core.mail.parse import parse
+from mailwright_core.mailboxes.interface import Connection
+from mailwright_core.reply import Reply
+from mailwright_core.research import Reading, Report
 from mailwright_core.store import (
     accounts,
+    chores,
     contexts,
+    corrections,
     drafts,
     files,
     forms,
     indexing,
     instructions,
+    items,
     lessons,
     messages,
     owners,
     preferences,
     questions,
-    research,
     rules,
     senders,
+    signals,
     tables,
-    verdicts,
 )
 from mailwright_core.store.indexing import Level
 from mailwright_core.store.migrations import HEAD
+from mailwright_core.verdict import Verdict
 from tests.integration.recovery.record import KEY
 from tests.waiting import eventually
 
@@ -44,6 +54,22 @@ SAMPLES = sorted(Path(__file__).parent.glob("[0-9]*"))
 STALE = """The sample {} does not open whole.
 If that format has not been released yet, record it again: .venv/bin/pytest tests/integration/recovery/record.py
 If it has, leave the sample as it is: mend the code, or add a migration and record a sample of the new format."""
+MODELS = {
+    "accounts.connection": Connection,
+    "cache_entries.value": Answer,
+    "contexts.context": contexts.Context,
+    "drafts.reply": Reply,
+    "forms.sealed": Sheet,
+    "instructions.result": instructions.Translation,
+    "links.reading": Reading,
+    "messages.mail": Mail,
+    "preferences.chosen": preferences.Preferences,
+    "questions.answer": Answer,
+    "questions.findings": questions.Findings,
+    "research_reports.report": Report,
+    "verdicts.verdict": Verdict,
+}
+READ_OTHERWISE = {"events.payload", "profiles.sealed", "senders.counts", "updates.payload"}
 
 
 @pytest.fixture(params=SAMPLES, ids=lambda folder: folder.name)
@@ -105,28 +131,42 @@ def read_whole(tx, vault):
     """Decode all that is stored as JSON, compressed or sealed. Returns the owner's id."""
     [owner] = [one.id for one in owners.everyone(tx)]
 
-    def ids(table, column="id"):
-        found = tx.scalars(select(table.c[column])).all()
-        assert found, f"The sample has no {table.name}."
-        return found
+    def each(store, table):
+        return [store.get(tx, owner, one) for one in tx.scalars(select(table.c.id)).all()]
 
-    assert all(vault.unseal(account.secret) for account in accounts.of_owner(tx, owner))
-    for message in (messages.get(tx, owner, one) for one in ids(tables.messages)):
-        assert parse(messages.original(tx, message)).sender == message.mail.sender
-    assert all(verdicts.find(tx, messages.get(tx, owner, one)) for one in ids(tables.verdicts, "message"))
-    assert all(contexts.get(tx, messages.get(tx, owner, one)) for one in ids(tables.contexts, "message"))
-    for draft in (drafts.get(tx, owner, one) for one in ids(tables.drafts)):
-        assert all(len(files.content(tx, owner, file)) == file.size for file in draft.reply.files)
-    assert all(instructions.get(tx, owner, one).text for one in ids(tables.instructions))
-    assert all(questions.get(tx, owner, one).answer for one in ids(tables.questions))
-    for form in (forms.get(tx, owner, one) for one in ids(tables.forms)):
-        sheet = form.sheet(vault)
-        assert all([sheet.origin, *(forms.file(tx, vault, form, one) for one in sheet.files)])
-    assert all(research.find(tx, messages.get(tx, owner, one)) for one in ids(tables.research_reports, "message"))
-    for table in tables.metadata.sorted_tables:
-        if "sealed" in table.c:
-            assert all(vault.unseal(one) for one in tx.scalars(select(table.c.sealed)) if one)
-    assert all(read(tx, owner) for read in (lessons.of_owner, preferences.of_owner, rules.every, senders.every))
+    mails, replies, filled = each(messages, tables.messages), each(drafts, tables.drafts), each(forms, tables.forms)
+    for rows in (
+        *(mails, replies, filled),
+        *(each(chores, tables.chores), each(instructions, tables.instructions), each(questions, tables.questions)),
+        *(store.every(tx, owner) for store in (corrections, rules, senders, signals)),
+        *(store.of_owner(tx, owner) for store in (accounts, lessons)),
+        items.in_states(tx, owner, tx.scalars(select(tables.items.c.state)).all()),
+    ):
+        # Nothing else would notice a state or a kind that has been renamed.
+        assert TypeAdapter(list[type(rows[0])]).validate_python(list(map(vars, rows)))
+
+    # A field that has been renamed would otherwise be passed over, and its default would take its place.
+    for place, text in _json_objects(tx, vault):
+        if place not in READ_OTHERWISE:
+            MODELS[place].model_validate_json(text, extra="forbid")
     for topic, payload in tx.execute(select(tables.events.c.topic, tables.events.c.payload)):
-        TOPICS[topic].model_validate_json(payload)
+        TOPICS[topic].model_validate_json(payload, extra="forbid")
+    unfinished = select(tables.deliveries.c.subscription, tables.events.c.topic).join(tables.events)
+    for name, topic in tx.execute(unfinished.where(tables.deliveries.c.state != "done")):
+        assert TOPICS[topic] in SUBSCRIPTIONS[name].events
+
+    # With another fingerprint, a mailbox that is read again would be taken for new mail.
+    assert all(messages.with_content(tx, owner, parse(messages.original(tx, one))) == one for one in mails)
+    assert all(vault.unseal(account.secret) for account in accounts.of_owner(tx, owner))
+    assert all(len(files.content(tx, owner, file)) == file.size for draft in replies for file in draft.reply.files)
+    assert all(forms.file(tx, vault, form, file) for form in filled for file in form.sheet(vault).files)
     return owner
+
+
+def _json_objects(tx, vault):
+    for table in tables.metadata.sorted_tables:
+        for row in tx.execute(select(table)).mappings():
+            for name, value in row.items():
+                text = vault.unseal(value) if name == "sealed" and value else value
+                if isinstance(text, str) and text.startswith("{"):
+                    yield f"{table.name}.{name}", text
