@@ -1,7 +1,10 @@
 """Named values that belong to the whole installation."""
 
+from datetime import datetime
+
 from sqlalchemy import select
 
+from mailwright_core import clock
 from mailwright_core.store.database import Tx, insert_new, upsert
 from mailwright_core.store.tables import installation
 
@@ -19,3 +22,13 @@ def settle(tx: Tx, name: str, proposed: str) -> str:
     """The value that the first process to ask proposed."""
     insert_new(tx, installation, name=name, value=proposed)
     return get(tx, name) or proposed
+
+
+def note_restore(tx: Tx) -> None:
+    put(tx, "restored_at", clock.now().isoformat())
+
+
+def restored_since(tx: Tx, moment: datetime) -> bool:
+    """If so, something may have been done about a mail of that moment which is not on record."""
+    restored = get(tx, "restored_at")
+    return restored is not None and moment < datetime.fromisoformat(restored)

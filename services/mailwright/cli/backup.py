@@ -14,7 +14,18 @@ from mailwright.send import mime
 from mailwright_core import settings as configuration
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.settings import Settings, reveal
-from mailwright_core.store import chores, database, drafts, forms, indexing, messages, owners, research, updates
+from mailwright_core.store import (
+    chores,
+    database,
+    drafts,
+    forms,
+    indexing,
+    installation,
+    messages,
+    owners,
+    research,
+    updates,
+)
 from mailwright_core.store.backups import archive, copying, target
 from mailwright_core.store.database import Database, DatabaseUnavailable, DiskFull, Tx
 from mailwright_core.store.migrations import migrate
@@ -30,10 +41,11 @@ def backup(file: File) -> None:
         raise PermanentError("A backup goes to a file, not to standard output. Give a file's name.")
     with opened() as home, progress("Backing up rows") as done:
         with home.db.reading() as tx:
-            if target.is_empty(tx) and file.exists():  # Most likely a timer that lacks the variables.
-                raise PermanentError(
-                    f"There is no data here, so {file} is kept. Check MAILWRIGHT_HOME and MAILWRIGHT_DATABASE_URL."
-                )
+            if target.is_empty(tx):  # Most likely a timer that lacks the variables.
+                cure = "Check MAILWRIGHT_HOME and MAILWRIGHT_DATABASE_URL."
+                if file.exists():
+                    raise PermanentError(f"There is no data here, so {file} is kept. {cure}")
+                warn(f"There is no data here, so this backup is empty. {cure}")
             contents = _contents(tx)
         archive.write(home.db, file.resolve(), done)
     key = "MAILWRIGHT_SECRET_KEY" if home.settings.secret_key else home.folder / "secret.key"
@@ -78,6 +90,7 @@ def _database(folder: Path, settings: Settings) -> Database:
 
 def _disarm(tx: Tx) -> int:
     """The world has moved on since the backup: whatever was about to go out may have gone. Counts the drafts."""
+    installation.note_restore(tx)
     updates.discard_waiting(tx)
     chores.after_restore(tx)
     forms.after_restore(tx)

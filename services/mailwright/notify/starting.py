@@ -4,8 +4,8 @@ from mailwright_core import clock
 from mailwright_core.conversation import envelope, language
 from mailwright_core.mail.message import Address
 from mailwright_core.mail.subjects import bare
-from mailwright_core.reply import Envelope, Kind, Reply, Wording
-from mailwright_core.store import accounts, drafts
+from mailwright_core.reply import Caution, Envelope, Kind, Reply, Wording
+from mailwright_core.store import accounts, drafts, installation
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.messages import Message
@@ -21,7 +21,9 @@ def blank_reply(tx: Tx, owner: Owner, message: Message, *, rewritable: bool) -> 
 def forward(tx: Tx, owner: Owner, message: Message, *to: Address, rewritable: bool) -> Draft:
     sender = envelope.for_reply(tx, owner, message)[0].sender
     addressed = Envelope(sender=sender, to=to, subject=f"Fwd: {bare(message.mail.subject)}")
-    return _start(tx, owner, message.id, "forward", addressed, rewritable=rewritable)
+    # A rule offers it anew after a restore, though it may have gone since the backup.
+    doubts = [Caution(kind="maybe_sent")] if to and installation.restored_since(tx, message.arrived) else []
+    return _start(tx, owner, message.id, "forward", addressed, *doubts, rewritable=rewritable)
 
 
 def new_mail(tx: Tx, owner: Owner, *, rewritable: bool) -> Draft | None:
@@ -32,12 +34,14 @@ def new_mail(tx: Tx, owner: Owner, *, rewritable: bool) -> Draft | None:
     return _start(tx, owner, None, "new", addressed, rewritable=rewritable)
 
 
-def _start(tx: Tx, owner: Owner, message: str | None, kind: Kind, addressed: Envelope, *, rewritable: bool) -> Draft:
+def _start(
+    tx: Tx, owner: Owner, message: str | None, kind: Kind, addressed: Envelope, *cautions: Caution, rewritable: bool
+) -> Draft:
     for abandoned in drafts.in_states(tx, owner.id, ["pending"]):
         if abandoned.reply.lacks and not addressed.to:
             drafts.reject(tx, abandoned, abandoned.turn)
     reply = Reply(kind=kind, envelope=addressed, wording=_blank(owner.language or "en"), rewritable=rewritable)
-    return drafts.add(tx, owner.id, message, clock.new_id(), reply)
+    return drafts.add(tx, owner.id, message, clock.new_id(), reply.with_cautions(*cautions))
 
 
 def _blank(code: str) -> Wording:

@@ -4,12 +4,14 @@ import gzip
 import os
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from sqlalchemy import insert, select, update
 
+from mailwright.cli.backup import backup
 from mailwright.cli.home import opened
 from mailwright_core import clock
 from mailwright_core.errors import PermanentError
@@ -114,11 +116,13 @@ def test_a_backup_is_private_holds_no_key_and_survives_a_failed_successor(home, 
     assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], good)
 
 
-def test_a_backup_overwrites_neither_another_file_nor_a_backup_with_nothing(file, mailwright, tmp_path):
+def test_a_backup_overwrites_neither_another_file_nor_a_backup_with_nothing(file, mailwright, tmp_path, capsys):
     good = file.read_bytes()
     with pytest.raises(PermanentError, match="no data here"):
         mailwright("backup", file)
     assert file.read_bytes() == good
+    backup(tmp_path / "another")
+    assert "this backup is empty" in capsys.readouterr().err
 
     mailwright("me", "--name", "Olga")
     for name, problem in (("new/mailwright.db", "is no backup"), ("new", "is no backup"), ("no/such", "Cannot write")):
@@ -141,6 +145,11 @@ def test_restore_needs_the_backups_key_and_makes_none_up(file, mailwright, monke
     key_file.write_text(KEY)
     assert "Restored 2 owners" in mailwright("restore", file)
     assert names(mailwright) == ["default", "olga"]
+
+
+def test_a_backup_may_come_through_a_pipe(file, mailwright):
+    with subprocess.Popen(["cat", file], stdout=subprocess.PIPE) as decrypting:
+        assert "Restored 2 owners" in mailwright("restore", f"/dev/fd/{decrypting.stdout.fileno()}")
 
 
 def test_restore_refuses_what_is_damaged_foreign_or_newer(file, mailwright, tmp_path):

@@ -27,7 +27,7 @@ _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
 def write(db: Database, file: Path, done: Progress) -> None:
     """The data as of one moment. The file appears whole or not at all, and only its user can read it."""
     try:
-        if file.exists() and not (file.is_file() and (not file.stat().st_size or _looks_like_one(file))):
+        if file.exists() and not _may_replace(file):
             raise PermanentError(f"{file} exists and is no backup. Give another file's name.")
         with _scratch(file.parent) as folder:
             with closing(Database(database.address(None, folder))) as snapshot:
@@ -87,10 +87,12 @@ def _pack(source: Path, target: Path) -> Path:
 
 
 def _unpack(file: Path, target: Path) -> None:
+    """In one pass, since it may come through a pipe."""
     try:
-        if not _looks_like_one(file):
-            raise _no_backup(file)
         with gzip.open(file) as packed, target.open("wb") as plain:
+            if not _begins_like_one(packed):
+                raise _no_backup(file)
+            plain.write(_SQLITE)
             shutil.copyfileobj(packed, plain)
     except _DAMAGE:
         raise PermanentError(f"{file} is damaged or cut short. Try another copy, or an earlier backup.") from None
@@ -98,10 +100,16 @@ def _unpack(file: Path, target: Path) -> None:
         raise PermanentError(f"Cannot unpack {file}: {error.strerror}.") from None
 
 
-def _looks_like_one(file: Path) -> bool:
+def _may_replace(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with gzip.open(file) as packed:
+        return not file.stat().st_size or _begins_like_one(packed)
+
+
+def _begins_like_one(packed: gzip.GzipFile) -> bool:
     try:
-        with gzip.open(file) as packed:
-            return packed.read(len(_SQLITE)) == _SQLITE
+        return packed.read(len(_SQLITE)) == _SQLITE
     except _DAMAGE:
         return False
 
