@@ -26,8 +26,7 @@ def begin(tx: Tx, message: Message, verdict: Verdict) -> Item:
     subject = re.sub(r"\d+", "", subjects.bare(message.mail.subject).casefold())
     series = messages.key(f"{sender} {' '.join(topics.words(subject))}")
     item = Item(message.id, message.owner, sender, series, state="waiting", since=now, judged_at=now, **_terms(verdict))
-    items.put(tx, item)
-    return item
+    return items.move(tx, item, "waiting")
 
 
 def rejudge(tx: Tx, message: Message, verdict: Verdict) -> None:
@@ -35,11 +34,16 @@ def rejudge(tx: Tx, message: Message, verdict: Verdict) -> None:
     if before is None or item is None or verdict == before:
         return
     verdicts.put(tx, message, verdict)
-    items.put(tx, changed := replace(item, **_terms(verdict)))
+    if _awaits_word(item):
+        return
+    changed = replace(item, **_terms(verdict))
+    if before.needs_reply and item.need == "action" and verdict.action:  # Its reply is settled.
+        changed = replace(changed, need="action")
+    items.put(tx, changed)
     rose = verdict.matters and (not item.matters or verdict.priority < item.priority)
     if (rose and item.state == "listed") or (item.matters and not verdict.matters and item.state in ("card", "asleep")):
         items.move(tx, changed, "waiting")
-    elif item.state in ("card", "listed") and verdict.deadline != item.deadline:
+    elif item.state in items.AWAKE and verdict.deadline != item.deadline:
         items.put(tx, replace(changed, wake_at=clock.now()))  # Whoever wakes it works out its reminder.
     if item.state != "done" and verdict.needs_reply and not before.needs_reply:
         want_draft(tx, message, verdict)
@@ -52,9 +56,9 @@ def rejudge(tx: Tx, message: Message, verdict: Verdict) -> None:
 
 def want_draft(tx: Tx, message: Message, verdict: Verdict) -> None:
     """The one that was given up, or else a first one."""
-    if not (line := drafts.line(tx, message)):
+    if not (line := drafts.line(tx, message)) and not message.own:
         emit(tx, MailTriaged(owner=message.owner, message=message.id, priority=verdict.priority, needs_reply=True))
-    elif line[-1].state == "rejected":
+    elif line and line[-1].state == "rejected":
         revisions.follow(tx, line[-1], line[-1].reply)
 
 
@@ -113,6 +117,8 @@ def follow(tx: Tx, draft: Draft) -> None:
 
 
 def _settle_reply(tx: Tx, item: Item, message: Message, signal: signals.Kind | None) -> None:
+    if _awaits_word(item):
+        return
     verdict = verdicts.find(tx, message)
     if not (verdict and verdict.action):
         finish(tx, item, signal)
@@ -121,6 +127,11 @@ def _settle_reply(tx: Tx, item: Item, message: Message, signal: signals.Kind | N
         if item.state == "card":
             items.move(tx, item, "listed", need="action", wake_at=item.wake_at)
         _tell(tx, item)
+
+
+def _awaits_word(item: Item) -> bool:
+    """A form that was submitted has to be followed up, whatever else becomes of its mail."""
+    return item.state == "asleep" and item.occasion == "form"
 
 
 def _terms(verdict: Verdict) -> dict[str, Any]:

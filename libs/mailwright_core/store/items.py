@@ -15,7 +15,8 @@ from mailwright_core.verdict import Priority
 State = Literal["waiting", "asleep", "card", "listed", "done"]
 """Not told yet; put off until `wake_at`; on a card; in a summary; dealt with."""
 
-OPEN: tuple[State, ...] = ("waiting", "asleep", "card", "listed")
+AWAKE: tuple[State, ...] = ("waiting", "card", "listed")
+OPEN: tuple[State, ...] = (*AWAKE, "asleep")
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,9 @@ def put(tx: Tx, item: Item) -> None:
 
 
 def move(tx: Tx, item: Item, state: State, **changes: Any) -> Item:
-    """What belonged to the old state goes, unless it is among the changes."""
-    anew: dict[str, Any] = {"since": clock.now(), "wake_at": None, "occasion": None, "lead": None}
+    """What belonged to the old state goes, unless it is among the changes. Whoever wakes it works out its reminder."""
+    wake_at = clock.now() if item.deadline and state != "done" else None
+    anew: dict[str, Any] = {"since": clock.now(), "wake_at": wake_at, "occasion": None, "lead": None}
     put(tx, moved := replace(item, state=state, **anew | changes))
     return moved
 
@@ -77,8 +79,8 @@ def due(tx: Tx, owner: str) -> list[Item]:
 
 def wake_for_reminders(tx: Tx, owner: str) -> None:
     """Whoever wakes an item that is not asleep works out its reminder anew."""
-    told = (items.c.owner == owner) & items.c.state.in_(("card", "listed")) & items.c.deadline.is_not(None)
-    tx.execute(update(items).where(told).values(wake_at=clock.now()))
+    dated = (items.c.owner == owner) & items.c.state.in_(AWAKE) & items.c.deadline.is_not(None)
+    tx.execute(update(items).where(dated).values(wake_at=clock.now()))
 
 
 def next_wake(tx: Tx, owner: str) -> datetime | None:

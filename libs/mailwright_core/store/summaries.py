@@ -17,8 +17,7 @@ def post(tx: Tx, owner: str, kind: Kind, listed: Sequence[Item], summary: str | 
     """With a `summary`, they join that one."""
     summary = summary or clock.new_id()
     for item in listed:
-        # Whoever wakes an item works out its reminder.
-        items.move(tx, item, "listed", summary=summary, wake_at=item.deadline and clock.now())
+        items.move(tx, item, "listed", summary=summary)
     emit(tx, ViewRequested(owner=owner, view="summary", subject=f"{summary} {kind}", post=f"summary {summary}"))
     emit(tx, AttentionDue(owner=owner))
     return summary

@@ -25,4 +25,8 @@ def shorten(text: str, length: int) -> str:
 
 
 def cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+    """`length` is in UTF-16 units, as Telegram's limits are, so an emoji counts twice."""
+    units = text[: length + 1].encode("utf-16-le", errors="replace")
+    if len(units) <= 2 * length:
+        return text
+    return f"{units[: 2 * (length - 1)].decode('utf-16-le', errors='ignore').rstrip()}…"

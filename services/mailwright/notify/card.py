@@ -39,12 +39,13 @@ def whole(tx: Tx, message: Message, verdict: Verdict | None, reply: Reply) -> li
 def of_mail(tx: Tx, message: Message, verdict: Verdict | None, words: Words, gist: str = "") -> list[Block]:
     mail = message.mail
     own_words = "" if words.chosen.brief else cut(indexing.written_text(message).strip(), _OWN_WORDS)
+    gist = shorten(gist or (verdict.gist if verdict else ""), 300)
     judged = None if message.own else verdict
     attached = shorten(", ".join(one.filename or one.content_type for one in mail.attachments), 200)
     blocks = [
         Block(judgement.headline(judged, words) if judged else "", "bold"),
         Block(words("card.forged") if judged and judged.forged else ""),
-        Block(shorten(gist or (verdict.gist if verdict else ""), 300)),
+        Block("" if gist == subject(mail) else gist),
         Block(words("card.encrypted")) if mail.encrypted else Block(own_words, "folded"),
         Block(attached and words("card.attached", names=attached)),
         *documents.blocks(tx, message, words),

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mailwright.notify import card, judgement
-from mailwright.notify.blocks import shorten
+from mailwright.notify import card, judgement, research
+from mailwright.notify.blocks import Block, shorten
 from mailwright.notify.words import Words
 from mailwright_core.store import messages, verdicts
 from mailwright_core.store.database import Tx
@@ -42,10 +42,15 @@ class Listed:
 def load(tx: Tx, some: Sequence[Item]) -> list[Listed]:
     stored = messages.get_many(tx, some[0].owner, [item.message for item in some]) if some else {}
     pairs = ((item, stored[item.message]) for item in some if item.message in stored)
-    return [Listed(item, message, verdict) for item, message in pairs if (verdict := verdicts.find(tx, message))]
+    found = ((item, message, verdict) for item, message in pairs if (verdict := verdicts.find(tx, message)))
+    return [Listed(item, message, _disarmed(tx, message, verdict)) for item, message, verdict in found]
 
 
 def more(rest: Sequence[Item], words: Words) -> str:
     """Urgent mail is never left out unsaid."""
     urgent = sum(item.urgent for item in rest)
     return words("list.more_urgent" if urgent else "list.more", count=len(rest), urgent=urgent) if rest else ""
+
+
+def _disarmed(tx: Tx, message: Message, verdict: Verdict) -> Verdict:
+    return verdict.but(gist=research.disarmed(tx, message, [Block(verdict.gist)])[0].text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from mailwright.notify import card, judgement, listing, pdf
+from mailwright.notify.blocks import shorten
 from mailwright.notify.listing import Listed
 from mailwright.notify.words import Words
 from mailwright_core import clock
@@ -26,6 +27,11 @@ class Summary:
         new = listing.load(tx, items.of_summary(tx, owner, summary))
         unsorted = [one for one in new if not one.item.matters and not is_sorted(tx, one)]
         return cls(new, items.inbox(tx, owner, words.chosen.today()), unsorted)
+
+    def news_first(self) -> list[Item]:
+        """A message has room for only a few, and what has lain for weeks must not crowd out what is new."""
+        new = {one.item.message for one in self.new}
+        return sorted(self.pressing, key=lambda item: not (item.urgent or item.message in new))
 
     def by_folder(self, words: Words) -> dict[str, list[Listed]]:
         """Information before noise."""
@@ -55,7 +61,7 @@ class Summary:
         def entry(one: Listed) -> pdf.Entry:
             label = judgement.joined(words(f"priority.{one.item.priority}"), one.need(words))
             subject = card.subject(one.message.mail)
-            gist = "" if one.verdict.gist in subject else one.verdict.gist
+            gist = "" if one.verdict.gist in subject else shorten(one.verdict.gist, 300)
             return pdf.Entry(one.who, subject, gist, label, one.due(words), one.item.urgent)
 
         groups = {words("summary.pressing"): listing.load(tx, self.pressing), **self.by_folder(words)}

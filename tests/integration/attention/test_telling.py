@@ -6,6 +6,7 @@ from mailwright.notify.telegram.features import inbox
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import Words
 from mailwright_core import clock
+from mailwright_core.bus import deliveries
 from mailwright_core.store import owners
 from tests.integration.attention.mail import BERLIN, at, bill, newsletter, urgent
 from tests.letters import letter, read, text_of
@@ -79,15 +80,21 @@ def test_always_files_later_mail_of_that_sender_but_not_what_needs_the_owner(des
     assert len(desk.mailbox.messages("INBOX")) == 1
 
 
-def test_repeats_update_one_card(desk):
+def test_repeats_share_one_card_and_one_reminder_but_another_deadline_has_its_own(desk, monkeypatch):
     for number in (1, 2, 3):
         bill(desk, 5, subject=f"Payment reminder {number}")
+    bill(desk, 9, subject="Gas")
     desk.settle()
     (card,) = desk.phone.showing("Payment reminder")
     assert all(f"Payment reminder {number}" in card.text for number in (1, 2, 3))
-    desk.phone.tap(card, "Done")
+    assert "Gas" not in card.text
+
+    desk.travel(monkeypatch, at(4, 8, 1))
+    desk.settle()
+    (reminder,) = desk.phone.showing("A reminder")
+    desk.phone.tap(reminder, "Done")
     desk.phone.user.say("/inbox")
-    desk.phone.sees("Nothing needs you")
+    assert list(desk.phone.sees("1. Stadtwerke: Gas").buttons) == ["Open 1", "Done 1"]
 
 
 def test_a_hundred_mails_after_a_holiday_become_one_summary(desk):
@@ -97,14 +104,14 @@ def test_a_hundred_mails_after_a_holiday_become_one_summary(desk):
         if number % 8:
             newsletter(desk, f"Offer {number}", f"Shop{number % 9}")
         else:
-            desk.receive(sender=f"person{number}@example.net")
-    desk.start()
+            bill(desk, 5, f"Firm{number}")
+    desk.start(without=["embed", "enrich", "compose"])  # They take most of the time, and tell the owner nothing.
     desk.phone.sees("New mails: 100", seconds=180)
-    desk.settle()
+    eventually(lambda: not desk.read(deliveries.unfinished, ["notify.chat"]))
     (summary,) = desk.phone.user.messages[before:]
     assert "and 5 more" in summary.text
     desk.phone.tap(summary, "Open 1")
-    assert "person0@example.net" in desk.card().text
+    desk.phone.sees("Firm0 <", "Done")
 
 
 def test_quiet_hours_hold_all_but_urgent_mail_which_makes_no_sound(desk, monkeypatch):
@@ -122,12 +129,16 @@ def test_quiet_hours_hold_all_but_urgent_mail_which_makes_no_sound(desk, monkeyp
 def test_two_modes_give_only_urgent_mail_a_card(desk, monkeypatch, mode):
     desk.prefer(mode=mode, summary_hour="18")
     desk.receive()
+    bill(desk, 5)
     urgent(desk)
     desk.card("Boiler")
     desk.travel(monkeypatch, at(1, 18, 1))
     desk.settle()
     told = [message.text.splitlines()[0] for message in desk.phone.showing("floor plan")]
     assert told == (["Your mail in brief"] if mode == "digest" else [])
+
+    desk.travel(monkeypatch, at(3, 18, 1))
+    desk.phone.sees("to pay · tomorrow" if mode == "digest" else "deadline: tomorrow")
 
 
 def test_snoozed_mail_comes_back_and_a_snooze_past_the_deadline_is_warned_of(desk, monkeypatch):
@@ -217,6 +228,23 @@ def test_after_the_first_import_one_message_lists_what_is_unanswered_or_due(new_
     assert desk.drafts() == []
     desk.phone.tap(listed, "Open 2")
     desk.card("sign the lease")
+
+
+def test_focus_does_not_wait_for_ever_for_a_draft(new_desk):
+    desk, then = new_desk, clock.now() - timedelta(days=3)
+    desk.receive(date=then, arrived=then)
+    desk.prefer(mode="focus")
+    desk.connect()
+    desk.start(without=["compose"])
+    desk.pair()
+    eventually(lambda: desk.read(deliveries.unfinished, ["compose.drafts"]))
+    desk.write(deliveries.hasten, desk.owner, "notify.chat")
+    plain = desk.phone.sees("The draft is late", "Done")
+
+    desk.stop()
+    desk.start()
+    desk.phone.sees("floor plan", "Fill in")
+    eventually(lambda: not plain.buttons)
 
 
 def test_focus_suggests_a_break_after_half_an_hour_of_use(desk, monkeypatch):

@@ -1,8 +1,11 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
 from mailwright.notify.attention import plan
+from mailwright.notify.listing import Listed
+from mailwright.notify.summary import Summary
 from mailwright.notify.words import Words
 from mailwright_core import clock
 from mailwright_core.store.items import Item
@@ -71,6 +74,45 @@ def test_urgent_mail_is_not_held_for_longer_than_a_minute_by_a_flood():
 def test_deadlines_are_said_as_people_say_them_in_the_owners_zone(monkeypatch, language, said):
     monkeypatch.setattr(clock, "now", lambda: utc(2027, 1, 4, 23, 30))
     assert [Words(language, BERLIN).due(date(2027, 1, 5 + days)) for days in (0, 1, 3, -2)] == said
+
+
+def test_hebrew_has_its_own_words_for_one_day_and_for_two():
+    words = Words("he", BERLIN)
+    said = [words.due(BERLIN.today() + timedelta(days=days)) for days in (2, -1)]
+    assert said == ["\u200fבעוד יומיים", "באיחור של יום"]
+
+
+@pytest.mark.parametrize(
+    ("live", "new", "minutes", "takes_over"),
+    [
+        ("P2", {"priority": "P1"}, 1, True),
+        ("P1", {"priority": "P1"}, 1, False),
+        ("P1", {"priority": "P1"}, 31, True),
+        ("P2", {"occasion": "snoozed"}, 1, False),
+        ("P2", {"occasion": "snoozed"}, 31, True),
+        ("P2", {}, 31, False),
+        ("P2", {"priority": "P1", "since": utc(2027, 1, 4, 11)}, 1, False),  # The owner opened another one instead.
+    ],
+)
+def test_what_takes_the_place_of_the_live_card(live, new, minutes, takes_over):
+    noon = utc(2027, 1, 4, 12)
+    now = noon + timedelta(minutes=minutes)
+    inbox = [replace(item(noon, live), state="card"), replace(item(now), message="new", **new)]
+    assert list(plan.in_focus(inbox, now, None).cards) == (inbox[1:] if takes_over else [])
+
+
+def test_an_earlier_deadline_leaves_the_live_card_half_an_hour():
+    noon = utc(2027, 1, 4, 12)
+    now = noon + timedelta(minutes=1)
+    inbox = [replace(item(now, deadline=date(2027, 1, 8)), message="new"), replace(item(noon), state="card")]
+    later = plan.in_focus(inbox, now, None).again_at
+    assert later == noon + timedelta(minutes=30)
+    assert plan.in_focus(inbox, later, None).cards == inbox[:1]
+
+
+def test_a_summary_names_new_mail_before_what_has_lain_for_weeks():
+    old, new = (replace(item(utc(2027, 1, 4)), message=name) for name in ("old", "new"))
+    assert Summary([Listed(new, None, None)], [old, new], []).news_first() == [new, old]
 
 
 def test_fewer_emoji_leaves_warnings_and_the_mails_own():

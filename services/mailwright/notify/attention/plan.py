@@ -11,8 +11,9 @@ from mailwright_core.store.preferences import Preferences
 LATELY = timedelta(minutes=5)
 _MOST_CARDS, _MOST_URGENT_CARDS, _MANY_MAILS = 10, 3, 20
 # A mailbox is read in batches, so a flood pauses. Urgent mail must still be told within a minute.
-_LULL, _LONGEST_HOLD = timedelta(seconds=3), timedelta(seconds=40)
+LULL, _LONGEST_HOLD = timedelta(seconds=3), timedelta(seconds=40)
 _FRESH_ENOUGH = timedelta(hours=6)
+_UNDISTURBED = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,15 @@ def make(scene: Scene) -> Plan:
     wanted = [item for item in deserving if item.urgent or not quiet_until]
     fresh = [item.since for item in scene.waiting if now - item.since < LATELY]
     if wanted and scene.unjudged + len(fresh) > _MOST_CARDS:
-        pouring = scene.unjudged or now - max(fresh) < _LULL
+        pouring = scene.unjudged or now - max(fresh) < LULL
         if pouring and now - min(item.since for item in wanted) < _LONGEST_HOLD:
-            return Plan(again_at=now + _LULL)
+            return Plan(again_at=now + LULL)
     too_many = scene.flood_lately or len(wanted) + scene.cards_lately > _MOST_CARDS or len(fresh) > _MANY_MAILS
     if wanted and too_many:
         cards = [item for item in wanted if item.urgent][:_MOST_URGENT_CARDS]
         others = [item for item in wanted if item not in cards]
         listed = [*others, *rest] if others and chosen.mode == "standard" else others
-        return Plan(cards, "flood" if listed else None, listed, now + _LULL)
+        return Plan(cards, "flood" if listed else None, listed, now + LULL)
 
     wakes = [quiet_until] if len(wanted) < len(deserving) else []
     if rest and chosen.mode != "minimal":
@@ -60,14 +61,26 @@ def make(scene: Scene) -> Plan:
     return Plan(wanted, again_at=min(filter(None, wakes), default=None))
 
 
-def in_focus(inbox: Sequence[Item], *, quiet: bool) -> Item | None:
+def in_focus(inbox: Sequence[Item], now: datetime, quiet_until: datetime | None) -> Plan:
     """The mail that should take the one live card, if that is to change. `inbox` is in the order of deadlines."""
-    live = [item for item in inbox if item.state == "card"]
-    queue = [item for item in inbox if item.state in ("waiting", "listed")]
-    if live or quiet:
-        # Only urgent mail interrupts, and not other urgent mail.
-        queue = [] if any(item.urgent for item in live) else [i for i in queue if i.urgent and i.state == "waiting"]
-    return next(iter(queue), None)
+    live = max((item for item in inbox if item.state == "card"), key=lambda item: item.since, default=None)
+    news = [item for item in inbox if item.state == "waiting" and (live is None or item.since > live.since)]
+    urgent = [item for item in news if item.urgent]
+    if live is None:
+        queue = urgent if quiet_until else [item for item in inbox if item.state != "asleep"]
+        return Plan(queue[:1], again_at=quiet_until)
+    if urgent and not live.urgent:
+        return Plan(urgent[:1], again_at=quiet_until)
+    # A card that is left lying must not silence what cannot wait behind it.
+    ahead = {item.message for item in inbox[: inbox.index(live)]}
+    pressing = urgent or ([] if quiet_until else [one for one in news if one.occasion or one.message in ahead])
+    if pressing and now < live.since + _UNDISTURBED:
+        return Plan(again_at=live.since + _UNDISTURBED)
+    return Plan(pressing[:1], again_at=quiet_until)
+
+
+def is_pouring(unjudged: int) -> bool:
+    return unjudged > _MOST_CARDS
 
 
 def reminder_at(item: Item, chosen: Preferences) -> datetime | None:

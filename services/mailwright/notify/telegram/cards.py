@@ -67,7 +67,8 @@ def _plain(tx: Tx, owner: str, chat: str, message_id: str, late: bool) -> _Drawi
     awaits_draft = item.need in ("reply", "answer")
     has_draft = any(draft.state in (*drafts.OPEN, "sending") for draft in drafts.line(tx, message))
     is_due = item.state == "card" and not item.lead and not has_draft and (late or not awaits_draft)
-    if not is_due and all(post.key != f"mail {message_id} 0" for post in shown):
+    gives_way = has_draft and tending.is_focused(item, words)
+    if gives_way or (not is_due and all(post.key != f"mail {message_id} 0" for post in shown)):
         return [], shown
     blocks = [*tending.above(item, words), *card.of_mail(tx, message, verdicts.find(tx, message), words)]
     answerable = message.mail.sender.address and not message.mail.automated
@@ -107,6 +108,8 @@ def _of_draft(tx: Tx, owner: str, chat: str, draft_id: str, undo_seconds: float)
             html, its_key = layout.render([Block(question)]), f"question {draft.id} {draft.turn} {draft.state}"
             wanted.append(replace(common, key=its_key, html=html, purpose="notice", under=wanted[-1].key))
         wanted[-1] = replace(wanted[-1], buttons=[] if is_held else _buttons(tx, draft, item, words))
+    if item and tending.is_focused(item, words):  # The mail's plain card gives way to this one.
+        shown += [post for post in posts.about(tx, owner, chat, item.message) if post.key.startswith("mail ")]
     # The menus of a revision stay open for as long as it waits.
     stays = ("menu", "prompt") if draft.state == "pending" and not is_held else ()
     return wanted, [post for post in _others(shown, wanted) if not post.key.startswith(stays)]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from mailwright.notify import card, choices, recipients, starting
 from mailwright.notify.blocks import shorten
 from mailwright.notify.telegram.visit import Upload, Visit
-from mailwright_core import clock
 from mailwright_core.bus import emit
 from mailwright_core.contracts import TextRequested
 from mailwright_core.conversation import contacts, revisions
@@ -68,7 +67,7 @@ def on_content(visit: Visit, post: Post, text: str | None, upload: Upload | None
         return hint
 
     if (item := items.find(tx, owner.id, post.message)) and item.state != "card" and reply.kind == "reply":
-        items.move(tx, item, "card", wake_at=item.deadline and clock.now())  # They have taken it up again.
+        items.move(tx, item, "card")  # They have taken it up again.
     if line:
         visit.ask_for_the_rest(revisions.follow(tx, line[-1], reply))
     elif message:

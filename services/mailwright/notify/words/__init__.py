@@ -42,10 +42,11 @@ class Words:
     def due(self, deadline: date) -> str:
         """As people say it: today, tomorrow, in 3 days, 2 days overdue."""
         left = deadline - self.chosen.today()
-        if left.days in (0, 1):
-            return self("due.tomorrow" if left.days else "due.today")
+        if named := {-1: "due.yesterday", 0: "due.today", 1: "due.tomorrow"}.get(left.days):
+            return self(named)
         days = format_timedelta(left, "day", threshold=1000, add_direction=left.days > 0, locale=self.language)
-        return self("due.ahead" if left.days > 0 else "due.overdue", days=days)
+        # Babel's Hebrew follows the word for two days with the figure.
+        return self("due.ahead" if left.days > 0 else "due.overdue", days=days.removesuffix(" (2)"))
 
     def time(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.chosen.zone):%H:%M}"

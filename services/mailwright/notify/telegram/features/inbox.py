@@ -16,7 +16,7 @@ from mailwright.notify.words import Words
 from mailwright_core import clock
 from mailwright_core.conversation import progress
 from mailwright_core.errors import Gone
-from mailwright_core.store import agendas, chores, drafts, items, messages, signals, verdicts
+from mailwright_core.store import agendas, chores, drafts, items, messages, signals
 from mailwright_core.store.database import Tx
 from mailwright_core.store.items import Item
 
@@ -110,24 +110,23 @@ def _show_inbox(visit: Visit, page: str = "", *, in_place: bool = False) -> str:
 
 def _open(visit: Visit, button: Button) -> str:
     tx, item = visit.tx, item_of(visit, button.subject)
-    message = messages.get(tx, item.owner, item.message)
+    line = drafts.line(tx, messages.get(tx, item.owner, item.message))
+    if item.need in ("reply", "answer") and line and line[-1].state in ("sent", "superseded"):
+        return visit.words("done.outdated")
     if visit.words.chosen.mode == "focus":
         put_back(tx, [one for one in items.inbox(tx, item.owner, visit.words.chosen.today()) if one != item])
     signals.take_back(tx, item.owner, item.message, "done")
-    line, verdict = drafts.line(tx, message), verdicts.find(tx, message)
-    if item.need in ("reply", "answer") and line and line[-1].state in ("sent", "superseded"):
-        return visit.words("done.outdated")
     give_card(tx, item)
-    if verdict and item.need == "reply":
-        progress.want_draft(tx, message, verdict)
     attend(tx, item.owner)
     return visit.words("done.working") if item.need == "reply" and not line else ""
 
 
 def _done(visit: Visit, button: Button) -> str:
-    progress.dismiss(visit.tx, item_of(visit, button.subject), "done")
+    item = item_of(visit, button.subject)
     if button.turn == _FROM_A_LIST:
+        put_back(visit.tx, items.led_by(visit.tx, item))  # Here they have lines of their own.
         _show_inbox(visit, button.argument, in_place=True)
+    progress.dismiss(visit.tx, item, "done")
     return visit.words("item.done")
 
 

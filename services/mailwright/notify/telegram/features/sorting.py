@@ -2,11 +2,11 @@
 
 from typing import get_args
 
-from mailwright.notify import card, judgement, listing, pdf
+from mailwright.notify import card, judgement, listing, pdf, research
 from mailwright.notify.blocks import BREAK, Block, shorten
 from mailwright.notify.listing import Listed
 from mailwright.notify.summary import Summary, is_sorted
-from mailwright.notify.telegram import tending
+from mailwright.notify.telegram import features, tending
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import Wanted
 from mailwright.notify.telegram.feature import Feature, Screen
@@ -17,7 +17,7 @@ from mailwright_core.errors import Gone, PermanentError
 from mailwright_core.store import audit, chores, items, papers, rules, signals, summaries
 
 # With these, the longest summary still fits one message.
-_MOST_FOLDERS, _MOST_LINES = 8, 12
+_MOST_FOLDERS, _MOST_LINES = 8, 9
 _ONE_BY_ONE = 1
 
 
@@ -25,7 +25,7 @@ def _summary(screen: Screen) -> list[Wanted]:
     tx, words, (summary, kind) = screen.tx, screen.words, screen.subject.split()
     found = Summary.load(tx, screen.owner.id, summary, words)
     blocks = [Block(words(f"summary.{kind}", count=len(found.new)), "bold")]
-    lines, shown = inbox.numbered(tx, found.pressing, words)
+    lines, shown = inbox.numbered(tx, found.news_first(), words)
     if shown:
         blocks += [BREAK, Block(words("summary.pressing"), "bold"), *lines]
     folders = list(found.by_folder(words).items())
@@ -82,6 +82,9 @@ def _proposal(screen: Screen) -> list[Wanted]:
         rows.insert(0, [filing, Button("always", message.id, turn).labelled(words)])
     last = [Button("keep", message.id, turn)] if turn else []
     last += [Button("unsubscribe", message.id, turn)] if verdict.can_unsubscribe else []
+    if item and tending.is_focused(item, words):  # Its card has left these out.
+        rows += [*features.buttons(tx, message, words), [Button("forward", message.id).labelled(words)]]
+    blocks = research.disarmed(tx, message, blocks)
     return screen.post(blocks, [*rows, [button.labelled(words) for button in last]], "card", message=message.id)
 
 
