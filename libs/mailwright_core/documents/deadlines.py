@@ -13,22 +13,33 @@ from mailwright_core.documents.extraction.page import GAP
 from mailwright_core.documents.found import Found, only
 
 _FILLER = rf"(?:[ :,–—-]+{words.any_of('dates', 'filler')}){{0,4}}[ :,.–—-]*\Z"
-_DUE, _BY, _WRITTEN = (re.compile(words.word("dates", name).pattern + _FILLER) for name in ("due", "by", "written"))
+_DUE, _BY, _ON, _WRITTEN = (
+    re.compile(words.word("dates", name).pattern + _FILLER) for name in ("due", "by", "on", "written")
+)
+_UNRELATED = re.compile(words.word("dates", "unrelated").pattern + r"[^.\n]*\Z")
 _PERIOD = re.compile(rf"{words.word('dates', 'since').pattern}[ -]*(?:\d[\d./-]*(?: \w+){{0,2}} )?$|\d[./]\d+\.? $")
+_FARTHEST = timedelta(days=183)
 _HEAD = 1200
 _LOOK_BACK = 80
 
 
 def due(text: str, demands: list[str], language: str | None) -> Found | None:
-    """The earliest that is named as a date or, as doubtful, one that is counted from the document's own date."""
+    """The earliest that is named for the months after the document's own date.
+
+    Failing that, and as doubtful: one that is counted from that date, or any other that is named.
+    """
     month_first = _month_first(text, language)
     named = [*_labelled(text, month_first), *(day for one in demands for day in _after(_BY, one, month_first))]
-    if named:
-        return only(sorted(named, key=lambda day: day.value))
+    visits = filter(words.word("acts", "appear").search, demands)
+    named += [day for one in visits for day in _after(_ON, one, month_first)]
+    named.sort(key=lambda day: day.value)
     if (written := _written(text, month_first)) is None:
-        return None
+        return only(named)
+    # A reminder also names the deadline that was missed.
+    if coming := [day for day in named if written <= date.fromisoformat(day.value) <= written + _FARTHEST]:
+        return only(sorted(coming, key=lambda day: day.value == written.isoformat()))
     ends = [end for sentence in demands for end in _counted(sentence, written)] or list(_counted(text, written))
-    return Found(min(ends).isoformat(), "", sure=False) if ends else None
+    return Found(min(ends).isoformat(), "", sure=False) if ends else named[-1].doubted() if named else None
 
 
 def _labelled(text: str, month_first: bool | None) -> Iterator[Found]:
@@ -42,7 +53,9 @@ def _after(cue: re.Pattern[str], text: str, month_first: bool | None) -> Iterato
     for fact in dates.dates(text):
         before = text[max(0, fact.start - _LOOK_BACK) : fact.start]
         found = cue.search(before)
-        if found and not (cue is _BY and _PERIOD.search(before, 0, found.start())) and (day := _day(fact, month_first)):
+        if not found or _UNRELATED.search(before) or (cue is _BY and _PERIOD.search(before, 0, found.start())):
+            continue
+        if day := _day(fact, month_first):
             yield day
 
 

@@ -21,7 +21,7 @@ _LONGEST_ISSUER = 80
 
 def understand(filename: str, text: str, unsure_words: Collection[str] = ()) -> Document:
     text = _tidy(text)
-    kind, language = kinds.of(text), _language(text)
+    kind, language = kinds.of(text, filename), _language(text)
     found = {name: one for name, one in _fields(text, kind, language).items() if one}
     sure = {name: one.value for name, one in found.items() if one.holds(unsure_words)}
     return Document(
@@ -33,6 +33,10 @@ def understand(filename: str, text: str, unsure_words: Collection[str] = ()) -> 
         doubtful={name: one.value for name, one in found.items() if name not in sure},
         letter=letters.read(text) if kind == "official-letter" else None,
     )
+
+
+def is_private(text: str) -> bool:
+    return Document(filename="", kind=kinds.of(_tidy(text))).is_private
 
 
 def _fields(text: str, kind: Kind, language: str | None) -> dict[str, Found | None]:
@@ -51,17 +55,22 @@ def _fields(text: str, kind: Kind, language: str | None) -> dict[str, Found | No
 
 
 def _issuer(text: str, kind: Kind) -> Found | None:
-    """By its label, or else a company or an authority in the letterhead that is not the addressee."""
-    labelled = (one for one in labels.find(text, "labels", "issuer") if one.after[:1] == ":" and not one.before)
-    names = [label.beside or label.below for label in labelled]
+    """By its label, or else from the letterhead. Below its first line, a name may be the addressee's."""
+    company, authority = words.word("labels", "organisation"), words.word("titles", "official-letter")
+    comma = re.compile(rf", (?!{company.pattern}\.?(?:$|,|{GAP}))|\*", re.MULTILINE)
+    labelled = [
+        label.beside or label.below
+        for label in labels.find(text, "labels", "issuer")
+        if not label.before and (label.after[:1] == ":" or (label.after[:2] == GAP and company.search(label.beside)))
+    ]
     head = "\n".join([line for line in text.splitlines() if line][:_LINES_OF_A_LETTERHEAD])
     if addressee := words.word("labels", "addressee").search(head):
         head = head[: addressee.start()]
-    company, authority = words.word("labels", "organisation"), words.word("titles", "official-letter")
-    pieces = kinds.headings(re.sub(", ", GAP, head))
-    names += [one for one in pieces if company.search(one) or (kind != "payslip" and authority.match(one))]
-    name = next((one.partition(", ")[0] for one in names if one), "")
-    return Found(name, "") if 0 < len(name) <= _LONGEST_ISSUER else None
+    pieces = kinds.headings(comma.sub(GAP, head))
+    named = [one for one in pieces if company.search(one) or (kind != "payslip" and authority.match(one))]
+    name = next((comma.split(one)[0] for one in (*labelled, *named) if one), "")
+    sure = any(labelled) or name in head.partition("\n")[0] or (kind == "official-letter" and authority.match(name))
+    return Found(name, "", sure=bool(sure)) if 0 < len(name) <= _LONGEST_ISSUER else None
 
 
 def _language(text: str) -> str | None:

@@ -12,16 +12,25 @@ _OPENING = 6000
 _HEADING, _ENOUGH = 3, 3
 _BLANK = re.compile(r"_{4,}|\.{8,}|[☐□]")
 _ITEM = re.compile(r"[-–•*·]|\d\d?[.)] (?!mahnung)", re.IGNORECASE)
+_CENTS = re.compile(r"\d[.,]\d\d(?![.,/]?\d)")
+_DAY = re.compile(r"\d{4}|\d\d[./]\d\d[./]\d\d")
+# By its looks alone, since OCR seldom gets all of it right.
+_MACHINE_ZONE = re.compile(r"[A-Z\d]{2}<<[A-Z\d<]*<<<")
+_LONGEST_CARD = 1500
 # Of two that fit as well, the earlier. What may be private goes first.
 _KINDS: tuple[Kind, ...] = ("payslip", "id", "invoice", "official-letter", "form")
 
 
-def of(text: str) -> Kind:
-    if numbers.in_machine_zone(text):
+def of(text: str, filename: str = "") -> Kind:
+    if numbers.in_machine_zone(text) or _MACHINE_ZONE.search(text.replace(" ", "")):
         return "id"
     scores = {kind: _score(kind, text[:_OPENING]) for kind in _KINDS}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= _ENOUGH else "other"
+    if scores[best] < _ENOUGH:
+        return _by_name(filename, text)
+    # An offer has all the words of an invoice, and a CV those of an identity document.
+    is_other = best in ("invoice", "id") and _is_titled("other", text) and not _is_titled("invoice", text)
+    return "other" if is_other else best
 
 
 def headings(text: str) -> list[str]:
@@ -31,12 +40,27 @@ def headings(text: str) -> list[str]:
     return [one for one in pieces if 0 < len(one.split()) <= _WORDS_OF_A_HEADING and not re.search(r"\w{5}[.?,]$", one)]
 
 
+def _by_name(filename: str, text: str) -> Kind:
+    """Of a photo that is hard to read, its name may be all that tells."""
+    name = re.sub(r"[_.-]+", " ", filename)
+    if words.word("titles", "payslip").search(name):
+        return "payslip"
+    return "id" if words.word("titles", "id").search(name) and len(text) <= _LONGEST_CARD else "other"
+
+
+def _is_titled(kind: Kind, text: str) -> bool:
+    title = words.word("titles", kind)
+    if kind != "id":
+        return any(map(title.match, headings(text)))
+    # "Passport" with anything beside it is a label on some other document, unless it is printed as a card's title is.
+    unlabelled = (one for one in headings(text) if ":" not in one and not words.word("labels", "id_number").search(one))
+    in_capitals = any(found[0].isupper() for one in unlabelled for found in title.finditer(one))
+    return (in_capitals and len(text) <= _LONGEST_CARD) or any(map(title.fullmatch, headings(text)))
+
+
 def _score(kind: Kind, text: str) -> int:
     signs = sum(bool(sign.search(text)) for sign in words.each("signs", kind))
-    title = words.word("titles", kind)
-    # "Passport" with anything after it is a label on some other document.
-    has_heading = any(map(title.fullmatch if kind == "id" else title.match, headings(text)))
-    blanks = len(_BLANK.findall(text))
+    has_heading, blanks = _is_titled(kind, text), len(_BLANK.findall(text))
     match kind:
         case "form":  # It asks for all that an identity document states.
             signs += min(blanks, 5) if blanks > 1 else 0
@@ -44,7 +68,9 @@ def _score(kind: Kind, text: str) -> int:
             return 0
         case "id" | "official-letter" if not has_heading:  # A CV has a date of birth, and any letter a greeting.
             signs -= 1
+        case "payslip" if not _CENTS.search(text) and _is_titled("official-letter", text):  # It only asks for one.
+            signs = 0
         case "invoice" | "payslip" if has_heading:  # An authority sends both, under its own letterhead.
             signs += bool(signs)
-    is_borne_out = signs > 0 or kind in ("invoice", "payslip") or (kind == "id" and re.search(r"\d{4}", text))
+    is_borne_out = signs > 0 or kind in ("invoice", "payslip") or (kind == "id" and _DAY.search(text))
     return signs + _HEADING if has_heading and is_borne_out else signs

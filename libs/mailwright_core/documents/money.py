@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product
+from itertools import pairwise, product
 
 from mailwright_core.checks.facts import dates
 from mailwright_core.documents import labels, words
 from mailwright_core.documents.document import Kind
+from mailwright_core.documents.extraction.page import GAP
 from mailwright_core.documents.found import Found, only
 
 _CURRENCY = "|".join(words.any_of("currencies", code) for code in words.entries("currencies"))
@@ -19,13 +20,14 @@ _AMOUNT = re.compile(
     r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|[-–]))?(?![.,/-]?\d| ?%)"
     rf"(?P<after> {{0,2}}(?:{_CURRENCY}){words.END})?"
 )
+_CENTS_APART = re.compile(rf"(?<=\d)( ?(?:{_CURRENCY}))\.? (\d\d) ?{words.any_of('parts', 'cents')}")
 _PERCENTAGE = re.compile(r"[\d.,]+ ?%")
 _HIGHEST_VAT = Decimal("0.3")
 _ROUNDING = Decimal("0.02")
 
 
 def fields(text: str, kind: Kind) -> dict[str, Found | None]:
-    stated = _stated(text)
+    stated = _stated(_CENTS_APART.sub(r",\2\1", text), kind)
     if kind == "payslip":
         found = {"gross": only(stated["gross"]), "net": only(stated["net"] or stated["due"])}
         if found["gross"] and found["net"] and _number(found["net"]) > _number(found["gross"]):
@@ -38,16 +40,30 @@ def fields(text: str, kind: Kind) -> dict[str, Found | None]:
     return found | {"currency": _currency(main, text) if main else None}
 
 
-def _stated(text: str) -> dict[str, list[Found]]:
-    """By label. One over a column of items counts only where none stands beside an amount."""
+def _stated(text: str, kind: Kind) -> dict[str, list[Found]]:
+    """By label. One over a column of items counts only where none stands beside an amount.
+
+    On a payslip both count, since either may be the sum for the year.
+    """
     beside: dict[str, list[Found]] = {name: [] for name in words.entries("amounts")}
     above: dict[str, list[Found]] = {name: [] for name in beside}
     for label in labels.find(text, "amounts"):
-        if amounts := list(_amounts(label.after)):
+        if amounts := list(_amounts(_own_columns(label.after))):
             beside[label.name] += amounts
         elif label.name != "sum" and _AMOUNT.fullmatch(label.below):
-            above[label.name] += _amounts(label.below)
-    return {name: beside[name] or above[name] for name in beside}
+            # Under "VAT" may stand that of the first item only.
+            is_part = kind == "invoice" and label.name in ("net", "vat", "gross")
+            above[label.name] += (one.doubted() if is_part else one for one in _amounts(label.below))
+    return {name: above[name] + beside[name] if kind == "payslip" else beside[name] or above[name] for name in beside}
+
+
+def _own_columns(text: str) -> str:
+    """Words that follow a column with an amount belong to another table."""
+    columns = text.split(GAP)
+    for place, (one, following) in enumerate(pairwise(columns), 1):
+        if _AMOUNT.fullmatch(one) and not re.search(rf"\d|{_CURRENCY}", following):
+            return GAP.join(columns[:place])
+    return text
 
 
 def _amounts(text: str) -> Iterator[Found]:
@@ -64,21 +80,26 @@ def _amounts(text: str) -> Iterator[Found]:
 
 
 def _of_invoice(stated: dict[str, list[Found]]) -> dict[str, Found | None]:
-    """Three amounts that add up prove each other."""
+    """Three amounts that add up prove each other, unless a larger total shows them to be those of one rate of VAT."""
     totals = [*stated["total"], *stated["gross"]]
     sums = product((*totals, *stated["due"])[-8:], stated["net"][-8:], stated["vat"][-8:])
-    fitting = [three for three in sums if _adds_up(*three)]
+    whole = max((abs(_number(one)) for one in totals), default=0)
+    fitting = [three for three in sums if _adds_up(*three) and abs(_number(three[0])) >= whole]
+    is_part_paid = bool(stated["paid"]) and not stated["due"]
     if fitting:
         largest = max(fitting, key=lambda three: abs(_number(three[0])))
-        gross, net, vat = (replace(one, proven=True) for one in largest)
-        due = only(stated["due"])
-        return {"amount": due if due and due.value != gross.value else gross, "gross": gross, "net": net, "vat": vat}
+        gross, net, vat = (replace(one, sure=True, proven=True) for one in largest)
+        due = gross.doubted() if is_part_paid else only(stated["due"])
+        is_gross = due is None or (due.sure and due.value == gross.value)
+        return {"amount": gross if is_gross else due, "gross": gross, "net": net, "vat": vat}
     # The last of several totals is likelier to be the whole.
-    amount = only((stated["due"] or totals or stated["sum"])[::-1])
+    amount = only((stated["due"] or stated["total"] or stated["gross"] or stated["sum"])[::-1])
     taxes = (one for one in stated["vat"] if not amount or abs(_number(one)) <= _HIGHEST_VAT * abs(_number(amount)))
     parts = {"net": only(stated["net"]), "vat": only(taxes)}
-    if amount and all(parts.values()):  # One of the three is wrong, or there is a fourth.
+    if amount and (is_part_paid or all(parts.values())):  # One of the three is wrong, or there is a fourth.
         return {name: one and one.doubted() for name, one in {"amount": amount, **parts}.items()}
+    if amount and parts["net"] and parts["net"].value != amount.value:  # A discount or postage may follow a subtotal.
+        parts["net"] = parts["net"].doubted()
     return {"amount": amount, "gross": only(stated["gross"]), **parts}
 
 

@@ -21,7 +21,7 @@ _MACHINE_ZONE = re.compile(
     r"^(?:[IAC][A-Z<][A-Z][A-Z<]{2}(?=\w{5}.*<<)|(?=.{10}[A-Z<]{3}\d{7}[MFX<]\d{7}))([A-Z\d<]{9}\d)", re.MULTILINE
 )
 _PIECE = r"(?>[\w./-]*\d[\w/-]*)"
-_INVOICE_NUMBER = re.compile(rf"(?:[A-ZА-Я]{{1,4}} (?=\d))?{_PIECE}")
+_INVOICE_NUMBER = re.compile(rf"(?:[A-ZА-Я]{{1,4}} (?=\d))?(?:\d{{2,4}}(?: \d{{3,4}})+(?![\w/-]|[.,]\d)|{_PIECE})")
 # Such as "S 12 AS 345/26" or "IV B 3 - 17/26".
 _REFERENCE = re.compile(
     rf"(?:(?:{_PIECE}|[A-ZА-Я][A-Za-zА-Я]{{0,3}}\.?|[-/]) ){{0,6}}{_PIECE}(?:-[^\W\d]+| [A-Z]{{1,3}}$)?"
@@ -58,7 +58,7 @@ def in_machine_zone(text: str) -> Found | None:
 
 
 def invoice_number(text: str) -> Found | None:
-    return next(_labelled(text, "number", _INVOICE_NUMBER), None)
+    return only(_labelled(text, "number", _INVOICE_NUMBER))
 
 
 def reference(text: str) -> Found | None:

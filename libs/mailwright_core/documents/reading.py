@@ -75,11 +75,13 @@ def check() -> str:
 
 async def _read(name: str, file: Enclosure, end: float, transcribe: Transcriber | None) -> Document:
     pages, problem = await extract(file.content or b"", end - time.monotonic())
+    pages = await asyncio.to_thread(_without_private, pages)
     document = await asyncio.to_thread(_understood, name, pages)
     # A picture cannot be masked, so one that is known to be private stays here.
     if transcribe and not document.is_private:
         seen, failure = await _transcribed(pages, end, transcribe)
         if seen != pages:
+            seen = await asyncio.to_thread(_without_private, seen)
             document = (await asyncio.to_thread(_understood, name, seen)).model_copy(update={"seen_by_model": True})
         pages, problem = seen, problem or failure
     return document.model_copy(update={"problem": problem or _shortfall(file.attachment, pages)})
@@ -97,12 +99,23 @@ async def _transcribed(pages: Sequence[Page], end: float, transcribe: Transcribe
     return seen, None
 
 
-def _understood(name: str, pages: Sequence[Page]) -> Document:
-    from mailwright_core.documents.fields import understand  # Its patterns take a while to compile.
+def _without_private(pages: list[Page]) -> list[Page]:
+    """A payslip or a copy of a passport may be one page of something else."""
+    from mailwright_core.documents.fields import is_private  # Its patterns take a while to compile.
 
+    if is_private("\n\n".join(page.text for page in pages)):
+        return pages
+    return [page for page in pages if not is_private(page.text)]
+
+
+def _understood(name: str, pages: Sequence[Page]) -> Document:
+    from mailwright_core.documents.fields import understand
+
+    if not pages:
+        return Document(filename=name)
     unsure = {word for page in pages for word in page.unsure}
     document = understand(name, "\n\n".join(page.text for page in pages), unsure)
-    return document.model_copy(update={"pages": pages[0].of if pages else 0, "pages_read": len(pages)})
+    return document.model_copy(update={"pages": pages[0].of, "pages_read": len(pages)})
 
 
 def _shortfall(attachment: Attachment, pages: Sequence[Page]) -> Problem | None:

@@ -87,6 +87,12 @@ async def test_only_the_first_pages_and_files_are_read(monkeypatch):
     assert second.problem == "too_many"
 
 
+async def test_a_payslip_that_is_one_page_of_something_else_is_left_out():
+    (document,) = await read({"both.pdf": papers.pdf(*[papers.INVOICES["de"]] * 2, papers.PAYSLIP)})
+    assert (document.kind, document.fields["amount"], document.pages_read) == ("invoice", "1234.56", 2)
+    assert "Lohnsteuer" not in document.text
+
+
 @pytest.fixture
 def programs(tmp_path, monkeypatch):
     """A folder that holds the only programs there are."""

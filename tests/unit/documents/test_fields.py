@@ -31,6 +31,11 @@ def invoice(*lines, unsure=()):
         ("Item  Qty  Total\nChair  2  80.00\nDesk  1  200.00\nTotal  280.00", "280.00", None),
         ("Total  500.00\nPaid  200.00\nBalance due  300.00", "300.00", None),
         ("Date  Amount due\n02.03.2026  €75.00", "75.00", "EUR"),
+        ("Итого к оплате: 4 512 руб. 37 коп.", "4512.37", "RUB"),
+        ("Please pay by 01/08/2027  $212.40\nAmount due after 01/08/2027  $223.02", "212.40", "USD"),
+        ("Rechnungsbetrag  119,00 €\nMahngebühr  5,00 €\nGesamtforderung  124,00 €", "124.00", "EUR"),
+        ("Gesamtbetrag  1.428,40 €\nGeleistete Abschläge  1.500,00 €", None, "EUR"),
+        ("Total  280.00  Bank charges  5.00", "280.00", None),
         ("Total: 12,34,56", None, None),
         ("Total of 3 parcels", None, None),
     ],
@@ -59,6 +64,32 @@ def test_amounts_that_do_not_add_up_are_doubtful():
     assert (document.fields, document.doubtful) == ({}, {"amount": "179.00", "net": "100.00", "vat": "19.00"})
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "Netto 7 %  200,00\nMwSt. 7 %  14,00\nBrutto 7 %  214,00\nNetto 19 %  50,00\nMwSt. 19 %  9,50",
+        "Satz  Netto  MwSt.  Brutto\n7 %  200,00  14,00  214,00\n19 %  50,00  9,50  59,50",
+    ],
+)
+def test_the_amounts_of_one_rate_of_vat_do_not_pass_for_the_whole(parts):
+    document = invoice(parts, "Endbetrag  273,50")
+    assert (document.fields | document.doubtful)["amount"] == "273.50"
+    assert not {"net", "vat", "gross"} & document.fields.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("Rechnungsnummer  728 194 0033", "728 194 0033"),
+        ("Rechnung 417 02.03.2026", "417"),
+        ("Лицевой счет № 5512009", None),
+        ("Rechnung 12/2026\nRechnungsnummer: 417", None),
+    ],
+)
+def test_a_sure_invoice_number_is_whole_and_is_no_other_number(text, number):
+    assert invoice(text).fields.get("number") == number
+
+
 def test_a_number_that_ocr_is_unsure_of_is_doubtful_unless_a_sum_proves_it():
     assert invoice("Total €119.00", unsure=["€119.00"]).doubtful == {"amount": "119.00"}
     assert invoice("Net 100.00", "VAT 19.00", "Total €119.00", unsure=["€119.00"]).doubtful == {}
@@ -79,6 +110,11 @@ def test_a_number_that_ocr_is_unsure_of_is_doubtful_unless_a_sum_proves_it():
         ("Datum: 20.03.2026\nZahlbar innerhalb von 14 Tagen ohne Abzug.", None, "2026-04-03"),
         ("Berlin, 31.01.2026\nSie können innerhalb eines Monats Widerspruch einlegen.", None, "2026-02-28"),
         ("Zahlbar innerhalb von 14 Tagen.", None, None),
+        ("Datum: 20.03.2026\nSie war fällig am 16.02.2026. Bitte zahlen Sie bis zum 03.04.2026.", "2026-04-03", None),
+        ("Datum: 20.03.2026\nSie war fällig am 16.02.2026.", None, "2026-02-16"),
+        ("Datum: 20.03.2026\nBitte teilen Sie Änderungen mit, die bis 31.12.2027 eintreten.", None, "2027-12-31"),
+        ("Kündigung spätestens am 02.04.2026.", None, None),
+        ("Bitte erscheinen Sie am 03.04.2026 um 9 Uhr.", "2026-04-03", None),
         ("Просим оплатить до 3 апреля 2026 года.", "2026-04-03", None),
         ("Сплатити не пізніше ніж 3 квітня 2026 р.", "2026-04-03", None),
         ("מועד אחרון לתשלום: 3 באפריל 2026", "2026-04-03", None),
@@ -124,6 +160,13 @@ def test_an_iban_with_a_wrong_digit_is_left_out_and_still_not_stored():
         ("טופס 101\nשם משפחה ______\nשם פרטי ______\nתאריך לידה ______\nחתימה ______", "form"),
         ("Leeds City Council\nOur ref: HB/2026/17\nDear Ms Lind,\nPlease send proof of address.", "official-letter"),
         ("Curriculum vitae\nDate of birth: 4 May 1988\nNationality: Swedish\nPlace of birth: Lund", "other"),
+        ("UK DRIVING LICENCE\n1. LIND\n3. 04.05.88 SWEDEN", "id"),
+        ("Паспорт выдан отделом УФМС\nДата выдачи 17.12.2008", "id"),
+        ("LIND\nP<SWELIND<<OLGA<<<<<<K<<<<", "id"),
+        ("E-ticket\nPASSPORT NO: X1234567\n4 May 2026", "other"),
+        ("Pay date  12/20/2026\nThis period  YTD\nMedicare  34.80\nTake home  1,790.12", "payslip"),
+        ("Jobcenter\nAz. 17\nSehr geehrte Frau Lind\nLohnabrechnung mit Bruttolohn und Nettolohn", "official-letter"),
+        ("Angebot Nr. 5521\nEinzelpreis\nNettobetrag  900,00\nMwSt  171,00\nGesamtbetrag  1.071,00", "other"),
         ("Minutes\nWe spoke about the invoice, and Anna will renew her passport.", "other"),
         ("Packing list\nPassport\nSocks\nCharger", "other"),
         ("Sehr geehrte Frau Lind,\nwir freuen uns auf Ihren Besuch.\nGesamt sind wir zwölf.", "other"),
@@ -188,6 +231,11 @@ def test_an_official_letter_tells_what_is_wanted_by_when_and_with_what(text, ref
     assert document.fields["due_date"] == due
 
 
+def test_the_name_of_a_file_keeps_it_private_where_its_text_tells_nothing():
+    kinds = [understand(name, "L1ND 0LGA").kind for name in ("olga_passport.jpg", "Payslip-11.pdf", "scan.jpg")]
+    assert kinds == ["id", "payslip", "other"]
+
+
 def test_a_case_that_is_filed_under_an_identity_number_keeps_that_number_out_of_the_store():
     text = "המוסד לביטוח לאומי\nת.ז. 039337423\nמספר תיק: 039337423\nהנדון: תביעתך"
     assert "039337423" not in personal.public(understand("a.pdf", text)).model_dump_json()
@@ -196,6 +244,9 @@ def test_a_case_that_is_filed_under_an_identity_number_keeps_that_number_out_of_
 def test_an_issuer_is_not_the_addressee():
     assert "issuer" not in invoice("Bill to:", "Lind Pottery Ltd").fields
     assert invoice("Bill to: Lind Pottery Ltd", "From: Harbour Joinery").fields["issuer"] == "Harbour Joinery"
+    assert "issuer" not in understand("a.pdf", "Elektro Hahn\nLind Keramik GmbH\nRechnung").fields
+    assert understand("a.pdf", "Cloudpine, Inc., Austin\nInvoice").fields["issuer"] == "Cloudpine, Inc."
+    assert understand("a.pdf", "ПАО Сбербанк\nСчёт\nПоставщик  ООО Ромашка").fields["issuer"] == "ООО Ромашка"
 
 
 _PIECES = [
