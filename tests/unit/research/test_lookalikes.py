@@ -21,6 +21,7 @@ LOOKALIKES = Lookalikes(["mail.nordlicht-bau.de", "acme.com", "gmail.com", "amaz
         ("commerzbnk.de", "commerzbank.de"),
         ("paypal.com.check.example", "paypal.com"),
         ("www.gov.il.forms.example", "gov.il"),
+        ("gov.il.pay.example", "gov.il"),
         ("gov-il.com", "gov.il"),
         ("elster-erstattung.de", "elster.de"),
         ("nordlichtbau.de", "nordlicht-bau.de"),

@@ -68,11 +68,12 @@ def test_free_mail_and_what_may_be_somebodys_own_domain_is_not(sender, signature
         ("יש למלא את הפרטים בטופס 101 לצורך תיאום מס", ["טופס 101", "תיאום מס"]),
         ("Нужна декларация 3-НДФЛ. Потрібна довідка ОК-5.", ["3-НДФЛ", "довідка ОК-5"]),
         ("I sent the form 3 times, the form 2026 and form 123456789, and Formular 120.50", []),
+        ("Im Schmidtverfahren fehlt die Schwangerschaftsbescheinigung zum Elterngeldantrag.", ["Elterngeldantrag"]),
         ("Der Müller-Antrag, der Lindantrag, in der Anlage ein Foto, https://a.example/Wohngeldantrag", []),
     ],
 )
 def test_only_the_name_of_a_form_or_procedure_is_taken(text, names):
-    assert [one.name for one in topics.procedures([text], read(text), OWNER)] == names
+    assert [one.name for one in topics.procedures([text])] == names
 
 
 def test_each_language_of_the_bot_has_its_own_questions():

@@ -51,9 +51,8 @@ class Lookalikes:
         if own not in self._familiar and not domains.is_free_mail(own):
             words = [_look(word) for word in re.split(r"[.-]", domains.in_letters(host))]
             lures = not domains.LURES.isdisjoint(re.split(r"[.-]", own.partition(".")[0]))
-            for genuine in self._genuine:
-                if _mistyped(own, genuine) or _borrowed(own, words, genuine, lures=lures):
-                    yield genuine
+            yield from (one for one in self._genuine if _mistyped(own, one) or _borrowed(own, words, one, lures=False))
+            yield from (one for one in self._genuine if lures and _borrowed(own, words, one, lures=True))
 
 
 def _look(name: str) -> str:

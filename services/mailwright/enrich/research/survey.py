@@ -69,4 +69,4 @@ def lookalikes_for(tx: Tx, owner: str) -> Lookalikes:
 def _topics(tx: Tx, message: Message, owner: Owner, depth: Depth) -> list[Topic]:
     mail = message.mail
     texts = [mail.subject, indexing.written_text(message), mail.attached_text]
-    return [*filter(None, [topics.sender(mail, owner)]), *topics.procedures(texts, mail, owner)[: depth.procedures]]
+    return [*filter(None, [topics.sender(mail, owner)]), *topics.procedures(texts)[: depth.procedures]]

@@ -40,13 +40,10 @@ def sender(mail: Mail, owner: Owner) -> Topic | None:
     return None
 
 
-def procedures(texts: Iterable[str], mail: Mail, owner: Owner) -> list[Topic]:
+def procedures(texts: Iterable[str]) -> list[Topic]:
     """The forms and procedures that are named, in their order. Only what a pattern of ours matches can come out."""
-    names = tuple(_spellings([owner.full_name, *_people(mail, "")]))
     found = (name for text in texts for name in pattern("procedure").findall(_ADDRESS.sub("", text[:_READ])))
-    # German joins any word to another, and so can join a name.
-    impersonal = {name.casefold(): name for name in found if not name.casefold().startswith(names)}
-    return [Topic(kind="procedure", name=name) for name in impersonal.values()]
+    return [Topic(kind="procedure", name=name) for name in {name.casefold(): name for name in found}.values()]
 
 
 def _is_organisation(text: str) -> bool:
