@@ -146,6 +146,11 @@ def unfinished(tx: Tx, subscriptions: Collection[str]) -> int:
     return tx.scalar(query) or 0
 
 
+def is_outstanding(tx: Tx, event: Event, subscription: str) -> bool:
+    this = (deliveries.c.event == event.id) & (deliveries.c.subscription == subscription)
+    return tx.scalar(select(deliveries.c.state).where(this)) in ("open", "parked")
+
+
 def _busy_owners(tx: Tx, subscription: Subscription) -> list[str]:
     if tx.dialect.name != "sqlite":
         # Two claimers must not both find an owner idle.

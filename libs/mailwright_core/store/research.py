@@ -28,8 +28,7 @@ def put(tx: Tx, message: Message, report: Report, its_links: Sequence[Link] = ()
     upsert(tx, research_reports, message=message.id, owner=message.owner, report=report.model_dump_json())
     for number, link in enumerate(its_links):
         insert_new(tx, links, message=message.id, number=number, owner=message.owner, **vars(link))
-    if report != Report():
-        emit(tx, CardOutdated(owner=message.owner, message=message.id))
+    emit(tx, CardOutdated(owner=message.owner, message=message.id))
 
 
 def links_of(tx: Tx, message: Message) -> list[Link]:

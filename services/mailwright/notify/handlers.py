@@ -91,8 +91,9 @@ class Notify:
         return None
 
     async def check_urgent_mail(self, event: c.MailTriaged) -> Outcome:
-        urgent = event.priority == "P1" and event.needs_reply
-        return c.DraftOverdue(owner=event.owner, message=event.message) if urgent else None
+        """Other mail waits for its draft, but not for enrich, which is only an extra."""
+        late = event.priority == "P1" or await self.db.read(deliveries.is_outstanding, event, "enrich.documents")
+        return c.DraftOverdue(owner=event.owner, message=event.message) if late and event.needs_reply else None
 
     async def show_mail(self, event: c.CardOutdated | c.DraftOverdue) -> Outcome:
         if chat := await self._chat(event.owner):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mailwright.notify.blocks import Block, shorten
 from mailwright.notify.words import Words
 from mailwright_core.research import Finding, Report, Suspicion, Topic
-from mailwright_core.store import research
+from mailwright_core.store import preferences, research, verdicts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message
 from mailwright_core.web.urls import ascii_host
@@ -20,7 +20,10 @@ _MENTION_OR_COMMAND = re.compile(r"(?<!\w)[@/](?=\w)|:(?=//)")
 
 
 def blocks(tx: Tx, message: Message, words: Words) -> list[Block]:
-    report = research.find(tx, message) or Report()
+    if (report := research.find(tx, message)) is None:
+        # Without this, the lack of a warning would pass for an all-clear.
+        verdict = verdicts.find(tx, message) if preferences.of_owner(tx, message.owner).research else None
+        return [Block(words("research.not_done"))] if verdict and verdict.priority != "P4" and not message.own else []
     checked = [_name(one.topic, words) for one in report.findings]
     checked += [words("research.links", count=report.links)] if report.links else []
     authority = next((one.authority for one in report.findings if one.authority), "")

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from mailwright.embed import backlog
 from mailwright.enrich import handlers as enrich
 from mailwright_core import clock
+from mailwright_core.bus import deliveries
 from mailwright_core.store import audit, documents, indexing, owners, preferences, spending, tables, verdicts
 from tests import papers
 from tests.letters import text_of
@@ -123,6 +124,21 @@ def test_an_urgent_card_names_what_there_was_no_time_for_and_a_tap_reads_it(desk
     desk.phone.tap(card, "Read attachments")
 
     assert "torn.pdf was not read: it is broken" in desk.phone.sees("Amount: £1,234.56", "Reject").text
+
+
+def test_without_enrich_the_card_still_comes_and_says_what_is_missing(new_desk):
+    desk = new_desk
+    desk.write(preferences.change, desk.owner, research=True)
+    desk.connect()
+    desk.start(without=["enrich"])
+    desk.pair()
+    receive(desk, {"bill.docx": papers.docx(papers.INVOICES["en"])})
+    eventually(lambda: desk.read(deliveries.unfinished, ["enrich.documents"]))
+
+    desk.write(deliveries.hasten, desk.owner, "notify.overdue")
+
+    card = desk.phone.sees("The attachments have not been read yet.\nThe sender and the links have not been checked.")
+    assert "Urgent" not in card.text
 
 
 def test_nothing_is_read_unless_the_owner_wants_it_but_a_photographed_letter_is(desk):
