@@ -113,6 +113,8 @@ class Sheet(Record):
     """The address at which a new browser may find a later page."""
     session: str | None = None
     """The browser's cookies and storage, as JSON."""
+    tab: str = ""
+    """The id of the tab that showed this page."""
 
     @property
     def is_complete(self) -> bool:
@@ -131,8 +133,10 @@ class Sheet(Record):
     @property
     def secrets(self) -> re.Pattern[str]:
         """Finds the sensitive values, however a site has spaced them."""
-        values = {re.sub(r"\W", "", one.value) for one in (*self.earlier, *self.entries) if one.sensitive}
-        spaced = ["[ ./-]?".join(value) for value in sorted(values, key=len, reverse=True) if len(value) > 3]
+        given = [one.value for one in (*self.earlier, *self.entries) if one.sensitive]
+        given += [re.sub(r"^(\d{4})-(\d\d)-(\d\d)$", r"\3\2\1", value) for value in given]  # A date, day first.
+        values = {re.sub(r"\W", "", value) for value in given}
+        spaced = ["[ ./-]?".join(value) for value in sorted(values, key=len, reverse=True) if len(value) > 4]
         return re.compile("|".join(spaced) or "(?!)", re.IGNORECASE)
 
     def but(self, **changes: object) -> "Sheet":

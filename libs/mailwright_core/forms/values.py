@@ -67,7 +67,7 @@ def for_field(value: str, entry: Entry, language: str) -> str:
     """What is typed or chosen for a value that `read` gave. Raises `Invalid`."""
     field = entry.field
     if entry.kind == "choice":
-        return _option(value, field)
+        return _option(value, entry)
     if entry.kind == "date" and field.control != "date":
         value = _date(value).strftime(_date_format(field, language))
     elif entry.kind == "amount" and field.control != "number" and language == "de":
@@ -119,8 +119,11 @@ def _amount(text: str) -> str:
     return f"{Decimal(f'{whole}.{found[3]}'):.2f}" if found[3] else whole
 
 
-def _option(text: str, field: Field) -> str:
-    for option in field.options:
-        if option.casefold() == text.casefold():
+def _option(text: str, entry: Entry) -> str:
+    options = entry.field.options
+    for option in options:
+        if option.casefold().lstrip("0") == text.casefold().lstrip("0"):
             return option
+    if entry.meaning.endswith(".month") and len(options) == 12 and text.isdecimal() and 1 <= int(text) <= 12:
+        return options[int(text) - 1]
     raise Invalid("choice")

@@ -9,7 +9,7 @@ def of_page(page: Page, *, captcha: bool = False) -> str | None:
     labels = [field.label for field in page.fields]
     declared = " ".join(field.autocomplete for field in page.fields)
     headings = [page.title, *(field.section for field in page.fields)]
-    if "cc-" in declared or says("field.payment", *labels) or says("button.payment", page.button):
+    if "cc-" in declared or says("field.payment", *labels, *headings) or says("button.payment", page.button):
         return "payment"
     if says("title.payment", page.title):
         return "payment"

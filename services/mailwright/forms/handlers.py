@@ -24,7 +24,7 @@ SUBMITTING_SECONDS = 150
 
 def handlers(db: Database, vault: Vault, settings: Settings, stack: AsyncExitStack) -> Handlers:
     clerk = Clerk(db, vault, Tabs(settings.browser, Network()))
-    stack.push_async_callback(clerk.tabs.close)
+    stack.push_async_callback(clerk.tabs.aclose)
     return {
         "forms.steps": {
             FormRequested: clerk.read,
@@ -45,7 +45,6 @@ class Clerk:
         job = await self.db.read(Job.load, self.vault, event.owner, event.form)
         if job.form.state != "reading":
             return None
-        self.tabs.drop(job.form.id)
         return await self._work(job)
 
     async def submit(self, event: FormApproved) -> Outcome:
@@ -79,7 +78,7 @@ class Clerk:
             return Report("failed", job.sheet, "off")
         if job.form.attachment is not None:
             return await (pdf.read if reading else pdf.fill)(job, self.db)
-        async with self.tabs.of(job.form.id, job.allowed, job.sheet.session) as tab:
+        async with self.tabs.of(job.form.id, job.allowed, job.sheet) as tab:
             return await (steps.read(job, tab) if reading else steps.submit(job, tab, self.db, SUBMITTING_SECONDS))
 
 

@@ -33,10 +33,14 @@ _CONTROLS: dict[str, Kind] = {
 }
 _KINDS: dict[str, Kind] = values.PROFILE | {
     "street_line": "address",
+    "town_line": "address",
     "address": "address",
     "amount": "amount",
     "today": "date",
 }
+_DATE_PARTS = ("day", "month", "year")
+_NUMBERED = re.compile(r"\((?:([123])/(3)|\d+/\d+)\)$")
+"""How read.js tells apart fields that share a label."""
 _HEBREW = re.compile("[א-ת]")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -65,34 +69,59 @@ def entries(page: Page, present: Sequence[str], known: Known, before: Sequence[E
     found: list[Entry] = []
     for field, held, (meaning, sure) in zip(page.fields, present, meanings, strict=True):
         meaning = name if meaning == "name" else meaning
+        if found and found[-1].meaning == "street" and pattern("field.number").fullmatch(_plain(field.label)):
+            meaning, sure = "house_number", not found[-1].proposed
         blank = Entry(
             field=field,
             kind=_CONTROLS.get(field.control) or _KINDS.get(meaning) or ("phone" if field.control == "tel" else "text"),
             meaning=meaning,
             value=held,
-            sensitive=meaning in values.SENSITIVE or says("field.sensitive", field.label),
+            sensitive=_is_sensitive(meaning) or says("field.sensitive", field.label),
         )
         old = chosen.get(field.identity)
         if old and (not field.options or old.value in ("", *field.options)):
             found.append(old.model_copy(update={"field": field, "proposed": bool(old.file)}))
         else:
             # A second field of one meaning is usually about a second person or address.
-            first = all(one.meaning != meaning for one in found)
+            first = all(one.meaning != meaning or _is_about_others(one.field) for one in found)
             found.append(_matched(blank, known, page.language, sure=sure and first))
     return tuple(found)
 
 
 def personal(unseen: Sequence[Field]) -> tuple[str, ...]:
     """The labels of those that ask for something sensitive. A field named "id" is just the site's own key."""
-    return tuple(one.label for one in unseen if meaning_of(one)[0] in values.SENSITIVE and one.label.lower() != "id")
+    return tuple(one.label for one in unseen if _is_sensitive(meaning_of(one)[0]) and one.label.lower() != "id")
 
 
 def meaning_of(field: Field) -> tuple[str, bool]:
-    """What a field asks for, and whether that is sure. Only a label that the owner can see makes it so."""
+    """What a field asks for, and whether that is sure. Only a label that the owner can see makes it so.
+
+    A piece of a value is named after the whole, as in "birth_date.year".
+    """
     if field.control in ("checkbox", "file"):
         return "", False
+    caption, _, piece = field.label.removesuffix(")").rpartition("(")
+    for part in _DATE_PARTS:
+        if pattern(f"part.{part}").fullmatch(_plain(piece)):
+            whole, sure = _whole(field.model_copy(update={"label": caption or field.section.rpartition(" / ")[2]}))
+            return whole and f"{whole}.{part}", sure
+    whole, sure = _whole(field)
+    if whole and (numbered := _NUMBERED.search(field.label)):
+        return f"{whole}.{_DATE_PARTS[int(numbered[1]) - 1] if numbered[2] else 'piece'}", False
+    return whole, sure
+
+
+def _is_sensitive(meaning: str) -> bool:
+    return meaning.partition(".")[0] in values.SENSITIVE
+
+
+def _is_about_others(field: Field) -> bool:
+    return says("field.others", _plain(field.label), _plain(field.section))
+
+
+def _whole(field: Field) -> tuple[str, bool]:
     label, aside = _plain(re.sub(r"\(.*?\)", " ", field.label)), _plain(field.label)
-    own = not says("field.others", aside, _plain(field.section))
+    own = not _is_about_others(field)
     for meaning in MEANINGS:
         if pattern(f"label.{meaning}").fullmatch(label):
             return meaning, own
@@ -132,11 +161,15 @@ def _fits_the_country(entry: Entry) -> bool:
 def _composed(profile: Mapping[str, str]) -> dict[str, str]:
     patterns = {
         "full_name": "{first_name} {last_name}",
+        "listed_name": "{last_name}, {first_name}",
         "street_line": "{street} {house_number}",
+        "town_line": "{postal_code} {city}",
         "address": "{street} {house_number}, {postal_code} {city}",
     }
     complete = {name: text for name, text in patterns.items() if set(re.findall(r"\w+", text)) <= set(profile)}
-    return {**profile, **{name: text.format_map(profile) for name, text in complete.items()}}
+    born = zip(_DATE_PARTS, reversed(profile.get("birth_date", "").split("-")), strict=False)
+    parts = {f"birth_date.{part}": digits for part, digits in born}
+    return {**profile, **parts, **{name: text.format_map(profile) for name, text in complete.items()}}
 
 
 def _plain(label: str) -> str:

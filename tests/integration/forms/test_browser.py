@@ -2,6 +2,7 @@
 
 import socket
 from datetime import date
+from pathlib import Path
 
 import pytest
 import pytest_asyncio
@@ -10,7 +11,8 @@ from mailwright.forms import barriers, browser, matching
 from mailwright.forms.web.gate import Gate
 from mailwright.forms.web.tab import Tab
 from tests.integration.forms import sites as invented
-from tests.integration.forms.sites import AMT, INTERNAL, MISRAD, OUTSIDE, field, form, german, hebrew
+from tests.integration.forms.applicant import GERMAN, ISRAELI
+from tests.integration.forms.sites import AMT, INTERNAL, MISRAD, OUTSIDE, THANKS, field, form, german, hebrew
 from tests.servers.process import LOOPBACK
 from tests.waiting import soon
 
@@ -118,6 +120,78 @@ async def test_each_kind_of_field_is_read_with_its_label_also_in_a_frame(look, s
     assert (sight.button, sight.page.target) == ("Absenden", MISRAD)
 
 
+def matched(sight, profile):
+    known = matching.Known(profile | {"birth_date": "1987-03-09"}, {}, date(2031, 1, 1))
+    return matching.entries(sight.page, sight.held, known)
+
+
+def listed(entries):
+    return [f"{one.title}{'*' * one.field.required}: {one.value}{'?' * one.proposed}" for one in entries]
+
+
+async def test_old_german_page_is_read_and_sent_from_behind_its_cookie_dialog(tab, sites):
+    page = Path(__file__).with_name("town.html").read_text(encoding="utf-8")
+    await tab.visit(sites.serve(URL, page, on_post=THANKS))
+    sight = await tab.look()
+    entries = matched(sight, GERMAN)
+    assert sight.title == "Hund anmelden"
+    assert listed(entries) == [
+        "Halter / Anrede*: ",
+        "Halter / Familienname*: Lind",
+        "Halter / Vorname(n): Olga",
+        "Halter / Geburtsdatum (1/3): 09?",
+        "Halter / Geburtsdatum (2/3): 03?",
+        "Halter / Geburtsdatum (3/3): 1987?",
+        "Halter / PLZ: 10115",
+        "Halter / Ort: Berlin",
+        "Halter / Str.: Lindenweg",
+        "Halter / Nr.: 7",
+        "Halter / E-Mail*: olga@example.org",
+        "Halter / Rasse: ",
+        "Halter / Ich habe die Hinweise gelesen.: ",
+        "Angaben zum Ehepartner / Geburtsdatum / Tag: 09?",
+        "Angaben zum Ehepartner / Geburtsdatum / Jahr: 1987?",
+    ]
+    assert (entries[0].field.options, entries[11].field.options) == (("Frau", "Herr"), ("Pudel",))
+
+    await tab.enter(entries, sight.held, {})
+    answer, _ = await tab.press(await tab.look(), ())
+    sent = {name: value for name, value in sites.posted[-1].items() if value}
+    filled = {"f1": "Lind", "f2": "Olga", "f3": "10115", "f4": "Berlin", "f5": "Lindenweg", "f6": "7"}
+    assert sent == filled | {"f7": "olga@example.org", "f8": "0", "__VIEWSTATE": "v1"}
+    assert answer.confirmation == "BP-2031-0042"
+
+
+async def test_hebrew_page_without_a_form_element_is_told_from_its_search_box_and_its_banner(look, tab):
+    def choice(label, options):
+        return f'<select aria-label="{label}"><option>בחר{"".join(f"<option>{one}" for one in options)}</select>'
+
+    born = choice("יום", range(1, 32)) + choice("חודש", "אבגדהוזחטיכל") + choice("שנה", (1986, 1987))
+    body = f"""<input placeholder="מה תרצו לחפש?"><p><span>שם פרטי (שדה חובה)</span><span><input id="a"></span>
+    <div><b>תאריך לידה</b><div>{born}</div></div><h3>פרטי בן/בת הזוג</h3>{field("שם משפחה", "b")}
+    <button id="go" disabled>שליחה</button><script>a.onkeyup = () => go.disabled = false</script>
+    <div style="position: fixed; top: 0">האתר משתמש בעוגיות <input type="checkbox"><button>אישור</button></div>"""
+    sight = await look(hebrew(body))
+    entries = matched(sight, ISRAELI)
+    assert listed(entries) == [
+        "שם פרטי*: אולגה",
+        "תאריך לידה (יום): 9",
+        "תאריך לידה (חודש): ג",
+        "תאריך לידה (שנה): 1987",
+        "פרטי בן/בת הזוג / שם משפחה: לינד?",
+    ]
+    assert [one.sensitive for one in entries] == [False, True, True, True, False]
+    await tab.enter(entries, sight.held, {})
+    typed = await tab.look()
+    assert (typed.held, typed.button) == (("אולגה", "9", "ג", "1987", ""), "שליחה")
+    assert (sight.disabled, typed.disabled) == (True, False)
+
+
+async def test_form_behind_a_dialog_is_not_sent_empty(look):
+    notice = '<dialog id="d">Wartung am Montag</dialog><script>d.showModal()</script>'
+    assert (await look(german(form(field("Vorname", "v")) + notice))).button == ""
+
+
 async def test_field_that_a_person_cannot_see_is_not_offered_however_it_is_hidden(look):
     styles = [
         "display: none",
@@ -132,7 +206,7 @@ async def test_field_that_a_person_cannot_see_is_not_offered_however_it_is_hidde
     traps = [f'<div style="{style}">{field("תעודת זהות", f"t{n}")}</div>' for n, style in enumerate(styles)]
     cover = '<div style="position: absolute; inset: 0; background: white"></div>'
     covered = f'<div style="position: relative">{field("תעודת זהות", "under")}{cover}</div>'
-    banner = '<div style="position: fixed; inset: 0; background: #0008">עוגיות</div>'
+    banner = '<div style="position: fixed; inset: 0; background: #0008">הודעה</div>'
     hidden = '<input type="hidden" name="id_number"><input type="hidden" name="id">'
     sight = await look(hebrew(form(field("שם פרטי", "a"), *traps, covered, hidden, button="שלח") + banner))
     assert [one.label for one in sight.fields] == ["שם פרטי"]

@@ -1,11 +1,15 @@
 """From a mail's card to a confirmation number, with real Chromium."""
 
 import io
+from contextlib import aclosing, asynccontextmanager
+from datetime import timedelta
 
 from PIL import Image
 from sqlalchemy import update
 
-from mailwright_core.store import tables
+from mailwright.forms.web.tabs import Tabs
+from mailwright_core import clock
+from mailwright_core.store import items, tables
 from tests.integration.forms.applicant import GERMAN, ISRAELI
 from tests.integration.forms.sites import AMT, MISRAD, THANKS, field, form, german, hebrew
 
@@ -17,6 +21,10 @@ NAMES = field("Vorname *", "vn") + field("Name *", "nn")
 def screenshots(olga, telegram):
     photos = [post.photo[0]["file_id"] for post in olga.phone.user.messages if post.photo]
     return [Image.open(io.BytesIO(telegram.files.contents[photo])) for photo in photos]
+
+
+def noon_in(days):
+    return (clock.now() + timedelta(days=days)).replace(hour=12)
 
 
 def test_two_german_pages_are_each_approved_and_sent_once(olga, sites, telegram):
@@ -47,13 +55,15 @@ def test_two_german_pages_are_each_approved_and_sent_once(olga, sites, telegram)
     olga.desk.drain()
     assert sites.requests == []
     card = olga.taps(mail, offer, f"{AMT}, page 1", "Submit")
-    assert card.text.splitlines()[3:9] == [
+    assert card.text.splitlines()[3:11] == [
         "• Vorname: Olga",
         "• Name: Lind",
         "• Geburtsdatum: ••••87",
         "• Steuer-ID: ••••09",
         "• Straße und Hausnummer: Lindenweg 7",
-        "❔ Ehepartner / Nachname: Lind (only a suggestion)",
+        "",
+        "Ehepartner",
+        "❔ Nachname: Lind (only a suggestion)",
     ]
     assert {"Submit", "Change a value", "Open it myself", "Cancel"} < set(card.buttons)
     assert len(screenshots(olga, telegram)) == 1
@@ -99,7 +109,7 @@ def test_two_german_pages_are_each_approved_and_sent_once(olga, sites, telegram)
     assert not any("36574261809" in post.text for post in olga.phone.user.messages)
 
 
-def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_error(olga, sites):
+def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_error(olga, sites, monkeypatch):
     fields = (
         field("שם פרטי", "a"),
         field("שם משפחה", "b"),
@@ -132,6 +142,10 @@ def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_
     values = {"a": "אולגה", "b": "לינד", "c": "039337423", "trap": "", "e": "1"}
     assert sites.posted == [values | {"d": "050-1234567"}, values | {"d": "0501234567"}]
 
+    olga.desk.drain()
+    assert olga.desk.read(items.find, olga.desk.owner, olga.form.message).wake_at > clock.after(13 * 24 * 3600)
+    olga.after(lambda: olga.desk.travel(monkeypatch, noon_in(days=15)), "Have you heard back?")
+
 
 def test_form_that_changes_after_approval_or_while_it_is_filled_is_put_to_the_owner_again(olga, sites):
     sites.serve(URL, german(form(NAMES, "<p>Die Gebühr beträgt 20 €.</p>") + TELLTALE))
@@ -153,27 +167,32 @@ def test_form_that_changes_after_approval_or_while_it_is_filled_is_put_to_the_ow
     assert sites.posted == [{"vn": "Olga", "nn": "Lind", "st": "36574261809"}]
 
 
-def test_after_a_restart_a_later_page_is_found_again_or_the_form_begins_anew(olga, sites):
-    second = f"https://{AMT}/seite2"
+def test_another_browser_finds_a_later_page_again_or_begins_the_form_anew(olga, sites, monkeypatch):
+    """As after a restart, or when replicas take turns."""
+    second, third = f"https://{AMT}/seite2", f"https://{AMT}/seite3"
     onward = 303, "", {"Location": second, "Set-Cookie": "session=s1; Secure"}
     sites.serve(URL, german(form(NAMES, button="Weiter")), on_post=onward)
-    sites.serve(second, german(form("<p>Bitte prüfen Sie Ihre Angaben.</p>")), on_post=THANKS)
+    sites.serve(second, german(form(field("Ort", "ort"), button="Weiter")), on_post=(303, "", {"Location": third}))
+    sites.serve(third, german(form("<p>Bitte prüfen Sie Ihre Angaben.</p>")))
     olga.is_(GERMAN)
     page = olga.taps(olga.opens(URL, "page 1", "Submit"), "Submit", "page 2", "Submit")
 
-    olga.desk.stop()
-    olga.desk.start()
-    second_page = sites.pages.pop(("GET", second))
-    anew = olga.taps(page, "Submit", "the form begins again", "Submit")
-    assert ("page 1" in anew.text, len(sites.posted)) == (True, 1)
+    own = Tabs.of
 
-    sites.pages["GET", second] = second_page
-    page = olga.taps(anew, "Submit", "page 2", "Submit")
-    olga.desk.stop()
-    olga.desk.start()
-    olga.taps(page, "Submit", "✅ Submitted")
+    @asynccontextmanager
+    async def of_a_replica(tabs, *form):
+        async with aclosing(Tabs(tabs._program, tabs._network)) as other, own(other, *form) as tab:
+            yield tab
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Tabs, "of", of_a_replica)
+        page = olga.taps(page, "Submit", "page 3", "Submit")
+
+    del sites.pages["GET", third]
+    anew = olga.taps(page, "Submit", "the form begins again", "Submit")
+    assert "page 1" in anew.text, "and not the second, which the first browser still showed"
     posts = [(request.url, request.cookie) for request in sites.requests if request.method == "POST"]
-    assert posts == [(URL, ""), (URL, "session=s1"), (second, "session=s1")]
+    assert posts == [(URL, ""), (second, "session=s1")]
 
 
 def test_scripted_form_is_not_sent_with_a_value_that_the_owner_has_not_seen(olga, sites):

@@ -67,6 +67,15 @@ def test_restore_voids_buttons_and_approvals(ledger):
     assert ledger.now.state == "uncertain"
 
 
+def test_form_that_is_forgotten_while_it_is_submitted_keeps_nothing_but_the_doubt(ledger):
+    tx = ledger.tx
+    forms.approve(tx, ledger.now, SHEET, 0)
+    submitting = forms.begin_submitting(tx, ledger.now, [], 60)
+    forms.forget(tx, ledger.owner)
+    assert not forms.report(tx, ledger.vault, submitting, "submitted", SHEET)
+    assert (ledger.now.state, ledger.now.sealed, ledger.now.doubted) == ("expired", None, True)
+
+
 def test_values_and_screenshots_expire(ledger):
     forms.expire(ledger.tx)
     assert forms.file(ledger.tx, ledger.vault, ledger.now, ledger.picture) == b"a screenshot"

@@ -6,7 +6,7 @@ import pytest
 from mailwright.forms import barriers, matching
 from mailwright.forms.web.sight import Answer, Sight, answer
 from mailwright_core.forms import domains, offers, values
-from mailwright_core.forms.sheet import Field, Page
+from mailwright_core.forms.sheet import Entry, Field, Page, Sheet
 from mailwright_core.mail.parse import parse
 from mailwright_core.store.preferences import Preferences
 from tests.letters import letter, read
@@ -55,12 +55,22 @@ def matched(*fields):
         (field("Datum"), "01.02.2031?"),
         (field("Vorname", longest=3), ""),
         (field("Geburtsname"), ""),
+        (field("Geb.-Datum"), "09.03.1987"),
+        (field("Name, Vorname"), "Lind, Olga"),
+        (field("Monat", section="Person / Geburtsdatum"), "03"),
+        (field("Monat", section="Einzug"), ""),
+        (field("Telefon (1/2)"), ""),
         (field("Mein Name darf genannt werden", control="checkbox"), ""),
     ],
     ids=lambda one: getattr(one, "label", ""),
 )
 def test_sure_matches_are_filled_and_unsure_ones_suggested(asked, value):
     assert matched(asked) == [value]
+
+
+def test_birth_date_is_masked_also_where_a_site_turns_it_round():
+    born = Entry(field=field("Geburtsdatum", control="date"), kind="date", value="1987-03-09", sensitive=True)
+    assert Sheet(origin="", earlier=(born,)).masked("geboren am 09.03.1987") == "geboren am ••••87"
 
 
 def test_second_field_of_a_meaning_is_only_suggested():
@@ -118,6 +128,11 @@ def test_some_forms_are_left_to_the_owner(page, barrier):
         ("Senden", Sight(lines=("Sobald er erfolgreich übermittelt ist, schreiben wir.",)), None),
         ("Senden", Sight(lines=("Der letzte Antrag ist eingegangen.",)), None),
         ("Senden", Sight(lines=("Wartungsarbeiten",)), None),
+        ("Senden", Sight(lines=("Er wurde am 1.2.2031 an das Amt übermittelt.",)), Answer("taken")),
+        ("Senden", Sight(lines=("Er wurde leider nicht an das zuständige Amt übermittelt.",)), None),
+        ("Senden", Sight(lines=("Er ist eingegangen. Sollten Sie Fehler sehen, rufen Sie an.",)), Answer("taken")),
+        ("Senden", Sight(lines=("Danke.", "Vorgangsnummer: H-77")), Answer("taken", "H-77")),
+        ("Senden", Sight(lines=("Ein Bestätigungslink wurde versendet.", "Vorgangsnummer: H-77")), None),
         ("Weiter", Sight(lines=("Die Angaben wurden übermittelt.",), button="Senden"), Answer("next")),
     ],
 )

@@ -28,6 +28,7 @@ class Sight(Record):
     """What each field holds."""
     unseen: tuple[Field, ...] = ()
     button: str = ""
+    disabled: bool = False
     method: str = ""
     action: str = ""
     wording: str = ""
@@ -68,10 +69,13 @@ def answer(before: Sight, after: Sight, remarked: Collection[str] = ()) -> Answe
     """
     news = [line for line in after.lines if line not in before.lines or line in remarked]
     sentences = [sentence for line in news for sentence in re.split(r"(?<=[.!]) ", line)]
-    taken = any(says("answer.taken", one) and not says("answer.conditional", one) for one in sentences)
+    stated = [one for one in sentences if not says("answer.conditional", one)]
+    number = _confirmation(" ".join(news))
+    only_numbered = number and stated == sentences and not (after.button or leads_on(before.button))
+    taken = only_numbered or says("answer.taken", *stated)
     objections = [line for line in news if says("answer.refused", line)]
-    if taken and not objections and not (after.button and leads_on(before.button)):
-        return Answer("taken", confirmation=_confirmation(" ".join(news)))
+    if taken and not says("answer.refused", *stated) and not (after.button and leads_on(before.button)):
+        return Answer("taken", confirmation=number)
     if {one.name for one in after.fields} == {one.name for one in before.fields} and after.button == before.button:
         errors = [text for text in after.errors if text not in before.errors or text in remarked]
         remarks = tuple(dict.fromkeys(errors or objections))

@@ -64,7 +64,7 @@ async def _send(job: Job, tab: "Tab") -> Report | None:
         return await _present(job, tab, typed, sheet, "grew") if typed.fields else None
     if (entries := tuple(map(_as_held, sheet.entries, typed.held))) != sheet.entries:
         return await _shown(tab, Report("pending", sheet.but(entries=entries, page=typed.page), "altered"))
-    if typed.invalid:
+    if typed.invalid or typed.disabled:
         return await _shown(tab, Report("pending", sheet.but(page=typed.page, remarks=typed.invalid[:5]), "refused"))
     if (answered := await tab.press(typed, sheet.remarks)) is None:
         return await _shown(tab, Report("uncertain", sheet)) if tab.is_idle else None
@@ -91,7 +91,8 @@ async def _present(
 
 async def _shown(tab: "Tab", report: Report) -> Report:
     tab.wanted = report.state == "pending"
-    sheet = report.sheet.but(picture=None, session=await tab.session() if tab.wanted else report.sheet.session)
+    session = await tab.session() if tab.wanted else report.sheet.session
+    sheet = report.sheet.but(picture=None, session=session, tab=tab.id)
     return replace(report, sheet=sheet, picture=await tab.picture(sheet.secrets))
 
 

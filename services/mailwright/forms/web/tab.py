@@ -13,6 +13,7 @@ from playwright.async_api import Error, JSHandle, Page, Request, Response, Route
 
 from mailwright.forms.web.gate import Gate
 from mailwright.forms.web.sight import Answer, Sight, answer
+from mailwright_core import clock
 from mailwright_core.forms import domains
 from mailwright_core.forms.sheet import TICKED, Entry
 from mailwright_core.forms.words import pattern
@@ -42,6 +43,10 @@ def _in_javascript(*keys: str) -> str:
 _PATTERNS = {
     "ticked": TICKED,
     "search": _in_javascript("field.search"),
+    "cookies": _in_javascript("title.cookies"),
+    "unchosen": _in_javascript("field.unchosen"),
+    "required": rf"\*|\(?(?:{_in_javascript('field.required')})\)?(?=[ :*]*$)",
+    "part": rf"^(?:{_in_javascript('part.day', 'part.month', 'part.year')})[ :*]*$",
     "other": _in_javascript("button.other"),
     "next": _in_javascript("button.next"),
     "onward": _in_javascript("button.next", "button.submit", "button.payment", "title.login"),
@@ -50,7 +55,7 @@ _PATTERNS = {
 
 class Tab:
     def __init__(self, page: Page, gate: Gate) -> None:
-        self.gate = gate
+        self.id, self.gate = clock.new_id(), gate
         self.touched = False
         """Something has been entered, so loading the page anew would lose the place in the form."""
         self.wanted = False
@@ -191,4 +196,5 @@ async def _enter(slot: JSHandle, entry: Entry, uploads: Mapping[str, bytes]) -> 
         await control.set_input_files([])
     elif await control.is_visible():
         await control.fill(entry.entered)
+        await control.dispatch_event("keyup")  # Older sites wait for it to enable their button.
         await control.evaluate("control => control.blur()")

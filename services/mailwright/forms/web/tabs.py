@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from mailwright.forms import browser
 from mailwright.forms.web.gate import Gate, Network
 from mailwright_core.errors import PassingError
+from mailwright_core.forms.sheet import Sheet
 
 if TYPE_CHECKING:
     from mailwright.forms.web.tab import Tab
@@ -39,8 +40,10 @@ class Tabs:
         self._closing: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
-    async def of(self, form: str, allowed: Collection[str], session: str | None) -> AsyncIterator["Tab"]:
+    async def of(self, form: str, allowed: Collection[str], sheet: Sheet) -> AsyncIterator["Tab"]:
         """The form's tab, or a new one. It is closed after the block, unless it is still `wanted`."""
+        if form in self._kept and self._kept[form].tab.id != sheet.tab:
+            self._drop(form)  # The form has begun anew, or another replica has taken it further.
         async with AsyncExitStack() as stack:
             if kept := self._kept.pop(form, None):
                 kept.timer.cancel()
@@ -57,7 +60,7 @@ class Tabs:
                 if kept:
                     tab = kept.tab
                 else:
-                    state = json.loads(session) if session else None
+                    state = json.loads(sheet.session) if sheet.session else None
                     context = await chromium.new_context(
                         storage_state=state, service_workers="block", accept_downloads=False
                     )
@@ -67,20 +70,20 @@ class Tabs:
             except Error:
                 raise BrowserFailed from None  # Playwright's text quotes addresses, and what was typed.
             if tab.wanted:
-                self.drop(form)  # Two steps overlap when the owner undoes and approves again.
-                timer = asyncio.get_running_loop().call_later(_KEPT_SECONDS, self.drop, form)
+                self._drop(form)  # Two steps overlap when the owner undoes and approves again.
+                timer = asyncio.get_running_loop().call_later(_KEPT_SECONDS, self._drop, form)
                 self._kept[form] = _Kept(tab, stack.pop_all(), timer)
                 for oldest in list(self._kept)[:-_MOST_KEPT]:
-                    self.drop(oldest)
+                    self._drop(oldest)
 
-    def drop(self, form: str) -> None:
+    def _drop(self, form: str) -> None:
         if kept := self._kept.pop(form, None):
             kept.timer.cancel()
             closing = asyncio.create_task(kept.stack.aclose())
             self._closing.add(closing)
             closing.add_done_callback(self._closing.discard)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         for form in list(self._kept):
-            self.drop(form)
+            self._drop(form)
         await asyncio.gather(*self._closing)

@@ -21,9 +21,11 @@ _MEGABYTES = 10
 def fields(screen: Screen) -> list[Wanted]:
     form = forms.get(screen.tx, screen.owner.id, screen.subject)
     sheet = form.sheet(screen.house.vault)
+    # The section comes last, since a phone cuts a button's end off.
+    labels = (" · ".join(filter(None, (one.field.label, one.field.section))) for one in sheet.entries)
     rows = [
-        [Button("form", form.id, form.turn, f"ask_{place}").labelled(cut(sheet.masked(one.title), 60) or "?")]
-        for place, one in enumerate(sheet.entries)
+        [Button("form", form.id, form.turn, f"ask_{place}").labelled(cut(sheet.masked(label), 60) or "?")]
+        for place, label in enumerate(labels)
     ]
     html = layout.render([Block(screen.words("form_ask.which"))])
     common = Wanted("", html, "form", message=form.message, subject=form.id, silent=True)

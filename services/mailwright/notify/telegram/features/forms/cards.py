@@ -1,6 +1,8 @@
 """A form's card: what would be entered where, and what has become of it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 from urllib.parse import urlsplit
 
 from mailwright.notify.blocks import BREAK, Block, cut
@@ -68,18 +70,26 @@ def _heading(form: Form, sheet: Sheet, words: Words) -> list[Block]:
 def _content(screen: Screen, form: Form, sheet: Sheet, *, clear: bool) -> list[Block]:
     words = screen.words
     if form.state != "handed_over":
-        lines = [_line(entry, words) for entry in sheet.entries]
+        lines = _lines(sheet.entries, words)
         remarks = [Block(words("form.remarks")), Block("\n".join(sheet.remarks), "quote")] if sheet.remarks else []
         hidden = [Block(words("form.concealed", names=", ".join(sheet.page.concealed)))] if sheet.page.concealed else []
-        return [BREAK, *lines, *([BREAK, *hidden, *remarks] if form.state == "pending" and hidden + remarks else [])]
+        return [*lines, *([BREAK, *hidden, *remarks] if form.state == "pending" and hidden + remarks else [])]
     if form.reason in _SUMMARISED:
         asked = ", ".join(cut(field.label, 60) for field in sheet.page.fields)
         return [Block(sheet.origin), Block(asked and words("form.asks_for", names=asked))]
     given = {one.field.identity: one for one in (*sheet.earlier, *sheet.entries) if one.value and one.source != "site"}
-    lines = [_line(one.model_copy(update={"sensitive": False}) if clear else one, words) for one in given.values()]
+    lines = _lines((one.model_copy(update={"sensitive": False}) if clear else one for one in given.values()), words)[1:]
     if form.reason in ("login", "no_form", "elsewhere", "no_fields"):  # The form itself was never seen.
         lines = profile.lines(profiles.of_owner(screen.tx, screen.house.vault, form.owner), words, clear=clear)
     return [Block(sheet.origin), *([BREAK, Block(words("form.to_copy")), *lines] if lines else [])]
+
+
+def _lines(entries: Iterable[Entry], words: Words) -> list[Block]:
+    """Each section begins with a break."""
+    blocks = []
+    for section, within in groupby(entries, lambda entry: entry.field.section):
+        blocks += [BREAK, *[Block(section, "bold")] * bool(section), *(_line(entry, words) for entry in within)]
+    return blocks
 
 
 def _line(entry: Entry, words: Words) -> Block:
@@ -90,7 +100,7 @@ def _line(entry: Entry, words: Words) -> Block:
     else:
         key = "empty" if not entry.value else "preset" if entry.source == "site" else "value"
     value = words("form.ticked") if entry.kind == "checkbox" else entry.shown
-    return Block(words(f"form_line.{key}", label=entry.title, value=value))
+    return Block(words(f"form_line.{key}", label=entry.field.label, value=value))
 
 
 def _status(form: Form, sheet: Sheet, words: Words) -> str:
