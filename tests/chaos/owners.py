@@ -4,6 +4,7 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 from mailwright_core.store import pairings, preferences
 from tests.chaos.model import mark
@@ -60,7 +61,7 @@ class Owner:
 
     def replies(self, mail):
         ours = (one for one in self._smtp.received if one.sender == self.desk.address)
-        return [one for one in ours if read(one.raw)["Subject"] == f"Re: {mail.subject}"]
+        return [one for one in ours if _subject(one.raw) == f"Re: {mail.subject}"]
 
     def shown(self, mail):
         return [message for message in self.desk.phone.user.messages if self._about(message) is mail]
@@ -81,7 +82,7 @@ class Owner:
     def look(self):
         """Answer whatever is new on the phone. Says whether there was anything."""
         before = len(self._answered)
-        for message in self.desk.phone.user.messages:
+        for message in (one for one in self.desk.phone.user.messages if one.reply_markup):
             text, buttons = message.text, message.buttons
             state = (message.id, *buttons.values())
             if state in self._answered or text != message.text:  # It may be edited at this very moment.
@@ -89,7 +90,7 @@ class Owner:
             if buttons and (mail := self._about(message)):
                 self._answered.add(state)
                 self._answer(mail, message, text, buttons)
-        if self.summaries() != self._unfolded and time.monotonic() > self._next_unfolding:
+        if time.monotonic() > self._next_unfolding and self.summaries() != self._unfolded:
             self.ask_for_pending()
             return True
         return len(self._answered) > before
@@ -123,6 +124,11 @@ class Owner:
     def _about(self, message):
         found = None if _is_summary(message) else _NUMBER.search(message.text)
         return found and self.mail.get(int(found[1]))
+
+
+@cache
+def _subject(raw):
+    return str(read(raw)["Subject"])
 
 
 def _is_summary(message):

@@ -90,7 +90,7 @@ class Storm:
             # As between real servers, mail whose receipt was never confirmed comes again, and so may come twice.
             with suppress(OSError, IMAPClientError):
                 owner.desk.mailbox.deliver(mail.raw)
-                if mail.number % 5 == 0:
+                if mail.number % 8 == 0:
                     owner.ask()
                 again = not post.popleft()
 
@@ -123,6 +123,11 @@ class Storm:
     def _drain(self):
         """An owner may ask for the cards that a summary has folded. No outcome may need that in order to be told."""
         untold = []
+        if self.plan.patient:  # Asking before the long waits are over saves going through them twice.
+            self._until(lambda: not self._owners[0].desk.read(_counts, 15).open, "a lull", 1500)
+            for owner in self._owners:
+                if owner.summaries():
+                    owner.ask_for_pending()
         for _ in range(3):
             self._until(self._is_at_rest, "rest", 1500)
             states = Counter(one.state for owner in self._owners for one in owner.desk.drafts())
@@ -165,7 +170,7 @@ class Storm:
                     next_word += 30
                     self._say(self._progress())
             assert time.monotonic() < deadline, f"No sign of {what}. {self._progress()}"
-            time.sleep(0.2)
+            time.sleep(0.5)
 
     def _progress(self):
         desk = self._owners[0].desk
@@ -200,15 +205,15 @@ class Storm:
         print(f"{self._elapsed():5.0f} s  {text}", flush=True)
 
 
-def _is_open():
-    return (_delivery.state == "open") & (_delivery.due_at < clock.after(_SOON))
+def _is_open(within=_SOON):
+    return (_delivery.state == "open") & (_delivery.due_at < clock.after(within))
 
 
-def _counts(tx):
+def _counts(tx, within=_SOON):
     counted = {
         "stored": select(func.count()).select_from(tables.messages),
         "events": select(func.count()).select_from(tables.events),
-        "open": select(func.count()).where(_is_open()),
+        "open": select(func.count()).where(_is_open(within)),
     }
     return tx.execute(select(*(query.scalar_subquery().label(name) for name, query in counted.items()))).one()
 
