@@ -75,6 +75,13 @@ def of_priority(tx: Tx, owner: str) -> list[Correction]:
     return _where(tx, owner, in_force, corrections.c.priority.is_not(None))
 
 
+def told(tx: Tx, owner: str, message: str) -> Priority | None:
+    """The priority that they gave this very mail, unless they have since made a rule on its card."""
+    in_force = (corrections.c.state == "applied") & corrections.c.priority.is_not(None)
+    said = _where(tx, owner, in_force, corrections.c.message == message)
+    return said[-1].priority if said and not said[-1].made else None
+
+
 def remove(tx: Tx, correction: Correction) -> None:
     tx.execute(delete(corrections).where(corrections.c.id == correction.id))
 

@@ -32,13 +32,12 @@ class Case:
         owner, mail, origin = owners.get(tx, message.owner), message.mail, provenance.of(tx, message)
         standing = _standing(tx, owner, message, forged=origin.authentication == "fail")
         plain = enclosed.with_documents(rules.judge(mail, standing), mail, standing, documents.of_message(tx, message))
-        examples = corrections.of_priority(tx, owner.id)
         known = Knowledge(
             likeness.traits(mail, plain),
             senders.get(tx, owner.id, topics.sender_of(mail)),
-            examples,
+            corrections.of_priority(tx, owner.id),
             stored_rules.active(tx, owner.id),
-            told=next((one.priority for one in reversed(examples) if one.message == message.id), None),
+            told=corrections.told(tx, owner.id, message.id),
         )
         return cls(owner, mail, plain.but(can_unsubscribe=origin.unsubscribe is not None), known)
 

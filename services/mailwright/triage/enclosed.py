@@ -1,6 +1,7 @@
 """What a mail's attachments add to its verdict."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from mailwright.triage import actions, deadlines, rules
 from mailwright.triage.rules import Standing
@@ -10,15 +11,17 @@ from mailwright_core.mail.sentences import sentences
 from mailwright_core.verdict import Action, Verdict
 
 _ACTS: dict[str, Action] = {"pay": "pay", "appear": "attend"}
+# A contract or a bill that was due longer ago than this is sent for the record.
+_STALE = timedelta(days=90)
 
 
 def with_documents(verdict: Verdict, mail: Mail, standing: Standing, documents: Sequence[Document]) -> Verdict:
     if verdict.reason in ("own", "auto-reply", "bounce", "list"):
         return verdict
     letters = [document.letter for document in documents if document.letter]
-    invoices = [one for one in documents if one.kind == "invoice" and one.due]
-    bills = [one for one in invoices if not actions.states("settled", sentences(one.text))]
-    days = [one.due for one in documents if one.kind != "invoice" or one in bills]
+    dated = [one for one in documents if one.due and standing.date.date() - one.due <= _STALE]
+    bills = [one for one in dated if one.kind == "invoice" and not actions.states("settled", sentences(one.text))]
+    days = [one.due for one in dated if one.kind != "invoice" or one in bills]
     days += [deadlines.find(sentence, standing.date.date()) for letter in letters for sentence in letter.wanted]
     acts = [act for letter in letters for act in letter.acts]
     if not (acts or any(days)):

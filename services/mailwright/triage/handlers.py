@@ -6,7 +6,7 @@ from functools import partial
 from mailwright.triage import arrival, backlog, feedback
 from mailwright.triage.assessment import decide
 from mailwright_core import contracts as c
-from mailwright_core.bus import Handlers, Outcome
+from mailwright_core.bus import Handlers, Outcome, emit
 from mailwright_core.conversation import progress
 from mailwright_core.models import Models
 from mailwright_core.store import agendas, items, messages, preferences, signals
@@ -47,7 +47,16 @@ async def take_feedback(event: c.FeedbackGiven, db: Database) -> Outcome:
 
 async def weigh_documents(event: c.DocumentsChanged, db: Database) -> Outcome:
     verdict = await db.read(feedback.judge_again, await db.read(messages.get, event.owner, event.message))
-    return lambda tx: feedback.record_verdicts(tx, event.owner, [(event.message, verdict)])
+
+    def record(tx: Tx) -> None:
+        before = items.find(tx, event.owner, event.message)
+        feedback.record_verdicts(tx, event.owner, [(event.message, verdict)])
+        # Research may have passed it over at its old priority.
+        if before and verdict.priority < before.priority and not verdict.needs_reply:
+            ids = {"owner": event.owner, "message": event.message}
+            emit(tx, c.MailTriaged(**ids, priority=verdict.priority, needs_reply=False))
+
+    return record
 
 
 async def list_backlog(event: c.HistoryImported, db: Database) -> Outcome:

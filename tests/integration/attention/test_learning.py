@@ -34,7 +34,9 @@ def test_a_correction_applies_at_once_holds_for_the_sender_and_can_be_undone(des
     desk.card("Second")
     assert [profile.priority for profile in desk.read(senders.every, desk.owner)] == [None]
 
-    say(desk, "important", "is P2", desk.card("Second"))
+    say(desk, "not important", "is P3", card := desk.card("Second"))
+    say(desk, "always show me this", "always shown", card)
+    assert (desk.verdict("Second").priority, desk.verdict("Second").grounds) == ("P2", "rule")
     desk.write(removal.exclude, desk.owner, "example.net")
     assert [desk.read(store.every, desk.owner) for store in (senders, signals, corrections)] == [[], [], []]
 
