@@ -113,8 +113,9 @@ def test_its_home_opens_with_every_row_and_works(sample):
                 return not deliveries.unfinished(tx, wanted) and not indexing.below(tx, Level.KEYWORDS)
 
         with serving_in_thread(home, wanted):
-            eventually(is_idle)
-        assert home.index.search(owner, "rent", 1).hits
+            # This first: until the services have noticed that the index is gone, all looks indexed.
+            eventually(lambda: home.index.search(owner, "rent", 1).hits, seconds=120)
+            eventually(is_idle, seconds=120)
         with home.db.reading() as tx:
             assert deliveries.parked(tx, owner) == []
 
