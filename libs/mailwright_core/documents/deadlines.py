@@ -16,7 +16,7 @@ _FILLER = rf"(?:[ :,–—-]+{words.any_of('dates', 'filler')}){{0,4}}[ :,.–�
 _DUE, _BY, _ON, _WRITTEN = (
     re.compile(words.word("dates", name).pattern + _FILLER) for name in ("due", "by", "on", "written")
 )
-_UNRELATED = re.compile(words.word("dates", "unrelated").pattern + r"[^.\n]*\Z")
+_UNRELATED = re.compile(words.word("dates", "unrelated").pattern + r"(?:[^.\n]|\.\d)*\Z")
 _PERIOD = re.compile(rf"{words.word('dates', 'since').pattern}[ -]*(?:\d[\d./-]*(?: \w+){{0,2}} )?$|\d[./]\d+\.? $")
 _FARTHEST = timedelta(days=183)
 _HEAD = 1200

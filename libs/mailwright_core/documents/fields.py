@@ -66,7 +66,8 @@ def _issuer(text: str, kind: Kind) -> Found | None:
     head = "\n".join([line for line in text.splitlines() if line][:_LINES_OF_A_LETTERHEAD])
     if addressee := words.word("labels", "addressee").search(head):
         head = head[: addressee.start()]
-    pieces = kinds.headings(comma.sub(GAP, head))
+    no_names = words.word("titles", "invoice").match, words.word("labels", "notice").search, company.fullmatch
+    pieces = [one for one in kinds.headings(comma.sub(GAP, head)) if not any(is_so(one) for is_so in no_names)]
     named = [one for one in pieces if company.search(one) or (kind != "payslip" and authority.match(one))]
     name = next((comma.split(one)[0] for one in (*labelled, *named) if one), "")
     sure = any(labelled) or name in head.partition("\n")[0] or (kind == "official-letter" and authority.match(name))

@@ -70,6 +70,8 @@ def _score(kind: Kind, text: str) -> int:
             signs -= 1
         case "payslip" if not _CENTS.search(text) and _is_titled("official-letter", text):  # It only asks for one.
             signs = 0
+        case "payslip" if signs > _ENOUGH and len(_CENTS.findall(text)) > _ENOUGH:  # Whoever's letterhead it bears.
+            signs *= 3
         case "invoice" | "payslip" if has_heading:  # An authority sends both, under its own letterhead.
             signs += bool(signs)
     is_borne_out = signs > 0 or kind in ("invoice", "payslip") or (kind == "id" and _DAY.search(text))

@@ -19,6 +19,8 @@ class Label:
     """Up to the next label of its table."""
     below: str
     """Empty unless the label has its column to itself."""
+    heads_a_list: bool
+    """More numbers stand under `below`, which is then that of the first item only."""
 
     @property
     def beside(self) -> str:
@@ -33,13 +35,16 @@ class Label:
 def find(text: str, table: str, *names: str) -> Iterator[Label]:
     """Of two that overlap, the longer counts: "total VAT" is no total."""
     lines = [line for line in text.splitlines() if line]
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for line, following, third in zip(lines, [*lines[1:], ""], [*lines[2:], "", ""], strict=False):
         spans = _spans(line, table, names or list(words.entries(table)))
         for (start, end, name), stop in zip(spans, [*(one[0] for one in spans[1:]), len(line)], strict=False):
-            columns, under = line.split(GAP), following.split(GAP)
             is_alone = _REST_OF_A_LABEL.fullmatch(line[end:].partition(GAP)[0])
-            below = under[line.count(GAP, 0, start)] if is_alone and len(columns) == len(under) else ""
-            yield Label(name, line[:start], line[end:stop], below)
+            below, further = (_under(line, start, row) if is_alone else "" for row in (following, third))
+            yield Label(name, line[:start], line[end:stop], below, GAP in line and bool(re.search(r"\d", further)))
+
+
+def _under(line: str, start: int, row: str) -> str:
+    return row.split(GAP)[line.count(GAP, 0, start)] if line.count(GAP) == row.count(GAP) else ""
 
 
 def _spans(line: str, table: str, names: Sequence[str]) -> list[tuple[int, int, str]]:

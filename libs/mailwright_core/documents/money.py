@@ -51,9 +51,7 @@ def _stated(text: str, kind: Kind) -> dict[str, list[Found]]:
         if amounts := list(_amounts(_own_columns(label.after))):
             beside[label.name] += amounts
         elif label.name != "sum" and _AMOUNT.fullmatch(label.below):
-            # Under "VAT" may stand that of the first item only.
-            is_part = kind == "invoice" and label.name in ("net", "vat", "gross")
-            above[label.name] += (one.doubted() if is_part else one for one in _amounts(label.below))
+            above[label.name] += (one.doubted() if label.heads_a_list else one for one in _amounts(label.below))
     return {name: above[name] + beside[name] if kind == "payslip" else beside[name] or above[name] for name in beside}
 
 

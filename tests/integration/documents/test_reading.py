@@ -88,8 +88,9 @@ async def test_only_the_first_pages_and_files_are_read(monkeypatch):
 
 
 async def test_a_payslip_that_is_one_page_of_something_else_is_left_out():
-    (document,) = await read({"both.pdf": papers.pdf(*[papers.INVOICES["de"]] * 2, papers.PAYSLIP)})
-    assert (document.kind, document.fields["amount"], document.pages_read) == ("invoice", "1234.56", 2)
+    terms = "Es gelten unsere Bedingungen.\n" * 210
+    (document,) = await read({"both.pdf": papers.pdf(papers.INVOICES["de"], terms, papers.PAYSLIP)})
+    assert (document.kind, document.fields["amount"], document.pages - document.pages_read) == ("invoice", "1234.56", 1)
     assert "Lohnsteuer" not in document.text
 
 

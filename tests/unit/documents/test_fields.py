@@ -36,6 +36,7 @@ def invoice(*lines, unsure=()):
         ("Rechnungsbetrag  119,00 €\nMahngebühr  5,00 €\nGesamtforderung  124,00 €", "124.00", "EUR"),
         ("Gesamtbetrag  1.428,40 €\nGeleistete Abschläge  1.500,00 €", None, "EUR"),
         ("Total  280.00  Bank charges  5.00", "280.00", None),
+        ("Послуга  До сплати\nОпалення  1 520,00\nВода  373,20", None, None),
         ("Total: 12,34,56", None, None),
         ("Total of 3 parcels", None, None),
     ],
@@ -113,6 +114,7 @@ def test_a_number_that_ocr_is_unsure_of_is_doubtful_unless_a_sum_proves_it():
         ("Datum: 20.03.2026\nSie war fällig am 16.02.2026. Bitte zahlen Sie bis zum 03.04.2026.", "2026-04-03", None),
         ("Datum: 20.03.2026\nSie war fällig am 16.02.2026.", None, "2026-02-16"),
         ("Datum: 20.03.2026\nBitte teilen Sie Änderungen mit, die bis 31.12.2027 eintreten.", None, "2027-12-31"),
+        ("Your next payment of $23.76 is due on April 14, 2026.", None, None),
         ("Kündigung spätestens am 02.04.2026.", None, None),
         ("Bitte erscheinen Sie am 03.04.2026 um 9 Uhr.", "2026-04-03", None),
         ("Просим оплатить до 3 апреля 2026 года.", "2026-04-03", None),
@@ -167,6 +169,10 @@ def test_an_iban_with_a_wrong_digit_is_left_out_and_still_not_stored():
         ("Pay date  12/20/2026\nThis period  YTD\nMedicare  34.80\nTake home  1,790.12", "payslip"),
         ("Jobcenter\nAz. 17\nSehr geehrte Frau Lind\nLohnabrechnung mit Bruttolohn und Nettolohn", "official-letter"),
         ("Angebot Nr. 5521\nEinzelpreis\nNettobetrag  900,00\nMwSt  171,00\nGesamtbetrag  1.071,00", "other"),
+        (
+            f"{papers.LETTER}\nPersonalnummer 7\nSteuerklasse 1\n" + "Gesamtbrutto 9,00\nLohnsteuer 1,00\n" * 2,
+            "payslip",
+        ),
         ("Minutes\nWe spoke about the invoice, and Anna will renew her passport.", "other"),
         ("Packing list\nPassport\nSocks\nCharger", "other"),
         ("Sehr geehrte Frau Lind,\nwir freuen uns auf Ihren Besuch.\nGesamt sind wir zwölf.", "other"),
@@ -244,6 +250,7 @@ def test_a_case_that_is_filed_under_an_identity_number_keeps_that_number_out_of_
 def test_an_issuer_is_not_the_addressee():
     assert "issuer" not in invoice("Bill to:", "Lind Pottery Ltd").fields
     assert invoice("Bill to: Lind Pottery Ltd", "From: Harbour Joinery").fields["issuer"] == "Harbour Joinery"
+    assert "issuer" not in understand("a.pdf", "Bußgeldbescheid\nAktenzeichen: 17/26").fields
     assert "issuer" not in understand("a.pdf", "Elektro Hahn\nLind Keramik GmbH\nRechnung").fields
     assert understand("a.pdf", "Cloudpine, Inc., Austin\nInvoice").fields["issuer"] == "Cloudpine, Inc."
     assert understand("a.pdf", "ПАО Сбербанк\nСчёт\nПоставщик  ООО Ромашка").fields["issuer"] == "ООО Ромашка"
