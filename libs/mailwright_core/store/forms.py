@@ -17,7 +17,7 @@ from mailwright_core import clock, contracts
 from mailwright_core.bus import emit
 from mailwright_core.errors import Gone
 from mailwright_core.forms.sheet import Sheet
-from mailwright_core.store import audit, drafts
+from mailwright_core.store import audit, drafts, installation
 from mailwright_core.store.audit import Actor
 from mailwright_core.store.database import Tx, fields
 from mailwright_core.store.messages import Message
@@ -101,7 +101,10 @@ def request(tx: Tx, vault: Vault, message: Message, source: str, origin: str) ->
     if not _where(tx, this):
         row = {"id": clock.new_id(), "owner": message.owner, "message": message.id, "source": source}
         tx.execute(insert(forms), {**row, "state": "cancelled", "changed_at": clock.now()})
-    read_anew(tx, vault, _where(tx, this)[0], origin)
+    form = _where(tx, this)[0]
+    if form.attachment is None and installation.restored_since(tx, message.arrived):
+        _set(tx, form, CLOSED, doubted=True)  # The backup may be from before it was opened and submitted.
+    read_anew(tx, vault, form, origin)
     return _where(tx, this)[0]
 
 
