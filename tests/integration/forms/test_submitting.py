@@ -2,7 +2,6 @@
 
 import io
 from contextlib import aclosing, asynccontextmanager
-from datetime import timedelta
 
 from PIL import Image
 from sqlalchemy import update
@@ -21,10 +20,6 @@ NAMES = field("Vorname *", "vn") + field("Name *", "nn")
 def screenshots(olga, telegram):
     photos = [post.photo[0]["file_id"] for post in olga.phone.user.messages if post.photo]
     return [Image.open(io.BytesIO(telegram.files.contents[photo])) for photo in photos]
-
-
-def noon_in(days):
-    return (clock.now() + timedelta(days=days)).replace(hour=12)
 
 
 def test_two_german_pages_are_each_approved_and_sent_once(olga, sites, telegram):
@@ -144,7 +139,7 @@ def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_
 
     olga.desk.drain()
     assert olga.desk.read(items.find, olga.desk.owner, olga.form.message).wake_at > clock.after(13 * 24 * 3600)
-    olga.after(lambda: olga.desk.travel(monkeypatch, noon_in(days=15)), "Have you heard back?")
+    olga.after(lambda: olga.desk.travel(monkeypatch, clock.after(15 * 24 * 3600)), "Have you heard back?")
 
 
 def test_form_that_changes_after_approval_or_while_it_is_filled_is_put_to_the_owner_again(olga, sites):
@@ -198,6 +193,7 @@ def test_another_browser_finds_a_later_page_again_or_begins_the_form_anew(olga, 
 def test_scripted_form_is_not_sent_with_a_value_that_the_owner_has_not_seen(olga, sites):
     script = """<script>
     plz.onblur = () => ort.value = "Berlin-Mitte";
+    nr.addEventListener("blur", () => nr.value = "", {once: true});
     document.forms[1].onsubmit = async (event) => {
       event.preventDefault();
       await fetch("/antrag", {method: "POST", body: new FormData(event.target)});
@@ -208,6 +204,7 @@ def test_scripted_form_is_not_sent_with_a_value_that_the_owner_has_not_seen(olga
     olga.is_(GERMAN)
     card = olga.taps(olga.opens(URL, "• Ort: Berlin", "Submit"), "Submit", "The site has changed a value itself")
     assert "• Ort: Berlin-Mitte (set by the form)" in card.text
+    assert "• Hausnummer: 7" in card.text, "though the page has emptied it"
     card = olga.taps(card, "Submit", "The site says:\nHausnummer: ")
     assert sites.posted == []
 

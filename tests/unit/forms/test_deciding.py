@@ -133,6 +133,7 @@ def test_some_forms_are_left_to_the_owner(page, barrier):
         ("Senden", Sight(lines=("Er ist eingegangen. Sollten Sie Fehler sehen, rufen Sie an.",)), Answer("taken")),
         ("Senden", Sight(lines=("Danke.", "Vorgangsnummer: H-77")), Answer("taken", "H-77")),
         ("Senden", Sight(lines=("Ein Bestätigungslink wurde versendet.", "Vorgangsnummer: H-77")), None),
+        ("Send", Sight(lines=("Access Denied", "Reference #18-2d351")), None),
         ("Weiter", Sight(lines=("Die Angaben wurden übermittelt.",), button="Senden"), Answer("next")),
     ],
 )

@@ -71,8 +71,9 @@ def answer(before: Sight, after: Sight, remarked: Collection[str] = ()) -> Answe
     sentences = [sentence for line in news for sentence in re.split(r"(?<=[.!]) ", line)]
     stated = [one for one in sentences if not says("answer.conditional", one)]
     number = _confirmation(" ".join(news))
-    only_numbered = number and stated == sentences and not (after.button or leads_on(before.button))
-    taken = only_numbered or says("answer.taken", *stated)
+    # A number alone proves nothing: a firewall's refusal has one too.
+    thanked = number and says("answer.thanks", *news) and stated == sentences and not leads_on(before.button)
+    taken = (thanked and not after.button) or says("answer.taken", *stated)
     objections = [line for line in news if says("answer.refused", line)]
     if taken and not says("answer.refused", *stated) and not (after.button and leads_on(before.button)):
         return Answer("taken", confirmation=number)

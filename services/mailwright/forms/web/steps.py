@@ -62,7 +62,8 @@ async def _send(job: Job, tab: "Tab") -> Report | None:
     sheet, typed = job.sheet, await tab.look()
     if not typed.page.asks_the_same(sheet.page) or _barrier(job, typed):
         return await _present(job, tab, typed, sheet, "grew") if typed.fields else None
-    if (entries := tuple(map(_as_held, sheet.entries, typed.held))) != sheet.entries:
+    if not all(map(_is_held, sheet.entries, typed.held)):
+        entries = tuple(map(_as_held, sheet.entries, typed.held))
         return await _shown(tab, Report("pending", sheet.but(entries=entries, page=typed.page), "altered"))
     if typed.invalid or typed.disabled:
         return await _shown(tab, Report("pending", sheet.but(page=typed.page, remarks=typed.invalid[:5]), "refused"))
@@ -107,9 +108,14 @@ def _barrier(job: Job, sight: Sight) -> str | None:
     return None if secure and all(domains.covers(job.allowed, host) for host in hosts) else "elsewhere"
 
 
-def _as_held(entry: Entry, held: str) -> Entry:
+def _is_held(entry: Entry, held: str) -> bool:
     """A site may space a number in its own way. Any other change to a value is put to the owner."""
     spacing = r"[\s()/-]" if entry.kind in ("phone", "id_number") else r"\s"
-    if re.sub(spacing, "", held) == re.sub(spacing, "", entry.entered):
+    return re.sub(spacing, "", held) == re.sub(spacing, "", entry.entered)
+
+
+def _as_held(entry: Entry, held: str) -> Entry:
+    """An emptied field keeps its value for the next attempt, since some pages load anew after each choice."""
+    if not held or _is_held(entry, held):
         return entry
     return entry.model_copy(update={"value": held, "source": "site", "proposed": False, "file": None})
