@@ -101,10 +101,10 @@ def request(tx: Tx, vault: Vault, message: Message, source: str, origin: str) ->
     if not _where(tx, this):
         row = {"id": clock.new_id(), "owner": message.owner, "message": message.id, "source": source}
         tx.execute(insert(forms), {**row, "state": "cancelled", "changed_at": clock.now()})
-    form = _where(tx, this)[0]
-    if form.attachment is None and installation.restored_since(tx, message.arrived):
-        _set(tx, form, CLOSED, doubted=True)  # The backup may be from before it was opened and submitted.
-    read_anew(tx, vault, form, origin)
+    if installation.restored_since(tx, message.arrived):  # It may have been opened and submitted since the backup.
+        form = _where(tx, this)[0]
+        _set(tx, form, CLOSED, doubted=form.attachment is None, turn=drafts.unused_turn())
+    read_anew(tx, vault, _where(tx, this)[0], origin)
     return _where(tx, this)[0]
 
 
@@ -196,8 +196,9 @@ def file(tx: Tx, vault: Vault, form: Form, file: str) -> bytes:
 
 def after_restore(tx: Tx) -> None:
     """A form that was open at the backup may have been submitted since, and its later buttons are in the chat."""
-    tx.execute(update(forms).values(turn=drafts.unused_turn()))
-    for form in _where(tx, forms.c.state.in_([*AWAITING_OWNER, *_WORKING])):
+    is_open = forms.c.state.in_([*AWAITING_OWNER, *_WORKING])
+    tx.execute(update(forms).where(is_open).values(turn=drafts.unused_turn()))
+    for form in _where(tx, is_open):
         if form.attachment is not None:
             fail(tx, form, "broken")
         elif not doubt(tx, form):

@@ -6,8 +6,12 @@ import pytest
 from sqlalchemy import select
 
 from mailwright.cli.home import opened
+from mailwright.cli.services import SERVICES
+from mailwright.notify import starting
+from mailwright_core import clock
 from mailwright_core.bus import deliveries
-from mailwright_core.store import chores, drafts, indexing, preferences, research, tables, updates
+from mailwright_core.mail.message import Address
+from mailwright_core.store import chores, drafts, forms, indexing, owners, preferences, research, tables, updates
 from mailwright_core.store.indexing import Level
 from tests.integration.forms.applicant import GERMAN, Applicant
 from tests.integration.forms.sites import AMT, THANKS, field, form, german
@@ -49,6 +53,16 @@ def send(desk, card):
     desk.phone.settled(card, "Sent")
 
 
+def filed(desk, number):
+    """Without the pause that filing leaves to the provider."""
+
+    def is_filed():
+        desk.write(deliveries.hasten, desk.owner, "send.filing")
+        return len(desk.mailbox.messages("Sent")) == number
+
+    eventually(is_filed)
+
+
 def states(desk):
     return {one.reply.wording.body: one.state for one in desk.drafts() if one.reply.typed}
 
@@ -69,7 +83,7 @@ def test_what_was_sent_since_is_found_in_the_mailbox_and_the_rest_needs_a_new_ta
     desk.phone.tap(waiting, "Undo")
     eventually(lambda: "Send" in waiting.buttons)
     old_buttons.append((waiting, waiting.buttons["Send"]))
-    eventually(lambda: len(desk.mailbox.messages("Sent")) == 2)
+    filed(desk, 2)
 
     monkeypatch.setenv("MAILWRIGHT_DATABASE_URL", postgres_url)
     assert "4 open drafts may have been sent" in restore(tmp_path / "backup")
@@ -114,6 +128,23 @@ def test_nothing_that_waited_in_the_backup_is_carried_out(desk, restore, mailwri
     assert desk.read(lambda tx: tx.execute(tables.leases.select()).all()) == []
 
 
+def test_what_may_have_been_begun_and_sent_since_the_backup_comes_with_a_warning(desk, restore, mailwright, tmp_path):
+    def warnings(tx, message):
+        form = forms.request(tx, desk.home.vault, message, "link_0", f"https://{AMT}/antrag")
+        tax = Address(address="tax@example.com")
+        forward = starting.forward(tx, owners.get(tx, desk.owner), message, tax, rewritable=False)
+        return form.doubted, forward.reply.warns_of("maybe_sent")
+
+    mailwright("backup", tmp_path / "backup")
+    desk.receive(subject="Before")
+    restore(tmp_path / "backup")
+    desk.receive(subject="After", arrived=clock.after(5))
+    desk.start(without=[one for one in SERVICES if one != "ingest"])
+    eventually(lambda: len(desk.stored()) == 2)
+    found = {one.mail.subject: desk.write(warnings, one) for one in desk.stored()}
+    assert found == {"Before": (True, True), "After": (False, False)}
+
+
 def test_a_tap_that_comes_before_the_mailbox_is_read_finds_the_copy_in_sent(desk, restore, mailwright, tmp_path):
     desk.phone.user.say("/write anna@example.net")
     desk.phone.user.say("Lunch", reply_to=desk.phone.sees("subject"))
@@ -121,7 +152,7 @@ def test_a_tap_that_comes_before_the_mailbox_is_read_finds_the_copy_in_sent(desk
     card = desk.phone.type("At noon?", to=prompt)
     mailwright("backup", tmp_path / "backup")
     send(desk, card)
-    eventually(lambda: desk.mailbox.messages("Sent"))
+    filed(desk, 1)
 
     restore(tmp_path / "backup")
     desk.start(without=["ingest"])
@@ -148,3 +179,9 @@ def test_a_form_that_was_approved_in_the_backup_is_not_submitted_again(
     desk.write(deliveries.hasten, desk.owner, "forms.steps")
     desk.drain()
     assert (olga.form.state, len(sites.posted)) == ("uncertain", 1)
+
+    # A new turn would give a form that is settled a second card at the next replay.
+    desk.write(forms.confirm_arrived, olga.form)
+    settled = olga.form
+    desk.write(forms.after_restore)
+    assert olga.form == settled
