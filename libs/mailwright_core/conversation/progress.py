@@ -71,8 +71,22 @@ def finish(tx: Tx, item: Item, signal: signals.Kind | None = None) -> None:
         signals.note(tx, message, signal)
         if item.matters and item.state in ("card", "listed"):
             signals.note(tx, message, "acted", (clock.now() - item.since).total_seconds())
-    items.move(tx, item, "done", lead=item.lead)
-    _tell(tx, item)
+    if item.chase_at and item.chase_at > clock.now() and not _awaits_word(item):
+        _sleep_until_chased(tx, item, item.chase_at)
+    else:
+        items.move(tx, item, "done", lead=item.lead)
+        _tell(tx, item)
+
+
+def note_form(tx: Tx, item: Item, chase_at: datetime) -> None:
+    """The form was what the mail wanted, unless a reply or a payment is still open."""
+    if item.chase_at:
+        return
+    verdict = verdicts.find(tx, messages.get(tx, item.owner, item.message))
+    if item.state != "done" and (item.need == "reply" or (verdict and verdict.action == "pay")):
+        items.put(tx, replace(item, chase_at=chase_at))
+    else:
+        _sleep_until_chased(tx, item, chase_at)
 
 
 def dismiss(tx: Tx, item: Item, signal: signals.Kind | None = None) -> None:
@@ -127,6 +141,10 @@ def _settle_reply(tx: Tx, item: Item, message: Message, signal: signals.Kind | N
         if item.state == "card":
             items.move(tx, item, "listed", need="action", wake_at=item.wake_at)
         _tell(tx, item)
+
+
+def _sleep_until_chased(tx: Tx, item: Item, at: datetime) -> None:
+    put_off(tx, item, at, chase_at=at, occasion="form", deadline=None, need="action", matters=True)
 
 
 def _awaits_word(item: Item) -> bool:

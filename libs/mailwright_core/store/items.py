@@ -35,6 +35,8 @@ class Item:
     since: datetime
     judged_at: datetime
     wake_at: datetime | None = None
+    chase_at: datetime | None = None
+    """When to ask what came of a form that was submitted for it."""
     occasion: Literal["reminder", "snoozed", "form"] | None = None
     """Why it has come back, or will."""
     summary: str | None = None

@@ -78,10 +78,8 @@ async def note_move(event: c.MailChanged) -> Outcome:
 
 async def remind_of_form(event: c.FormSubmitted) -> Outcome:
     def record(tx: Tx) -> None:
-        item = items.find(tx, event.owner, event.message)
-        if item and item.occasion != "form":
+        if item := items.find(tx, event.owner, event.message):
             chosen = preferences.of_owner(tx, event.owner)
-            wake_at = chosen.morning(chosen.today() + _AFTER_A_FORM)
-            progress.put_off(tx, item, wake_at, occasion="form", deadline=None, need="action", matters=True)
+            progress.note_form(tx, item, chosen.morning(chosen.today() + _AFTER_A_FORM))
 
     return record

@@ -6,7 +6,8 @@ from mailwright.notify.telegram.features import inbox
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import Words
 from mailwright_core import clock
-from mailwright_core.bus import deliveries
+from mailwright_core.bus import deliveries, emit
+from mailwright_core.contracts import FormSubmitted
 from mailwright_core.store import owners
 from tests.integration.attention.mail import BERLIN, at, bill, newsletter, urgent
 from tests.letters import letter, read, text_of
@@ -256,3 +257,15 @@ def test_focus_suggests_a_break_after_half_an_hour_of_use(desk, monkeypatch):
         with desk.home.db.writing() as tx:
             inbox.note_activity(Visit(tx, owners.get(tx, desk.owner), "", Words.of(tx, desk.owner), None))
     assert desk.phone.sees("half an hour").silent
+
+
+def test_a_submitted_form_hides_no_open_reply_and_is_followed_up_after_it(desk, monkeypatch):
+    card = desk.ready_card()
+    desk.write(emit, FormSubmitted(owner=desk.owner, message=desk.stored()[0].id, form="f"))
+    desk.drain()
+    assert "Send" in card.buttons
+    desk.phone.tap(card, "Send")
+    desk.phone.settled(card, "Sent")
+    desk.drain()
+    desk.travel(monkeypatch, at(14, 8, 1))
+    desk.phone.sees("Have you heard back?", "Done")

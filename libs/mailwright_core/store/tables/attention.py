@@ -18,6 +18,7 @@ items = Table(
     Column("state", Text, nullable=False),
     Column("since", Moment, nullable=False),
     Column("wake_at", Moment),
+    Column("chase_at", Moment),
     Column("occasion", Text),
     Column("summary", Text, index=True),
     Column("lead", Text, ForeignKey("messages.id", ondelete="SET NULL"), index=True),

@@ -523,6 +523,7 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("since", sa.DateTime(), nullable=False),
         sa.Column("wake_at", sa.DateTime(), nullable=True),
+        sa.Column("chase_at", sa.DateTime(), nullable=True),
         sa.Column("occasion", sa.Text(), nullable=True),
         sa.Column("summary", sa.Text(), nullable=True),
         sa.Column("lead", sa.Text(), nullable=True),
