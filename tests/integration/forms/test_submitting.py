@@ -104,7 +104,7 @@ def test_two_german_pages_are_each_approved_and_sent_once(olga, sites, telegram)
     assert not any("36574261809" in post.text for post in olga.phone.user.messages)
 
 
-def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_error(olga, sites, monkeypatch):
+def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_error(olga, sites):
     fields = (
         field("שם פרטי", "a"),
         field("שם משפחה", "b"),
@@ -138,8 +138,7 @@ def test_hebrew_form_keeps_the_id_from_a_hidden_field_and_is_corrected_after_an_
     assert sites.posted == [values | {"d": "050-1234567"}, values | {"d": "0501234567"}]
 
     olga.desk.drain()
-    assert olga.desk.read(items.find, olga.desk.owner, olga.form.message).wake_at > clock.after(13 * 24 * 3600)
-    olga.after(lambda: olga.desk.travel(monkeypatch, clock.after(15 * 24 * 3600)), "Have you heard back?")
+    assert olga.desk.read(items.find, olga.desk.owner, olga.form.message).chase_at > clock.after(13 * 24 * 3600)
 
 
 def test_form_that_changes_after_approval_or_while_it_is_filled_is_put_to_the_owner_again(olga, sites):
