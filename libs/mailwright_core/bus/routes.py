@@ -84,7 +84,8 @@ SUBSCRIPTIONS = {
             seconds=300,
             in_order=True,
         ),
-        Subscription("notify.overdue", (c.MailTriaged,), delay=60),
+        # Urgent mail has its card within a minute of its arrival, and triage has taken some of that.
+        Subscription("notify.overdue", (c.MailTriaged,), delay=50),
         Subscription("send.replies", (c.DraftApproved, c.SendingExpired, c.DraftParked), seconds=300),
         Subscription("send.filing", (c.ReplySent,), seconds=120, delay=3),
         Subscription("send.chores", (c.ChoreApproved,), seconds=120, in_order=True),
