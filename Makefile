@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
-.PHONY: install demo test test-qdrant lint proto lock
+.PHONY: install demo test test-qdrant chaos lint proto lock
 
 install: .venv/installed
 
@@ -24,6 +24,10 @@ test: install
 # Needs Docker. Ryuk, the container that would tidy up after a killed run, listens on every interface.
 test-qdrant: install
 	QDRANT_IN_DOCKER=true TESTCONTAINERS_RYUK_DISABLED=true $(BIN)/pytest tests/integration/index/test_contract.py -k docker
+
+# Run it as root, or it cannot mount the small disk that it fills. SEED=2 gives other faults.
+chaos: install
+	$(BIN)/pytest --capture=no tests/chaos/full.py
 
 lint: install
 	$(BIN)/ruff check .

@@ -99,6 +99,7 @@ def test_a_signature_that_is_set_ends_the_draft(mailwright, tmp_path):
         (["import", __file__, "--me", "olga"], "not a mail address"),
         (["search", "x", "--owner", "typo"], "no owner named 'typo'"),
         (["run", "ingset"], "no service 'ingset'"),
+        (["owner", "remove", "caf\udce9", "--yes"], "is not UTF-8"),
         (["account", "add", "olga@unknown.example.org"], "--imap"),
         (["account", "remove", ME], "not connected"),
         (["exclude", "add", "not a domain"], "neither an address nor a domain"),

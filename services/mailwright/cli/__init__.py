@@ -1,6 +1,7 @@
 """The command line, and all the wiring of the services."""
 
 import io
+import re
 import sys
 
 from mailwright.cli.app import dispatch
@@ -16,4 +17,10 @@ def main() -> None:
         dispatch(sys.argv[1:])
     except MailwrightError as error:
         warn(f"mailwright: {error}")
+        sys.exit(1)
+    except UnicodeEncodeError:
+        # A file's name may be in any encoding, so such an argument is refused only where it has to be text.
+        if not (odd := [one for one in sys.argv[1:] if re.search("[\udc80-\udcff]", one)]):
+            raise
+        warn(f"mailwright: The argument {odd[0]!a} is not UTF-8. Check your terminal's encoding.")
         sys.exit(1)
