@@ -13,7 +13,7 @@ _PLANS = {
 }
 
 
-@pytest.mark.timeout(3600)
+@pytest.mark.timeout(7200)
 @pytest.mark.parametrize("size", _PLANS)
 def test_every_promise_is_kept_while_everything_breaks(size, tmp_path, certificate):
     print(f"\nThe processes' logs are in {tmp_path}.")

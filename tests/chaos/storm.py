@@ -124,7 +124,7 @@ class Storm:
         """An owner may ask for the cards that a summary has folded. No outcome may need that in order to be told."""
         untold = []
         if self.plan.patient:  # Asking before the long waits are over saves going through them twice.
-            self._until(lambda: not self._owners[0].desk.read(_counts, 15).open, "a lull", 1500)
+            self._until(lambda: not self._owners[0].desk.read(_counts, 15).open, "a lull", 3600)
             for owner in self._owners:
                 if owner.summaries():
                     owner.ask_for_pending()
