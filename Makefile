@@ -18,8 +18,9 @@ demo: install
 	@$(BIN)/mailwright demo
 
 # The tests mostly wait for servers, so more of them run at once than a small machine has cores.
+# In the order of their folders the slow files come first, and none is left to run alone at the end.
 test: install
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # Needs Docker. Ryuk, the container that would tidy up after a killed run, listens on every interface.
 test-qdrant: install

@@ -74,7 +74,7 @@ class TestCalls:
     async def test_ordered_failures_come_first_and_are_not_the_bots_fault(self, telegram, bot, olga):
         telegram.fail_next("sendMessage", 429, retry_after=3, times=2)
         for _ in range(2):
-            with pytest.raises(RetryAfter, match="3 seconds"):
+            with pytest.raises(RetryAfter, match=r"Retry in (3 seconds|0:00:03)"):
                 await bot.send_message(olga.id, "42")
         await bot.send_message(olga.id, "42")
 

@@ -5,7 +5,9 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Text, cast, select, update
 
+from mailwright_core import clock
 from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.drafts import Draft
 from mailwright_core.store.tables import posts
 
 
@@ -35,10 +37,18 @@ def put(tx: Tx, post: Post) -> None:
     upsert(tx, posts, **vars(post))
 
 
+def adopt(tx: Tx, chat: str, number: int, draft: Draft) -> None:
+    """A tapped card that a crash kept from being recorded. The owner has seen it, and has to hear how it ends."""
+    where, about = (draft.owner, chat, f"adopted {number}", number), (draft.message, draft.id, None, None)
+    put(tx, Post(*where, "card", *about, shown="", buttons=False, awaits=False, posted_at=clock.now()))
+
+
 def retire(tx: Tx, owner: str, subject: str) -> None:
     """Free the keys of a draft's posts, or of a message's plain card. Replies to them are still understood."""
     plain_card = (posts.c.message == subject) & posts.c.key.startswith("mail ")
     theirs = update(posts).where(posts.c.owner == owner, (posts.c.draft == subject) | plain_card)
+    # A quick tap can overtake the recording, so an adopted post may share its number with another.
+    theirs = theirs.where(~posts.c.key.startswith("adopted "))
     tx.execute(theirs.values(key="retired " + cast(posts.c.number, Text)))
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from mailwright_core.bus import deliveries
+from mailwright_core.store import tables
 from tests.letters import read, text_of
 from tests.waiting import eventually
 
@@ -296,3 +297,12 @@ def test_an_address_that_the_owner_has_sent_from_is_answered_from(desk):
     desk.settle()
     desk.receive(to="shop@example.com")
     assert "From: shop@example.com" in desk.card().text
+
+
+@pytest.mark.parametrize(("button", "end"), [("Send", "✅ Sent."), ("Reject", "Rejected. Nothing was sent.")])
+def test_a_card_that_a_crash_left_unrecorded_still_gets_its_end(desk, button, end):
+    card = desk.ready_card()
+    desk.drain()
+    desk.write(lambda tx: tx.execute(tables.posts.delete()))
+    desk.phone.tap(card, button)
+    desk.phone.sees(end)

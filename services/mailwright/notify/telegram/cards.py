@@ -94,8 +94,8 @@ def _of_draft(tx: Tx, owner: str, chat: str, draft_id: str, undo_seconds: float)
     keys, item, question = {post.key for post in shown}, _item(tx, draft), outcome.question(draft, words)
     is_held = item is not None and item.state != "card"
     wanted = []
-    # Send may have been tapped on a card that /pending has retired, or that a crash kept from being recorded.
-    seen = key(draft.id) in keys or (draft.state == "sent" and (shown or draft.undo_in_chat))
+    # It may have been settled on a card that /pending has retired, or that a crash kept from being recorded.
+    seen = key(draft.id) in keys or (shown and draft.state in ("sent", "rejected"))
     # Otherwise it is still being asked for, is not to be told yet, or was settled before the chat saw it.
     if not draft.reply.lacks and (seen or question or (draft.state in drafts.OPEN and not is_held)):
         status = [Block("" if is_held else outcome.status(draft, undo_seconds, words), "bold")]

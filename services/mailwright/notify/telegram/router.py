@@ -4,9 +4,11 @@ import json
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import get_args
 
 from telegram import CallbackQuery, Message, Update
 
+from mailwright.notify.choices import Tap
 from mailwright.notify.telegram import cards, commands, features, presses, texts, typed
 from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import chat_key
@@ -17,7 +19,7 @@ from mailwright_core import clock
 from mailwright_core.bus import Later, deliveries, emit
 from mailwright_core.contracts import AttentionDue, ChatPaired
 from mailwright_core.errors import Gone
-from mailwright_core.store import owners, pairings, posts, questions, updates
+from mailwright_core.store import drafts, owners, pairings, posts, questions, updates
 from mailwright_core.store.database import Tx
 from mailwright_core.store.posts import Post
 
@@ -81,6 +83,10 @@ def _on_press(visit: Visit | None, press: CallbackQuery) -> str:
         posts.with_number(visit.tx, visit.owner.id, visit.chat, press.message.message_id) if press.message else None
     )
     try:
+        if press.message and not pressed and button.choice in get_args(Tap):
+            posts.adopt(
+                visit.tx, visit.chat, press.message.message_id, drafts.get(visit.tx, visit.owner.id, button.subject)
+            )
         return presses.on_press(replace(visit, pressed=pressed), button)
     except Gone:
         return visit.words("done.not_yours")
