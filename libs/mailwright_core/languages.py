@@ -11,3 +11,10 @@ def words_in(package: str) -> dict[str, dict[str, Any]]:
     """A package's files, by language code and in that order."""
     found = {file.name.removesuffix(".toml"): file for file in files(package).iterdir() if file.name.endswith(".toml")}
     return {code: tomllib.loads(found[code].read_text(encoding="utf-8")) for code in sorted(found)}
+
+
+def english_name(code: str) -> str:
+    """For a prompt. An unknown code stands for itself."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, code))

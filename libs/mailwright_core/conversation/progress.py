@@ -10,7 +10,7 @@ from mailwright_core.bus import emit
 from mailwright_core.contracts import AttentionDue, CardOutdated, MailTriaged
 from mailwright_core.conversation import revisions
 from mailwright_core.mail import subjects
-from mailwright_core.store import drafts, items, messages, signals, verdicts
+from mailwright_core.store import drafts, items, messages, preferences, signals, verdicts
 from mailwright_core.store.database import Tx
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.items import Item
@@ -101,6 +101,12 @@ def dismiss(tx: Tx, item: Item, signal: signals.Kind | None = None) -> None:
 def put_off(tx: Tx, item: Item, until: datetime, **changes: Any) -> None:
     items.move(tx, item, "asleep", wake_at=until, **changes)
     _tell(tx, item)
+
+
+def put_off_until_tomorrow(tx: Tx, item: Item) -> datetime:
+    chosen = preferences.of_owner(tx, item.owner)
+    put_off(tx, item, until := chosen.morning(chosen.today() + timedelta(days=1)), occasion="snoozed")
+    return until
 
 
 def note_answer(tx: Tx, message: Message) -> None:

@@ -5,14 +5,13 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from babel import Locale
-
 from mailwright.compose import material
 from mailwright.compose.brief import Brief, Letter
 from mailwright.compose.frame import frame_for
 from mailwright.compose.material import Block
 from mailwright.compose.words import by_language
 from mailwright_core import clock, gaps
+from mailwright_core.languages import english_name
 from mailwright_core.models.fence import fenced
 from mailwright_core.privacy import cuts
 from mailwright_core.reply import Caution, Tone, Wording
@@ -44,7 +43,7 @@ def to_restyle(brief: Brief | None, wording: Wording) -> str:
 
 
 def to_translate(text: str, language: str) -> str:
-    return fenced([("text", text), ("task", _text("translate", language=_name(language)))])
+    return fenced([("text", text), ("task", _text("translate", language=english_name(language)))])
 
 
 def to_summarise(letters: Sequence[Letter], tokens: int) -> str:
@@ -64,7 +63,7 @@ def to_sort_facts(sentences: Sequence[str]) -> str:
 def to_mend(request: str, faults: Iterable[Caution], language: str) -> str:
     """The same request, with what went wrong added to its task. A fault's detail may be mail text, so it stays out."""
     before, closing_tag = request.rsplit("\n", 1)
-    notes = dict.fromkeys(_text(f"faults/{fault.kind}", language=_name(language)) for fault in faults)
+    notes = dict.fromkeys(_text(f"faults/{fault.kind}", language=english_name(language)) for fault in faults)
     return "\n".join([before, "", *notes, closing_tag])
 
 
@@ -77,17 +76,13 @@ def _template(name: str) -> Template:
     return Template(files("mailwright.compose").joinpath(f"prompts/{name}.md").read_text(encoding="utf-8"))
 
 
-def _name(language: str) -> str:
-    return str(Locale("en").languages.get(language, language))
-
-
 def _gist_language(brief: Brief) -> str:
-    return _name(brief.owner_language or brief.language)
+    return english_name(brief.owner_language or brief.language)
 
 
 def _setting(brief: Brief | None, language: str, tone: Tone) -> dict[str, str]:
     today = brief.today if brief else clock.now().astimezone().date()
-    return {"today": f"{today:%A, %Y-%m-%d}", "language": _name(language), "tone": tone}
+    return {"today": f"{today:%A, %Y-%m-%d}", "language": english_name(language), "tone": tone}
 
 
 def _frame(brief: Brief, tone: Tone) -> list[Block]:

@@ -6,11 +6,11 @@ from datetime import date
 from functools import cache
 from importlib.resources import files
 
-from babel import Locale
 from pydantic import BaseModel
 
 from mailwright.compose.answers.excerpts import Excerpt
 from mailwright_core.checks import facts
+from mailwright_core.languages import english_name
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.models.catalog import Usage, likely_tokens
 from mailwright_core.models.fence import fenced
@@ -68,7 +68,7 @@ def _blocks(
     blocks = [("mail", _mail(number, excerpt)) for number, excerpt in enumerate(excerpts, 1)]
     for turn in earlier:
         blocks += [("asked", turn.text), *([("answered", turn.answer.text)] if turn.answer else [])]
-    language = Locale("en").languages.get(question.language, question.language)
+    language = english_name(question.language)
     return [*blocks, ("setting", f"Today: {today:%A, %Y-%m-%d}\nLanguage: {language}"), ("question", question.text)]
 
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from importlib.resources import files
 from string import Template
 
-from babel import Locale
 from pydantic import BaseModel
 
 from mailwright_core.checks import facts
 from mailwright_core.documents.document import Document
+from mailwright_core.languages import english_name
 from mailwright_core.models import Model, ModelFailed, Models
 from mailwright_core.privacy import cuts, without_secrets
 
@@ -25,7 +25,7 @@ async def explained(document: Document, language: str, model: Model | None, seco
     """An explanation with a number, a date or a link that the letter does not have is thrown away."""
     if document.letter is None or model is None:
         return document
-    system = Template(_prompt("explain")).substitute(language=Locale("en").languages.get(language, language))
+    system = Template(_prompt("explain")).substitute(language=english_name(language))
     with suppress(ModelFailed, TimeoutError):
         async with asyncio.timeout(seconds):
             answer = await model.answer(system, cuts.shortened(document.text, _LONGEST_LETTER), Text)

@@ -1,13 +1,12 @@
 """What each correction does at once, and how that is undone. Triage then judges the mail again, and learns."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 from mailwright.notify import recipients, starting
 from mailwright.notify.attention.attend import give_card
 from mailwright_core import clock, topics
 from mailwright_core.conversation import contacts, progress, revisions
-from mailwright_core.store import audit, drafts, instructions, items, lessons, messages, preferences, rules
+from mailwright_core.store import audit, drafts, instructions, items, lessons, messages, rules
 from mailwright_core.store.corrections import Correction
 from mailwright_core.store.database import Tx
 from mailwright_core.store.lessons import Lesson
@@ -51,8 +50,7 @@ def apply(tx: Tx, owner: Owner, correction: Correction, *, has_writer: bool) -> 
         case "not_urgent":
             return replace(correction, priority="P2" if item.urgent else max(item.priority, "P3"))
         case "remind":
-            chosen = preferences.of_owner(tx, owner.id)
-            progress.put_off(tx, item, chosen.morning(chosen.today() + timedelta(days=1)), occasion="snoozed")
+            progress.put_off_until_tomorrow(tx, item)
         case "shorter":
             return _shorter(tx, correction, message, has_writer=has_writer)
         case "file":

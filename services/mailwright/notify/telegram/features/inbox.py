@@ -49,12 +49,6 @@ def is_tomorrow_too_late(item: Item, words: Words) -> bool:
     return item.deadline is not None and item.deadline <= words.chosen.today()
 
 
-def until_tomorrow(visit: Visit, item: Item) -> str:
-    chosen = visit.words.chosen
-    progress.put_off(visit.tx, item, until := chosen.morning(chosen.today() + timedelta(days=1)), occasion="snoozed")
-    return visit.words("item.asleep", when=visit.words.moment(until))
-
-
 def numbered(tx: Tx, inbox: Sequence[Item], words: Words, page: int = 0) -> tuple[list[Block], list[tuple[int, Item]]]:
     start = page * _PAGE
     shown = list(enumerate(listing.load(tx, inbox[start : start + _PAGE]), start + 1))
@@ -139,9 +133,10 @@ def _put_off(visit: Visit, button: Button) -> str:
         return ""
     if button.turn == _FROM_A_LIST:
         visit.show("asleep", item.message, in_place=True)
-    if button.choice != "later":
-        return until_tomorrow(visit, item)
-    progress.put_off(visit.tx, item, until := clock.now() + _LATER, occasion="snoozed")
+    if button.choice == "later":
+        progress.put_off(visit.tx, item, until := clock.now() + _LATER, occasion="snoozed")
+    else:
+        until = progress.put_off_until_tomorrow(visit.tx, item)
     return visit.words("item.asleep", when=visit.words.moment(until))
 
 
