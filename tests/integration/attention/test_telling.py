@@ -8,7 +8,7 @@ from mailwright.notify.words import Words
 from mailwright_core import clock
 from mailwright_core.bus import deliveries, emit
 from mailwright_core.contracts import FormSubmitted
-from mailwright_core.store import owners
+from mailwright_core.store import chores, owners
 from tests.integration.attention.mail import BERLIN, at, bill, newsletter, urgent
 from tests.letters import letter, read, text_of
 from tests.waiting import eventually
@@ -269,3 +269,33 @@ def test_a_submitted_form_hides_no_open_reply_and_is_followed_up_after_it(desk, 
     desk.drain()
     desk.travel(monkeypatch, at(14, 8, 1))
     desk.phone.sees("Have you heard back?", "Done")
+
+
+def test_a_newsletter_is_unsubscribed_from_only_at_a_tap(desk):
+    desk.stop()
+    desk.start(without=["send"])  # The order is all that is looked at, so nothing carries it out.
+    newsletter(
+        desk,
+        list_unsubscribe_post="List-Unsubscribe=One-Click",
+        authentication_results="mx.example.org; dkim=pass header.d=clayworks.example",
+        dkim_signature="v=1; d=clayworks.example; s=a; h=From:List-Unsubscribe:List-Unsubscribe-Post; b=x",
+    )
+    desk.verdict("Glaze of the week")
+    desk.phone.user.say("/digest")
+    desk.phone.tap(desk.phone.sees("Your mail in brief", "One by one"), "One by one")
+    proposal = desk.phone.sees("Glaze of the week", "Unsubscribe")
+    assert desk.read(chores.of_message, desk.stored()[0]) == []
+    desk.phone.tap(proposal, "Unsubscribe")
+    assert [chore.kind for chore in desk.read(chores.of_message, desk.stored()[0])] == ["unsubscribe"]
+
+
+def test_a_brief_card_leaves_out_the_reason_and_is_put_off_in_plain_words(desk):
+    desk.prefer(brief="on")
+    bill(desk, 9)
+    card = desk.phone.sees("Your invoice", "Done")
+    assert "Why:" not in card.text
+    assert "84 euros" not in card.text
+    desk.drain()
+    desk.phone.user.say("remind me about this", reply_to=card)
+    desk.phone.settled(card, "Back on")
+    assert "08:00" in card.text
