@@ -30,7 +30,8 @@ async def connect(db: Database, vault: Vault, owner: str, terms: Terms) -> Accou
         nonlocal secret
         secret = rotated
 
-    now = clock.now()
+    # Servers give arrival times in whole seconds, and mail of this very second must not seem older than the account.
+    now = clock.now().replace(microsecond=0)
     mailbox = open_mailbox(connection, secret, renew)
     try:
         await mailbox.check()

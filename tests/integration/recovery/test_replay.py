@@ -16,7 +16,7 @@ from mailwright_core.bus import dead_letters, emit, event_log, rabbitmq
 from mailwright_core.contracts import DraftApproved, MailIndexed, MailReceived, MenuRequested
 from mailwright_core.errors import PassingError, PermanentError
 from mailwright_core.mail.parse import Unreadable
-from mailwright_core.store import tables
+from mailwright_core.store import accounts, tables
 from mailwright_core.supervision import in_background
 from tests.integration.recovery.rows import everything
 from tests.waiting import soon
@@ -62,7 +62,7 @@ def test_parked_events_are_listed_shown_and_redelivered_singly_or_for_all_owners
 def test_unreadable_mail_is_read_again_and_gets_its_card(desk, mailwright, monkeypatch):
     with monkeypatch.context() as old_version:
         old_version.setattr(intake, "read", lambda fetched: Unreadable("It is too odd."))
-        desk.receive()
+        desk.receive(arrived=desk.read(accounts.every)[0].connected_at)  # In the very second of connecting.
         desk.phone.sees("cannot be read")
     assert [(one["kind"], one["error"]) for one in mailwright.json("replay", "--list")] == [("mail", "It is too odd.")]
     assert mailwright.json("replay", "--topic", "mail.received") == []
