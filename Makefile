@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
-.PHONY: install demo test test-qdrant chaos lint proto lock
+.PHONY: install demo test test-qdrant chaos bench lint proto lock
 
 install: .venv/installed
 
@@ -29,6 +29,10 @@ test-qdrant: install
 # Run it as root, or it cannot mount the small disk that it fills. SEED=2 gives other faults.
 chaos: install
 	$(BIN)/pytest --capture=no tests/chaos/full.py
+
+# MAILBOX=FOLDER measures with that mail in place of generated mail, and ONLY="quick search" runs just those.
+bench: install
+	$(BIN)/python -m benchmarks.speed $(if $(MAILBOX),--mailbox "$(MAILBOX)") $(ONLY)
 
 lint: install
 	$(BIN)/ruff check .
