@@ -5,6 +5,7 @@ from functools import cache
 
 from mailwright_core.languages import words_in
 from mailwright_core.mail.message import Address
+from mailwright_core.web.domains import enclosing
 
 
 def is_authority(sender: Address) -> bool:
@@ -15,8 +16,7 @@ def is_authority(sender: Address) -> bool:
 
 
 def has_official_domain(sender: Address) -> bool:
-    labels = sender.address.rpartition("@")[2].split(".")
-    return any(_pattern("domains").fullmatch(".".join(labels[start:])) for start in range(len(labels)))
+    return any(map(_pattern("domains").fullmatch, enclosing(sender.address.rpartition("@")[2])))
 
 
 @cache

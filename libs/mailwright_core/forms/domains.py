@@ -1,13 +1,11 @@
 """The domains on which a browser may act."""
 
 import tomllib
-from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 
-from publicsuffixlist import PublicSuffixList
-
 from mailwright_core.store.preferences import Preferences
+from mailwright_core.web.domains import public_suffixes
 from mailwright_core.web.urls import host_of, read_url
 
 
@@ -15,23 +13,14 @@ def allowed(chosen: Preferences) -> tuple[str, ...]:
     return (*_authorities(), *filter(None, map(read, chosen.form_domains))) if chosen.forms else ()
 
 
-def covers(domains: Collection[str], host: str) -> bool:
-    return any(f".{host}".endswith(f".{domain}") for domain in domains)
-
-
 @cache
 def read(text: str) -> str | None:
     """A domain or an address as an owner types it. None for an IP address, and for what anyone can register under."""
     url = read_url(text if "://" in text else f"https://{text.strip().removeprefix('*.')}")
     host = host_of(url).removeprefix("www.") if url else ""
-    return host if host.rpartition(".")[2][:1].isalpha() and _suffixes().is_private(host) else None
+    return host if host.rpartition(".")[2][:1].isalpha() and public_suffixes().is_private(host) else None
 
 
 @cache
 def _authorities() -> tuple[str, ...]:
     return tuple(tomllib.loads(files(__package__).joinpath("domains.toml").read_text(encoding="utf-8"))["allowed"])
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote, urlsplit
 
-from mailwright_core.forms import domains
 from mailwright_core.forms.words import says
 from mailwright_core.mail.links import Link, links
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.parse import enclosures
+from mailwright_core.web.domains import within
 
 _MOST = 3
 _LARGEST_PDF = 10_000_000
@@ -31,7 +31,7 @@ class Offer:
 
 
 def of_mail(mail: Mail, raw: bytes, allowed: Collection[str]) -> list[Offer]:
-    usable = {place: one for place, one in enumerate(links(raw)) if domains.covers(allowed, one.host) and _is_page(one)}
+    usable = {place: one for place, one in enumerate(links(raw)) if within(one.host, allowed) and _is_page(one)}
     named = {place: one for place, one in usable.items() if says("link.form", one.text, _spelt(one.url))}
     likely = named or (usable if says("link.form", mail.subject, mail.text) else {})
     found: dict[str, Offer] = {}

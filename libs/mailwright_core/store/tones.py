@@ -5,6 +5,7 @@ from sqlalchemy import delete, select
 from mailwright_core.reply import Tone
 from mailwright_core.store.database import Tx, upsert
 from mailwright_core.store.tables import tones
+from mailwright_core.web.domains import enclosing
 
 
 def put(tx: Tx, owner: str, contact: str, tone: Tone) -> None:
@@ -23,6 +24,5 @@ def of_owner(tx: Tx, owner: str) -> dict[str, Tone]:
 def for_address(tx: Tx, owner: str, address: str) -> Tone | None:
     """The narrowest setting that covers it."""
     chosen = of_owner(tx, owner)
-    labels = address.rpartition("@")[2].split(".")
-    narrowest_first = (address, *(".".join(labels[start:]) for start in range(len(labels))))
+    narrowest_first = (address, *enclosing(address.rpartition("@")[2]))
     return next((chosen[contact] for contact in narrowest_first if contact in chosen), None)

@@ -8,6 +8,7 @@ from mailwright.enrich.research.lookalikes import Lookalikes
 from mailwright.enrich.research.tavily import Hit, Results
 from mailwright_core.mail.charsets import clean
 from mailwright_core.research import Advice, Finding, Suspicion, Topic
+from mailwright_core.web.domains import within
 from mailwright_core.web.urls import host_of, read_url
 
 _SOURCES = 3
@@ -24,13 +25,13 @@ def of(topic: Topic, found: Results, lookalikes: Lookalikes) -> Finding:
     ]
     if not sources:
         return Finding(topic=topic)
-    sources.sort(key=lambda source: not domains.within(source[0], domains.AUTHORITIES))
+    sources.sort(key=lambda source: not within(source[0], domains.AUTHORITIES))
     host, _, best = sources[0]
     return Finding(
         topic=topic,
         text=clean(found.answer or best.content or best.title or host)[:_LONGEST_TEXT],
         sources=tuple(dict.fromkeys(address for _, address, _ in sources))[:_SOURCES],
-        authority=host if topic.kind == "procedure" and domains.within(host, domains.AUTHORITIES) else "",
+        authority=host if topic.kind == "procedure" and within(host, domains.AUTHORITIES) else "",
     )
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from mailwright.enrich.research import domains
-from mailwright.enrich.research.domains import WELL_KNOWN, site, within
+from mailwright.enrich.research.domains import WELL_KNOWN, site
 from mailwright_core.mail.links import Link
 from mailwright_core.research import Suspicion
+from mailwright_core.web.domains import within
 from mailwright_core.web.urls import ascii_host, host_of, read_url
 
 _ADDRESS_IN_TEXT = re.compile(r"https?://\S+|\bwww\.[\w.-]+|^[\w-]+(?:\.[\w-]+)+(?=/\S*$|$)", re.IGNORECASE)

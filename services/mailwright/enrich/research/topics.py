@@ -10,6 +10,7 @@ from mailwright_core.checks.letter import sign_off
 from mailwright_core.mail.message import Address, Mail
 from mailwright_core.research import Topic
 from mailwright_core.store.owners import Owner
+from mailwright_core.web.domains import within
 from mailwright_core.web.urls import ascii_host
 
 _READ = 20_000
@@ -32,7 +33,7 @@ def sender(mail: Mail, owner: Owner) -> Topic | None:
     if any(domain == domains.site(host_of_address(address) or "") for address in owner.addresses):
         return None
     signature = sign_off(mail.new_text[-_READ:])[:_SIGNATURE]
-    if domains.within(host, domains.WELL_KNOWN) or (
+    if within(host, domains.WELL_KNOWN) or (
         _is_organisation(f"{mail.sender.name}\n{_mailbox(mail.sender)}\n{_ADDRESS.sub('', signature)}")
         and not _is_personal(domain, [owner.full_name, *_people(mail, signature)])
     ):

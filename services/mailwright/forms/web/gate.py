@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from mailwright_core.forms import domains
+from mailwright_core.web.domains import within
 from mailwright_core.web.failures import WebError
 from mailwright_core.web.guard import Guard
 
@@ -77,7 +77,7 @@ class Gate:
                 return
             host = (await reader.readexactly((await reader.readexactly(1))[0])).decode("latin-1").lower()
             port = int.from_bytes(await reader.readexactly(2))
-            permitted = domains.covers(self.allowed, host) and port in _PORTS
+            permitted = within(host, self.allowed) and port in _PORTS
             if permitted and (site := await self._network.reach(host, port)):
                 writer.write(_GRANTED)
                 await self._relay((reader, writer), site)

@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 from mailwright.forms import barriers, matching
 from mailwright.forms.job import Job, Report
 from mailwright.forms.web.sight import Sight
-from mailwright_core.forms import domains
 from mailwright_core.forms.sheet import Entry, Sheet
 from mailwright_core.store import forms
 from mailwright_core.store.database import Database
+from mailwright_core.web.domains import within
 
 if TYPE_CHECKING:
     from mailwright.forms.web.tab import Tab
@@ -105,7 +105,7 @@ def _barrier(job: Job, sight: Sight) -> str | None:
         return "no_form"
     hosts = (page.target, urlsplit(page.url).hostname or "")
     secure = sight.action.startswith("https:")
-    return None if secure and all(domains.covers(job.allowed, host) for host in hosts) else "elsewhere"
+    return None if secure and all(within(host, job.allowed) for host in hosts) else "elsewhere"
 
 
 def _is_held(entry: Entry, held: str) -> bool:

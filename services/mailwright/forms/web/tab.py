@@ -14,9 +14,9 @@ from playwright.async_api import Error, JSHandle, Page, Request, Response, Route
 from mailwright.forms.web.gate import Gate
 from mailwright.forms.web.sight import Answer, Sight, answer
 from mailwright_core import clock
-from mailwright_core.forms import domains
 from mailwright_core.forms.sheet import TICKED, Entry
 from mailwright_core.forms.words import pattern
+from mailwright_core.web.domains import within
 
 ANSWER_SECONDS = 40
 
@@ -173,7 +173,7 @@ class Tab:
     def _note_failure(self, request: Request) -> None:
         if request.is_navigation_request():
             url = urlsplit(request.url)
-            self.strayed = url.scheme != "https" or not domains.covers(self.gate.allowed, url.hostname or "")
+            self.strayed = url.scheme != "https" or not within(url.hostname or "", self.gate.allowed)
         self._note_end(request, answered=False)
 
     def _note_end(self, request: Request, *, answered: bool) -> None:

@@ -1,0 +1,21 @@
+"""How the names of hosts lie within one another."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from publicsuffixlist import PublicSuffixList
+
+
+def enclosing(host: str) -> Iterator[str]:
+    """The host and each domain above it, narrowest first."""
+    labels = host.split(".")
+    return (".".join(labels[start:]) for start in range(len(labels)))
+
+
+def within(host: str, domains: Collection[str]) -> bool:
+    return any(domain in domains for domain in enclosing(host))
+
+
+@cache
+def public_suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
