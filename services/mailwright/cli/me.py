@@ -3,7 +3,6 @@
 from typing import Annotated
 
 import typer
-from babel import Locale
 
 from mailwright.cli import options
 from mailwright.cli.home import opened
@@ -24,11 +23,9 @@ def me(
     as_json: AsJson = False,
 ) -> None:
     """Show what Mailwright knows of you, after setting what is given. An empty text removes a value."""
-    if language and language.lower() not in Locale("en").languages:
-        raise PermanentError(f"{language!r} is no language code. Give one such as en or de.")
     given = {
         "full_name": name and " ".join(name.split()),
-        "language": language and language.lower(),
+        "language": language and options.language(language),
         "signature": signature and signature.replace(r"\n", "\n").strip(),
         "postal_address": postal_address,
     }

@@ -4,6 +4,7 @@ import re
 from typing import Annotated
 
 import typer
+from babel import Locale
 
 from mailwright_core.conversation.envelope import is_address
 from mailwright_core.errors import PermanentError
@@ -30,3 +31,9 @@ def address_or_domain(text: str) -> str:
     if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", cleaned):
         raise PermanentError(f"{text!r} is neither an address nor a domain such as example.org.")
     return cleaned
+
+
+def language(text: str) -> str:
+    if text.lower() not in Locale("en").languages:
+        raise PermanentError(f"{text!r} is no language code. Give one such as en or de.")
+    return text.lower()

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 
 import typer
-from babel import Locale
 
 from mailwright.cli import account, login, options, pair, user_service
 from mailwright.cli.home import Home, opened
@@ -14,7 +13,7 @@ from mailwright.cli.interview import Interview
 from mailwright.cli.options import OwnerName
 from mailwright.cli.output import say
 from mailwright.cli.setup_writer import choose_writer
-from mailwright_core.errors import MailwrightError, PermanentError
+from mailwright_core.errors import MailwrightError
 from mailwright_core.mailboxes.presets import preset
 from mailwright_core.store import accounts, owners
 from mailwright_core.store.owners import Owner
@@ -50,9 +49,9 @@ def _until_it_works(step: Callable[[Interview], None]) -> None:
 
 def _person(home: Home, owner: Owner, interview: Interview) -> None:
     name = interview.ask("Your name, as it should stand on your replies", owner.full_name)
-    language = interview.ask("The language that you read best (en, de, ru, uk, he)", owner.language or "en").lower()
-    if language not in Locale("en").languages:
-        raise PermanentError(f"{language!r} is no language code. Give one such as en or de.")
+    language = options.language(
+        interview.ask("The language that you read best (en, de, ru, uk, he)", owner.language or "en")
+    )
     say("If you give your postal address, it is masked in all that goes to a hosted model.")
     way_out = "- to forget it" if owner.postal_address else "Enter to skip"
     postal = interview.ask(f"Street, number, postcode and town ({way_out})", owner.postal_address, optional=True)
