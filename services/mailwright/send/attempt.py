@@ -34,8 +34,8 @@ class Job:
     outgoing: Outgoing
 
     @classmethod
-    def load(cls, tx: Tx, owner: str, draft_id: str) -> "Job":
-        draft = drafts.get(tx, owner, draft_id)
+    def load(cls, tx: Tx, draft: Draft) -> "Job":
+        owner = draft.owner
         message = messages.get(tx, owner, draft.message) if draft.message else None
         envelope, parent = draft.reply.envelope, message if draft.reply.kind == "reply" else None
         account = holdings.account_for(tx, owner, draft.message, envelope.sender.address)

@@ -4,6 +4,7 @@ import asyncio
 from datetime import timedelta
 from functools import partial
 
+from mailwright.send.outages import put_off_while_down
 from mailwright_core import clock
 from mailwright_core.access import Access
 from mailwright_core.bus import Handlers, Later, Outcome
@@ -11,7 +12,7 @@ from mailwright_core.contracts import ChoreApproved
 from mailwright_core.conversation import provenance
 from mailwright_core.conversation.sought import sought
 from mailwright_core.errors import PassingError, PermanentError
-from mailwright_core.mailboxes.interface import LoginRefused, NotThere, Sought, Unreachable
+from mailwright_core.mailboxes.interface import NotThere, Sought, Unreachable
 from mailwright_core.store import accounts, chores, holdings, messages
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.chores import Chore
@@ -33,9 +34,11 @@ async def do_chore(event: ChoreApproved, access: Access, guard: Guard) -> Outcom
     if chore.state != "waiting":
         return None
     try:
-        await (_unsubscribe(chore, access, guard) if chore.kind == "unsubscribe" else _change_mailboxes(chore, access))
-    except (Unreachable, LoginRefused) as error:
-        raise Later(30 if isinstance(error, Unreachable) else 900, str(error)) from None
+        with put_off_while_down():
+            if chore.kind == "unsubscribe":
+                await _unsubscribe(chore, access, guard)
+            else:
+                await _change_mailboxes(chore, access)
     except PermanentError as error:
         return partial(chores.end, chore=chore, failure=str(error))
     return partial(chores.end, chore=chore)

@@ -5,11 +5,11 @@ from functools import partial
 from mailwright.send import attempt
 from mailwright.send.attempt import Job
 from mailwright.send.last_look import thread_has_unread_mail, undo_may_be_on_its_way
+from mailwright.send.outages import put_off_while_down
 from mailwright_core import clock
 from mailwright_core.access import Access
 from mailwright_core.bus import Handlers, Later, Outcome
 from mailwright_core.contracts import DraftApproved, DraftParked, ReplySent, SendingExpired
-from mailwright_core.mailboxes.interface import LoginRefused, Unreachable
 from mailwright_core.store import drafts
 
 
@@ -27,31 +27,33 @@ def handlers(access: Access) -> Handlers:
 async def send_reply(event: DraftApproved, access: Access) -> Outcome:
     if await access.db.read(undo_may_be_on_its_way, event.owner, event.draft):
         raise Later(0.3, "Listening for an Undo.")
-    job = await access.db.read(Job.load, event.owner, event.draft)
-    if job.draft.state != "approved" or job.draft.approval != event.approval:
+    draft = await access.db.read(drafts.get, event.owner, event.draft)
+    if draft.state != "approved" or draft.approval != event.approval:
         return None
+    job = await access.db.read(Job.load, draft)
     if job.account is None:
-        return lambda tx: drafts.fail(tx, job.draft, "approved", "Its mailbox is no longer connected.")
-    if attempt.is_stale(job.draft):
-        return lambda tx: drafts.fail(tx, job.draft, "approved", "It could not go within an hour of your approval.")
+        return lambda tx: drafts.fail(tx, draft, "approved", "Its mailbox is no longer connected.")
+    if attempt.is_stale(draft):
+        return lambda tx: drafts.fail(tx, draft, "approved", "It could not go within an hour of your approval.")
     if job.answering and await thread_has_unread_mail(access, job.account, job.answering):
         wait = "The mailbox holds newer mail, which is read first."
-        return lambda tx: drafts.retry_sending(tx, job.draft, "approved", attempt.pause(job.draft), wait)
+        return lambda tx: drafts.retry_sending(tx, draft, "approved", attempt.pause(draft), wait)
     async with access.outbox(job.account) as outbox:
         await attempt.send(job, access.db, outbox)
     return None
 
 
 async def resolve_silence(event: SendingExpired, access: Access) -> Outcome:
-    job = await access.db.read(Job.load, event.owner, event.draft)
-    if job.draft.state != "sending" or job.draft.deadline is None:
+    draft = await access.db.read(drafts.get, event.owner, event.draft)
+    if draft.state != "sending" or draft.deadline is None:
         return None
-    if (left := (job.draft.deadline - clock.now()).total_seconds()) > 0:
+    if (left := (draft.deadline - clock.now()).total_seconds()) > 0:
         raise Later(left, "The sender may still be at work.")
+    job = await access.db.read(Job.load, draft)
     if job.account is None:
-        return lambda tx: drafts.doubt(tx, job.draft)
+        return lambda tx: drafts.doubt(tx, draft)
     async with access.outbox(job.account) as outbox:
-        await attempt.resolve(job, access.db, outbox, job.draft.ticket)
+        await attempt.resolve(job, access.db, outbox, draft.ticket)
     return None
 
 
@@ -61,11 +63,9 @@ async def give_up(event: DraftParked) -> Outcome:
 
 
 async def file_reply(event: ReplySent, access: Access) -> Outcome:
-    job = await access.db.read(Job.load, event.owner, event.draft)
-    if job.account and job.draft.outgoing:
-        try:
+    draft = await access.db.read(drafts.get, event.owner, event.draft)
+    if draft.outgoing and (job := await access.db.read(Job.load, draft)).account:
+        with put_off_while_down():
             async with access.outbox(job.account) as outbox:
                 await outbox.file(job.outgoing)
-        except (Unreachable, LoginRefused) as error:
-            raise Later(30 if isinstance(error, Unreachable) else 900, str(error)) from None
-    return lambda tx: drafts.note_filed(tx, job.draft)
+    return lambda tx: drafts.note_filed(tx, draft)

@@ -1,0 +1,15 @@
+"""Work in a mailbox that is safe to repeat waits for as long as the mailbox cannot be used."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mailwright_core.bus import Later
+from mailwright_core.mailboxes.interface import LoginRefused, Unreachable
+
+
+@contextmanager
+def put_off_while_down() -> Iterator[None]:
+    try:
+        yield
+    except (Unreachable, LoginRefused) as error:
+        raise Later(30 if isinstance(error, Unreachable) else 900, str(error)) from None
