@@ -61,9 +61,7 @@ def whole(mail: Mail) -> str:
 
 def _context(tx: Tx, message: Message, reply: Reply) -> list[Mail]:
     """The reply's sources leave out the summarised part of a thread, and some of the owner's answers."""
-    context = contexts.get(tx, message)
-    found = (one for match in context.related for one in (match.message, match.answer) if one)
-    ids = dict.fromkeys([*context.earlier, *context.thread, *found, *(one.message for one in reply.sources)])
+    ids = dict.fromkeys([*contexts.get(tx, message).messages, *(one.message for one in reply.sources)])
     return [one.mail for one in messages.get_many(tx, message.owner, list(ids)).values()]
 
 

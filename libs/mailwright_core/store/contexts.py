@@ -28,6 +28,11 @@ class Context(BaseModel):
     """Best first."""
     cautions: list[Caution] = []
 
+    @property
+    def messages(self) -> list[str]:
+        found = (one for match in self.related for one in (match.message, match.answer) if one)
+        return [*self.earlier, *self.thread, *found]
+
 
 def put(tx: Tx, message: Message, context: Context) -> None:
     upsert(tx, contexts, message=message.id, owner=message.owner, context=context.model_dump_json())

@@ -34,7 +34,7 @@ class PersonalField:
     expires_at: datetime
 
 
-def of_message(tx: Tx, message: Message) -> list[Document]:
+def of_message(message: Message) -> list[Document]:
     """Those of which something was read. An identity document or a payslip has no text."""
     return [one for one in message.mail.documents if one.was_read]
 

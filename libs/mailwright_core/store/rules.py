@@ -1,6 +1,6 @@
 """The owner's own rules. They hold until the owner changes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, delete, insert, select, update
 from mailwright_core import clock, topics
 from mailwright_core.errors import Gone
 from mailwright_core.mail.message import Mail
+from mailwright_core.store import audit
 from mailwright_core.store.database import Tx
 from mailwright_core.store.tables import rules
 
@@ -33,6 +34,7 @@ def add(tx: Tx, owner: str, topic: str, effect: Effect, value: str = "", state: 
     """It hides an older one for the same topic and effect, which holds again if this one is undone."""
     rule = Rule(clock.new_id(), owner, topic, effect, value, state)
     tx.execute(insert(rules), vars(rule))
+    _audit(tx, rule)
     return rule
 
 
@@ -59,10 +61,17 @@ def forbid_learning(tx: Tx, owner: str, mail: Mail) -> bool:
 
 def decide(tx: Tx, rule: Rule, state: State) -> None:
     tx.execute(update(rules).where(rules.c.id == rule.id).values(state=state))
+    _audit(tx, replace(rule, state=state))
 
 
 def remove(tx: Tx, owner: str, rule: str) -> None:
     tx.execute(delete(rules).where(rules.c.owner == owner, rules.c.id == rule))
+
+
+def _audit(tx: Tx, rule: Rule) -> None:
+    """Only the owner puts a rule in force, and only in the chat."""
+    if rule.state == "active":
+        audit.note(tx, rule.owner, "chat", "rule.made", rule.id, [rule.effect])
 
 
 def _where(tx: Tx, owner: str, *conditions: ColumnElement[bool]) -> list[Rule]:

@@ -22,8 +22,7 @@ _SENT_TO_THEM, _SENT_TO_ANYONE = 10, 40
 
 def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: str | None = None) -> Brief:
     owner, sender = owners.get(tx, message.owner), message.mail.correspondent
-    found = (one for match in context.related for one in (match.message, match.answer) if one)
-    stored = messages.get_many(tx, owner.id, [*context.earlier, *context.thread, *found])
+    stored = messages.get_many(tx, owner.id, context.messages)
     excluded = exclusions.of_owner(tx, owner.id)
     stored = {key: replace(one, mail=excluded.without_quotes(one.mail)) for key, one in stored.items()}
     earlier = [_letter(stored[one]) for one in context.earlier if one in stored]

@@ -34,11 +34,11 @@ def handlers(db: Database, models: Models, settings: Settings) -> Handlers:
 async def compose_draft(event: ContextRetrieved, db: Database, composer: Composer) -> Outcome:
     message = await db.read(messages.get, event.owner, event.message)
     thread = await db.read(Thread.around, message)
-    line = thread.line(message)
-    if (line and not _predates_attachments(line, message)) or thread.after(message).answered:
+    line, sequel = thread.line(message), thread.after(message)
+    if (line and not _predates_attachments(line, message)) or sequel.answered:
         return None
     verdict, context = await db.read(verdicts.find, message), await db.read(contexts.get, message)
-    overtaken = thread.after(message).again is not None  # It will not be shown, so it is not worth a model's price.
+    overtaken = sequel.again is not None  # It will not be shown, so it is not worth a model's price.
     reply = await composer.propose(message, context, verdict, use_model=not overtaken)
 
     def record(tx: Tx) -> None:
@@ -88,7 +88,7 @@ async def _revision(composer: Composer, message: Message | None, draft: Draft, i
         case "tone" if message:
             return await composer.restyle(message, draft.reply, tone=cast(Tone, instruction.text))
         case "translate_reply":
-            return await composer.translate_reply(message, draft.owner, draft.reply)
+            return await composer.translate_reply(draft.owner, draft.reply)
         case _:
             return await composer.rewrite(message, draft.owner, draft.reply, instruction.text)
 

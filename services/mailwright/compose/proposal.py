@@ -98,7 +98,7 @@ class Composer:
         rebuilt = _unreused(reframed).with_body(outlined.body, "outline").with_cautions(*about_outline)
         return await _outline_checked(rebuilt.model_copy(update={"typed": False}), brief)
 
-    async def translate_reply(self, message: Message | None, owner_id: str, reply: Reply) -> Reply:
+    async def translate_reply(self, owner_id: str, reply: Reply) -> Reply:
         """The owner's typed text, in the language that the reply is meant to have."""
         written = await write(orders.translation(reply.wording.body, reply.wording.language), self._writer(owner_id))
         if len(gaps.find(written.body)) != len(reply.gaps):

@@ -1,5 +1,6 @@
 """The pieces of what the owner is shown, before Telegram or a terminal gives them a look."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,3 +31,8 @@ def cut(text: str, length: int) -> str:
     if len(units) <= 2 * length:
         return text
     return f"{units[: 2 * (length - 1)].decode('utf-16-le', errors='ignore').rstrip()}…"
+
+
+def tag(text: str) -> str:
+    """Stands for an address or a name that is too long to type, or for the 64 bytes of a button's data."""
+    return f"{zlib.crc32(text.encode()):08x}"

@@ -1,6 +1,5 @@
 """All that has been learned of an owner: to show, to forget, and to hand out."""
 
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +7,7 @@ from functools import partial
 from pydantic_core import to_json
 
 from mailwright.notify import card, judgement
-from mailwright.notify.blocks import shorten
+from mailwright.notify.blocks import shorten, tag
 from mailwright.notify.words import Words
 from mailwright_core import topics
 from mailwright_core.store import (
@@ -45,7 +44,7 @@ class Memory:
 
     @property
     def id(self) -> str:
-        return f"{zlib.crc32(self.key.encode()):08x}"
+        return tag(self.key)
 
 
 def of_owner(tx: Tx, owner: str, words: Words) -> Iterator[Memory]:

@@ -49,7 +49,7 @@ class Summary:
         seconds = median((at - clock.time_of(message)).total_seconds() for message, at in ready.items())
         checked = {
             "mails": len({source.message for draft in first for source in draft.reply.sources}),
-            "files": sum(len(documents.of_message(tx, one.message)) for one in self.new),
+            "files": sum(len(documents.of_message(one.message)) for one in self.new),
             "pages": sum(len(found.findings) for one in self.new if (found := research.find(tx, one.message))),
         }
         return [

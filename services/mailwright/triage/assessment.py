@@ -31,7 +31,7 @@ class Case:
     def of(cls, tx: Tx, message: Message) -> "Case":
         owner, mail, origin = owners.get(tx, message.owner), message.mail, provenance.of(tx, message)
         standing = _standing(tx, owner, message, forged=origin.authentication == "fail")
-        plain = enclosed.with_documents(rules.judge(mail, standing), mail, standing, documents.of_message(tx, message))
+        plain = enclosed.with_documents(rules.judge(mail, standing), mail, standing, documents.of_message(message))
         known = Knowledge(
             likeness.traits(mail, plain),
             senders.get(tx, owner.id, topics.sender_of(mail)),

@@ -87,25 +87,25 @@ async def test_typed_text_never_gives_way_to_an_outline(studio, message, outline
     for change in (
         composer.restyle(message, typed, tone="formal"),
         composer.rewrite(message, studio.owner, typed, "shorter"),
-        composer.translate_reply(message, studio.owner, typed),
+        composer.translate_reply(studio.owner, typed),
     ):
         with pytest.raises(ModelFailed):
             await change
 
 
-async def test_typed_text_is_translated_with_its_gaps(studio, message, outline):
+async def test_typed_text_is_translated_with_its_gaps(studio, outline):
     typed = outline.with_body(f"{IN_GERMAN} [✎ Wie heiß?]", "owner")
     studio.model(f"{ANSWER} [✎ How hot?]", ANSWER)
-    reply = await studio.composer.translate_reply(message, studio.owner, typed)
+    reply = await studio.composer.translate_reply(studio.owner, typed)
     assert (reply.gaps, reply.envelope, reply.cautions) == (["How hot?"], outline.envelope, ())
     with pytest.raises(ModelFailed, match="gaps"):
-        await studio.composer.translate_reply(message, studio.owner, typed)
+        await studio.composer.translate_reply(studio.owner, typed)
 
 
 async def test_translation_that_changes_a_number_is_flagged(studio, outline):
     studio.model("The large bowl is safe for the oven up to 420 degrees.")
     typed = outline.with_body("Die große Schüssel verträgt 240 Grad.", "owner")
-    assert "420" in warnings(await studio.composer.translate_reply(None, studio.owner, typed))["unsupported"]
+    assert "420" in warnings(await studio.composer.translate_reply(studio.owner, typed))["unsupported"]
 
 
 async def test_translation_for_reading_must_be_in_the_language_asked_for(studio):

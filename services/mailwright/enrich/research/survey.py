@@ -54,7 +54,7 @@ def survey(tx: Tx, owner_id: str, message_id: str) -> Survey | None:
     suspicions = lookalikes.in_mail(senders, its_links)
     # Of a sender in disguise the web would tell what they wrote there themselves, or speak of the real one.
     wanted = verdict.priority != "P3" and all(one.link is not None for one in suspicions)
-    to_look_up = _topics(tx, message, owner, depth) if wanted else []
+    to_look_up = _topics(message, owner, depth) if wanted else []
     if (report := research.find(tx, message)) and report.answers(to_look_up):
         return None  # It is surveyed again when its attachments are read later, and they may name a form.
     before = {one.topic: one for one in (report or Report()).findings}
@@ -66,7 +66,7 @@ def lookalikes_for(tx: Tx, owner: str) -> Lookalikes:
     return Lookalikes(own | research.domains_written_to(tx, owner))
 
 
-def _topics(tx: Tx, message: Message, owner: Owner, depth: Depth) -> list[Topic]:
+def _topics(message: Message, owner: Owner, depth: Depth) -> list[Topic]:
     mail = message.mail
     texts = [mail.subject, indexing.written_text(message), mail.attached_text]
     return [*filter(None, [topics.sender(mail, owner)]), *topics.procedures(texts)[: depth.procedures]]

@@ -6,7 +6,7 @@ from mailwright.notify import recipients, starting
 from mailwright.notify.attention.attend import give_card
 from mailwright_core import clock, topics
 from mailwright_core.conversation import contacts, progress, revisions
-from mailwright_core.store import audit, drafts, instructions, items, lessons, messages, rules
+from mailwright_core.store import drafts, instructions, items, lessons, messages, rules
 from mailwright_core.store.corrections import Correction
 from mailwright_core.store.database import Tx
 from mailwright_core.store.lessons import Lesson
@@ -86,9 +86,7 @@ def undo(tx: Tx, correction: Correction) -> None:
 
 
 def _with_rule(tx: Tx, correction: Correction, topic: str, effect: rules.Effect, value: str) -> Correction:
-    rule = rules.add(tx, correction.owner, topic, effect, value)
-    audit.note(tx, rule.owner, "chat", "rule.made", rule.id, [effect])
-    return replace(correction, made=rule.id)
+    return replace(correction, made=rules.add(tx, correction.owner, topic, effect, value).id)
 
 
 def _sender(message: Message | None) -> str:

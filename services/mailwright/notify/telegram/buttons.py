@@ -1,12 +1,12 @@
 """Buttons and their callback data. The data comes back from outside, so it is a claim to be checked, never an order."""
 
 import re
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar, get_args
 
 from mailwright.notify import card, choices
+from mailwright.notify.blocks import tag
 from mailwright.notify.telegram.bot import Buttons
 from mailwright.notify.words import LANGUAGES, Words
 from mailwright_core.mail.message import Address
@@ -38,11 +38,6 @@ class Button:
     def labelled(self, label: str | Words) -> tuple[str, str]:
         text = label if isinstance(label, str) else label(f"choice.{self.choice}")
         return text, f"{self.choice}:{self.subject}:{self.turn}:{self.argument}"
-
-
-def tag(text: str) -> str:
-    """Stands for an address or a name, which would not fit into the 64 bytes of a button's data."""
-    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def of_draft(tx: Tx, draft: Draft, words: Words) -> Buttons:

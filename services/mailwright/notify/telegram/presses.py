@@ -3,8 +3,9 @@
 from typing import cast, get_args
 
 from mailwright.notify import choices, outcome, starting
+from mailwright.notify.blocks import tag
 from mailwright.notify.telegram import features, texts
-from mailwright.notify.telegram.buttons import Button, tag
+from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import LANGUAGES
 from mailwright_core.bus import emit

@@ -15,7 +15,7 @@ from mailwright.notify.telegram.visit import Visit
 from mailwright.notify.words import Words
 from mailwright_core.bus import emit
 from mailwright_core.contracts import FeedbackGiven
-from mailwright_core.store import audit, corrections, items, messages, posts, questions, rules
+from mailwright_core.store import corrections, items, messages, posts, questions, rules
 from mailwright_core.store.corrections import Correction, Kind
 from mailwright_core.store.database import Tx
 
@@ -113,7 +113,6 @@ def _on_proposal(visit: Visit, button: Button) -> str:
     if (rule := rules.get(visit.tx, visit.owner.id, button.subject)).state == "proposed":
         rules.decide(visit.tx, rule, "active" if button.choice == "accept" else "declined")
         if button.choice == "accept":
-            audit.note(visit.tx, rule.owner, "chat", "rule.made", rule.id, [rule.effect])
             emit(visit.tx, FeedbackGiven(owner=rule.owner, kind="rules"))
     visit.show("proposal", rule.id, in_place=True)
     return ""

@@ -14,7 +14,7 @@ from mailwright.notify.telegram.features import inbox
 from mailwright.notify.telegram.visit import Visit
 from mailwright_core.conversation import progress
 from mailwright_core.errors import Gone, PermanentError
-from mailwright_core.store import audit, chores, items, papers, rules, signals, summaries
+from mailwright_core.store import chores, items, papers, rules, signals, summaries
 
 # With these, the longest summary still fits one message.
 _MOST_FOLDERS, _MOST_LINES = 8, 9
@@ -103,7 +103,6 @@ def _sort(visit: Visit, button: Button) -> str:
             answer = ""
         case "always" if one.item.sender:
             rule = rules.add(tx, visit.owner.id, one.item.sender, "file", folder)
-            audit.note(tx, visit.owner.id, "chat", "rule.made", rule.id, [rule.effect])
             _file(visit, one)
             answer = words("rule.file", topic=rule.topic, value=folder)
         case _:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from mailwright.notify.blocks import Block, cut
+from mailwright.notify.blocks import Block, cut, tag
 from mailwright.notify.telegram import layout
-from mailwright.notify.telegram.buttons import Button, tag
+from mailwright.notify.telegram.buttons import Button
 from mailwright.notify.telegram.chat import Wanted
 from mailwright.notify.telegram.feature import Screen
 from mailwright.notify.telegram.visit import Upload, Visit
