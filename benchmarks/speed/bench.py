@@ -7,12 +7,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from benchmarks.speed import mail
+from benchmarks.speed import invented, mail
 from mailwright_core.errors import MailwrightError
+from mailwright_core.mail.parse import Unreadable, parse
 
 MAILWRIGHT = Path(sys.executable).with_name("mailwright")
 LARGE = 100_000
@@ -44,12 +46,12 @@ class Bench:
         for name in [name for name in os.environ if name.startswith(_CONFIGURING)]:
             del os.environ[name]
         try:
-            self.originals = mail.saved(mailbox) if mailbox else mail.generated()
+            self.originals = mail.saved(mailbox) if mailbox else invented.generated()
         except MailwrightError as error:
             raise CannotMeasure(error) from None
         if not self.originals:
             raise CannotMeasure(f"{mailbox} holds no mail")
-        self.scale, self.me = scale, mail.ME
+        self.scale, self.me = scale, invented.ME
         mean = sum(map(len, self.originals)) / len(self.originals)
         self.source = f"{len(self.originals):,} {'given' if mailbox else 'generated'} mails of {mean / 1000:.0f} kB"
         self.folder = folder / mail.digest(self.originals)
@@ -66,6 +68,21 @@ class Bench:
                 mail.write(self.originals, count, draft / "mail")
                 (draft / "mail").rename(folder)
         return folder
+
+    def question(self, number, to):
+        """New mail of a real size that asks something, and so takes the whole way to a card with a draft."""
+        return mail.personal(self._asking[number % len(self._asking)], number, to)
+
+    @cached_property
+    def _asking(self):
+        found = []
+        for raw in self.originals[:1000]:
+            with suppress(Unreadable):
+                if (read := parse(mail.personal(raw, 0, self.me))).asks and not read.automated:
+                    found.append(raw)
+        if not found:
+            raise CannotMeasure("none of the mail asks anything")
+        return found
 
     @contextmanager
     def scratch(self):

@@ -2,18 +2,21 @@
 
 import hashlib
 import re
+import uuid
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime, parsedate_to_datetime
 
-from benchmarks.speed.invented import ME, generated
 from mailwright_core.mail.files import Saved, read_paths
-
-__all__ = ["ME", "copy", "digest", "generated", "saved", "write"]
 
 _END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
 _IDS = re.compile(rb"^(?:Message-ID|In-Reply-To|References):.*(?:\n[ \t].*)*", re.I | re.M)
 _DATE = re.compile(rb"^Date:[ \t]*([^\r\n]*)", re.I | re.M)
+_ADDRESSING = re.compile(
+    rb"^(?:From|To|Cc|Sender|Reply-To|Return-Path|Delivered-To|Subject|Date|Message-ID|In-Reply-To|References|Precedence"
+    rb"|List-[^:]*|Thread-[^:]*|Authentication-Results):.*\n(?:[ \t].*\n)*",
+    re.I | re.M,
+)
 _APART = timedelta(days=17)
 
 
@@ -41,6 +44,24 @@ def copy(raw, round_):
             return b"Date: " + format_datetime(parsedate_to_datetime(date[1].decode()) - round_ * _APART).encode()
         return date[0]
 
-    end = found.start() if (found := _END_OF_HEAD.search(raw)) else len(raw)
-    head = _IDS.sub(lambda ids: ids[0].replace(b"<", b"<%d." % round_), raw[:end])
-    return _DATE.sub(earlier, head) + raw[end:]
+    head, body = _parts(raw)
+    return _DATE.sub(earlier, _IDS.sub(lambda ids: ids[0].replace(b"<", b"<%d." % round_), head)) + body
+
+
+def personal(raw, number, to):
+    """The same text as new mail from a stranger to this address alone, under `subject(number)`."""
+    head, body = _parts(raw)
+    new = (
+        f"From: Writer {number} <writer{number}@example.net>\r\nTo: {to}\r\nSubject: {subject(number)}\r\n"
+        f"Date: {format_datetime(datetime.now(UTC))}\r\nMessage-ID: <{uuid.uuid4().hex}@example.net>\r\n"
+    )
+    return new.encode() + _ADDRESSING.sub(b"", head) + body
+
+
+def subject(number):
+    return f"Question no. {number} for you"
+
+
+def _parts(raw):
+    end = found.end() if (found := _END_OF_HEAD.search(raw)) else len(raw)
+    return raw[:end], raw[end:]

@@ -3,6 +3,7 @@
 import json
 import re
 
+from tests.standins.model_api import filled
 from tests.standins.openai_api import OpenAiApi
 
 _MARK = re.compile(r"quokka[a-z]{2}")
@@ -40,20 +41,4 @@ def _answer(request):
         return None
     marks = " ".join(sorted(marks_in(json.dumps(request["messages"]))))
     text = f"Hello Anna,\n\nYes, I will send you the plan of the {marks} office.\n\nBest regards,\nOlga"
-    schema = request["response_format"]["json_schema"]["schema"]
-
-    def fill(node):
-        match node:
-            case {"$ref": name}:
-                return fill(schema["$defs"][name.rpartition("/")[2]])
-            case {"enum": choices}:
-                return choices[len(choices) // 2]
-            case {"anyOf": choices}:
-                return fill(choices[-1])
-            case {"properties": fields}:
-                return {name: fill(field) for name, field in fields.items()}
-            case {"items": item}:
-                return [1] if item.get("type") == "integer" else []
-        return {"string": text, "boolean": True, "integer": 1, "number": 1, "null": None}[node["type"]]
-
-    return fill(schema)
+    return filled(request["response_format"]["json_schema"]["schema"], text)

@@ -18,7 +18,8 @@ from tests.waiting import eventually
 class Postgres:
     """A server that keeps its port and its data from one start to the next."""
 
-    def __init__(self, folder: Path, data: Path) -> None:
+    def __init__(self, folder: Path, data: Path, durable: bool) -> None:
+        self._fsync = "on" if durable else "off"
         self._programs = installed("postgresql") / "bin"
         self._log, self._data, self._port = folder / "postgres.log", data, str(free_port())
         self.url = f"postgresql://postgres@{LOOPBACK}:{self._port}"
@@ -41,15 +42,15 @@ class Postgres:
         eventually(ready, 120)
 
     def _launch(self) -> Process:
-        options = ["-D", self._data, "-h", LOOPBACK, "-p", self._port, "-k", "", "-c", "fsync=off"]
+        options = ["-D", self._data, "-h", LOOPBACK, "-p", self._port, "-k", "", "-c", f"fsync={self._fsync}"]
         # On SIGTERM, PostgreSQL would wait for every client to leave.
         return Process(unprivileged([self._programs / "postgres", *options]), log=self._log, stop_signal=signal.SIGINT)
 
 
 @contextmanager
-def running_postgres(data: Path | None = None) -> Iterator[Postgres]:
+def running_postgres(data: Path | None = None, *, durable: bool = False) -> Iterator[Postgres]:
     with private_folder("postgres") as folder:
-        server = Postgres(folder, data or folder / "data")
+        server = Postgres(folder, data or folder / "data", durable)
         try:
             server.start()
             yield server

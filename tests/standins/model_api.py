@@ -136,3 +136,23 @@ def schema_nodes(schema):
     items = [schema["items"]] if "items" in schema else []
     for child in (*named, *items, *schema.get("anyOf", ()), *schema.get("allOf", ())):
         yield from schema_nodes(child)
+
+
+def filled(schema, text):
+    """A value of that shape, with this text in each string."""
+
+    def fill(node):
+        match node:
+            case {"$ref": name}:
+                return fill(schema["$defs"][name.rpartition("/")[2]])
+            case {"enum": choices}:
+                return choices[len(choices) // 2]
+            case {"anyOf": choices}:
+                return fill(choices[-1])
+            case {"properties": fields}:
+                return {name: fill(field) for name, field in fields.items()}
+            case {"items": item}:
+                return [1] if item.get("type") == "integer" else []
+        return {"string": text, "boolean": True, "integer": 1, "number": 1, "null": None}[node["type"]]
+
+    return fill(schema)

@@ -1,0 +1,119 @@
+"""A burst of mail for many owners, over RabbitMQ and PostgreSQL, with each service in a process of its own.
+
+Every mail asks something, and takes the whole way to a draft. One owner's flood comes first. Right behind it comes a
+single mail for another owner, who must have their card while most of the flood still waits. Then comes everyone else's.
+"""
+
+import asyncio
+import os
+import time
+
+from sqlalchemy import func, select
+
+from benchmarks.speed import chain, crowd, mail
+from benchmarks.speed.bench import Result
+from benchmarks.speed.rig import processor_seconds, rigged
+from mailwright_core import clock
+from mailwright_core.bus.routes import SUBSCRIPTIONS
+from mailwright_core.store import tables
+from mailwright_core.store.database import in_batches
+from tests.waiting import eventually
+
+_MAILS, _OWNERS, _FLOOD = 5000, 1000, 1000
+_STAGES = ("embed", "triage", "enrich", "retrieve", "compose", "notify")
+_BATCH = 25
+_PATIENCE_SECONDS = 3600
+
+
+def measure(bench):
+    count, flood = bench.size(_MAILS), bench.size(_FLOOD)
+    with rigged(bench, servers=True) as rig:
+        early, flooded, single, *others = crowd.enrol(rig, max(3, bench.size(_OWNERS)) + 1)
+        whose = [*[flooded] * flood, single, *(others[number % len(others)] for number in range(count - flood - 1))]
+        processes = {stage: rig.run(stage).pid for stage in _STAGES}
+        processes |= {"PostgreSQL": rig.postgres.process.pid, "RabbitMQ": rig.rabbitmq.pid}
+        _card_for(rig, 1, crowd.read(bench, early, count))  # Each process loads what it needs.
+
+        before, ingest = _used(processes), time.thread_time()
+        mails = [crowd.read(bench, account, number) for number, account in enumerate(whose)]
+        began = clock.now()
+        _store(rig, mails[:flood])
+        ingest = time.thread_time() - ingest
+        waited = _card_for(rig, 3, mails[flood])
+        left = flood - crowd.rows(rig, tables.drafts, tables.drafts.c.owner == flooded.owner)
+        ingest -= time.thread_time()
+        _store(rig, mails[flood + 1 :])
+        ingest += time.thread_time()
+        ended = _wait_for_the_end(rig, began)
+        used = {name: seconds - before[name] for name, seconds in _used(processes).items()}
+
+        seconds = max(ended.values())
+        hops = round(crowd.rows(rig, tables.deliveries) / (count + 1))
+        lost = _lost(rig, [flooded, single, *others], whose)
+        bare = asyncio.run(chain.seconds(rig.rabbitmq.url, hops, count))
+
+    yield Result(
+        f"{count:,} mails for {len(others) + 2:,} owners",
+        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'each has one draft, and its owner was told'}",
+        f"a bare FastStream chain of {hops} hops, {count / bare:.0f} messages/s",
+        "nothing lost",
+        not lost,
+    )
+    yield Result(
+        f"One mail behind another owner's {flood:,}",
+        f"its card came in {waited:.1f} s, with {left:,} of those still to be drafted",
+        target="before half of them",
+        holds=left > flood / 2,
+    )
+    for name, spent in {"ingest": ingest, **used}.items():
+        pace = f"; {count / ended[name]:.1f} mails/s in the burst" if name in ended else ""
+        yield Result(
+            name, f"{1000 * spent / count:.1f} ms of processor a mail, or {count / spent:.0f} mails/s a core{pace}"
+        )
+
+
+def _used(processes):
+    used = {name: processor_seconds(pid) for name, pid in processes.items()}
+    return used | {"this benchmark, with ingest and the stand-ins": processor_seconds(os.getpid(), children=False)}
+
+
+def _store(rig, mails):
+    for batch in in_batches(mails, _BATCH):
+        crowd.store(rig, batch)
+
+
+def _card_for(rig, chat, incoming):
+    started = time.perf_counter()
+    crowd.store(rig, [incoming])
+    eventually(lambda: any("Reject" in one.buttons for one in rig.telegram.user(chat).messages), _PATIENCE_SECONDS)
+    return time.perf_counter() - started
+
+
+def _wait_for_the_end(rig, began):
+    """For each stage, the seconds until it had done its last work. The timer for late drafts is not waited for."""
+    names = [name for name, one in SUBSCRIPTIONS.items() if name.startswith(_STAGES) and not one.delay]
+    found, ended = tables.deliveries.c, dict.fromkeys(_STAGES, 1.0)
+    for _ in range(_PATIENCE_SECONDS):
+        soon = found.state == "open", found.subscription.in_(names), found.due_at <= clock.after(5)
+        with rig.home.db.reading() as tx:
+            busy = {name.partition(".")[0] for name in tx.scalars(select(found.subscription).where(*soon).distinct())}
+        if not busy:
+            break
+        ended |= dict.fromkeys(busy, (clock.now() - began).total_seconds())
+        time.sleep(1)
+    return ended
+
+
+def _lost(rig, accounts, whose):
+    """What went wrong, or nothing. A flood is told in a summary; any other mail has one card, in its owner's chat."""
+    shown = {one.owner: rig.telegram.user(chat).messages for chat, one in enumerate(accounts, 2)}
+    cards = [sum(mail.subject(number) in one.text for one in shown[its.owner]) for number, its in enumerate(whose)]
+    with rig.home.db.reading() as tx:
+        drafts = list(tx.scalars(select(func.count()).select_from(tables.drafts).group_by(tables.drafts.c.message)))
+    faults = {
+        "without exactly one draft": len(whose) + 1 - drafts.count(1),
+        "without exactly one card": sum(n != 1 for n, its in zip(cards, whose, strict=True) if its != accounts[0]),
+        "not told": len(whose) + 1 - crowd.rows(rig, tables.items, tables.items.c.state.in_(("card", "listed"))),
+        "parked": crowd.deliveries(rig, "parked"),
+    }
+    return ", ".join(f"{number} {fault}" for fault, number in faults.items() if number)

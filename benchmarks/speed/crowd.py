@@ -1,0 +1,48 @@
+"""Many owners at once. Their mail is handed to ingest's own code, so that no IMAP server is measured."""
+
+from sqlalchemy import func, select, update
+
+from mailwright.ingest import intake
+from mailwright_core import clock
+from mailwright_core.mailboxes.interface import Connection, Fetched
+from mailwright_core.store import accounts, owners, tables
+
+
+def enrol(rig, count):
+    """The account of each. They are paired, with the chats 1, 2, 3 and so on."""
+    with rig.home.db.writing() as tx:
+        return [_enrol(rig, tx, chat) for chat in range(1, count + 1)]
+
+
+def _enrol(rig, tx, chat):
+    owner, address = owners.ensure(tx, f"owner{chat}").id, f"owner{chat}@example.org"
+    owners.add_address(tx, owner, address)
+    tx.execute(update(tables.owners).where(tables.owners.c.id == owner).values(chat=rig.telegram.user(chat).id))
+    connection = Connection(address=address, imap="imap://127.0.0.1", smtp="smtp://127.0.0.1")
+    return accounts.add(tx, owner, connection, rig.home.vault.seal("unused"), at=clock.now(), since=None)
+
+
+def read(bench, account, number):
+    raw = bench.question(number, account.address)
+    fetched = Fetched(str(number), raw, len(raw), clock.now(), "inbox")
+    return account, fetched, intake.read(fetched)
+
+
+def store(rig, batch):
+    """What `read` gave, in one transaction."""
+    with rig.home.db.writing() as tx:
+        for account, fetched, incoming in batch:
+            owners.lock(tx, account.owner)
+            intake.store_fetched(tx, account, "INBOX", fetched, incoming, live=True)
+
+
+def deliveries(rig, state, *subscriptions):
+    """How many that are due have this state."""
+    found = tables.deliveries.c
+    chosen = [found.subscription.in_(subscriptions)] if subscriptions else []
+    return rows(rig, tables.deliveries, found.state == state, found.due_at <= clock.now(), *chosen)
+
+
+def rows(rig, table, *conditions):
+    with rig.home.db.reading() as tx:
+        return tx.scalar(select(func.count()).select_from(table).where(*conditions))
