@@ -29,7 +29,8 @@ _SAMPLE = 4096
 _LIKE_PROSE = 0.6  # prose scores about 0.72, and letters drawn at random 0.5
 _CLEARLY_BETTER = 0.15
 
-_LINE_END = re.compile("[\r\f\x85\u2028\u2029]")
+_PLAIN = b"\t\n" + bytes(range(ord(" "), ord("~") + 1))
+_LINE_ENDS = "\r\f\x85\u2028\u2029"
 # Controls, lone surrogates, and characters that draw nothing but can carry hidden text or reverse what is shown.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u034f\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
@@ -55,8 +56,13 @@ def decode(data: bytes, label: str | None = None) -> str:
 
 def clean(text: str) -> str:
     """Text that any database and terminal takes: one kind of line end, nothing invisible, composed letters."""
-    text = _UNPRINTABLE.sub("", _LINE_END.sub("\n", text.replace("\r\n", "\n")))
-    if text.isascii():
+    text = text.replace("\r\n", "\n")
+    if text.isascii() and not text.encode().translate(None, _PLAIN):
+        return text
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    text = _UNPRINTABLE.sub("", text)
+    if unicodedata.is_normalized("NFC", text):
         return text
     # In slices, because normalising sorts a run of combining marks in quadratic time.
     return "".join(unicodedata.normalize("NFC", piece) for piece in re.findall(r"(?s).{1,500}\S{0,50}", text))

@@ -17,7 +17,7 @@ from mailwright_core.errors import PermanentError
 from mailwright_core.mail import mbox
 from mailwright_core.mail.folders import is_discarded, is_sent
 from mailwright_core.mail.headers import Headers
-from mailwright_core.mail.limits import MAX_BYTES, TOO_LARGE, Unreadable
+from mailwright_core.mail.limits import MAX_BYTES, MAX_HEADER_BYTES, TOO_LARGE, Unreadable
 from mailwright_core.mail.tree import as_sent, looks_like_mail, read_header
 
 _MAILDIR_DISCARDED = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*$")  # the Draft and Trashed flags
@@ -131,6 +131,8 @@ def _saved(origin: str, raw: bytes | None, place: _Place, saved_at: datetime | N
 
 
 def _takeout_labels(raw: bytes) -> tuple[str, ...]:
+    if b"x-gmail-labels" not in as_sent(raw[:MAX_HEADER_BYTES]).lower():
+        return ()
     try:
         field = Headers(read_header(raw)).text("X-Gmail-Labels")
     except Unreadable:  # which parsing will report

@@ -15,9 +15,9 @@ _LONGEST_LIST_FOOTER = 12
 
 def without_footers(lines: list[str]) -> list[str]:
     """Footers are taken off the end only, so that a sentence about confidentiality in mid-letter stays."""
-    blocks = _blocks([line for line in lines if len(line) > 200 or not _APP.fullmatch(line.strip().lower())])
+    blocks = _blocks([line for line in lines if not 0 < len(line) <= 200 or not _APP.fullmatch(line.strip().lower())])
     while blocks:
-        if _is_blank(blocks[-1]) or (len(blocks) > 1 and _is_footer(blocks[-1])):
+        if _is_gap(blocks[-1][0]) or (len(blocks) > 1 and _is_footer(blocks[-1])):
             blocks.pop()
         elif (start := _list_footer_start(blocks)) is not None:
             del blocks[start:]
@@ -28,11 +28,11 @@ def without_footers(lines: list[str]) -> list[str]:
 
 def _blocks(lines: list[str]) -> list[list[str]]:
     """Paragraphs, and the blank lines and rules between them."""
-    return [list(block) for _, block in groupby(lines, lambda line: _is_blank([line]))]
+    return [list(block) for _, block in groupby(lines, _is_gap)]
 
 
-def _is_blank(block: list[str]) -> bool:
-    return all(line.strip() in ("", "--") or _RULE.fullmatch(line.strip()) for line in block)
+def _is_gap(line: str) -> bool:
+    return not line or line.strip() in ("", "--") or _RULE.fullmatch(line.strip()) is not None
 
 
 def _is_footer(block: list[str]) -> bool:
@@ -50,7 +50,7 @@ def _list_footer_start(blocks: list[list[str]]) -> int | None:
     """A list's footer is short, stands below a rule or a "-- ", and says early on what it is."""
     length = 0
     for at in range(len(blocks) - 1, 0, -1):
-        if not _is_blank(blocks[at]):
+        if not _is_gap(blocks[at][0]):
             length += len(blocks[at])
             if length > _LONGEST_LIST_FOOTER:
                 break

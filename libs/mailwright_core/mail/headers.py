@@ -19,8 +19,9 @@ class Headers:
     def __init__(self, message: Message, charset: str | None = None) -> None:
         """`charset` is the one to try first on raw 8-bit bytes."""
         self._charset = charset
+        self._addresses: dict[str, tuple[Address, ...]] = {}
         self._fields: dict[str, list[str]] = {}
-        for name, value in message.items():
+        for name, value in message.raw_items():
             self._fields.setdefault(name.lower(), []).append(value)
 
     def __contains__(self, name: str) -> bool:
@@ -31,6 +32,11 @@ class Headers:
         return decode_words(next(iter(self._values(name)), ""))
 
     def addresses(self, name: str) -> tuple[Address, ...]:
+        if name not in self._addresses:
+            self._addresses[name] = self._read_addresses(name)
+        return self._addresses[name]
+
+    def _read_addresses(self, name: str) -> tuple[Address, ...]:
         # Split before decoding, so that a comma or an address inside an encoded name stays part of the name.
         found: list[Address] = []
         for mailbox in (each for value in self._values(name) for each in _MAILBOX.findall(value)):
@@ -64,6 +70,8 @@ def from_8bit(value: str, charset: str | None) -> str:
 
 def decode_words(value: str) -> str:
     """RFC 2047. Neighbouring words are joined as bytes, since senders cut them in the middle of a character."""
+    if "=?" not in value:
+        return one_line(value)
     pieces: list[tuple[str | None, bytes]] = []
     position = 0
     for word in _ENCODED_WORD.finditer(value):

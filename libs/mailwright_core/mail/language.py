@@ -46,6 +46,8 @@ def detect(text: str) -> tuple[str | None, float]:
 
 def _main_script(words: list[str]) -> str:
     """Product names and code put Latin words into any language, so a fair share of another script decides."""
+    if (text := " ".join(words)).isascii():
+        return text[:_SAMPLE]
     latin, *others = ([word for word in words if script.search(word.lower())] for script in _SCRIPTS)
     other = max(others, key=len)
     return " ".join(other if 2 * len(other) >= len(latin) > 0 else words)[:_SAMPLE]

@@ -16,6 +16,8 @@ MAX_CSS_MATCHES = 20_000_000
 """Selectors times tags: each is tried on each."""
 
 # Past these a message is still read, and `Mail.text` holds all of it.
+MAX_HEADER_BYTES = 1 << 18
+"""Of a header that is read without its message."""
 MAX_OWN_LINES = 20_000
 """Lines from which `new_text` is drawn."""
 MAX_OWN_CHARACTERS = 100_000

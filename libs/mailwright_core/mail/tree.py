@@ -9,7 +9,15 @@ import re
 from collections.abc import Iterator
 from email.message import Message
 
-from mailwright_core.mail.limits import MAX_BYTES, MAX_DEPTH, MAX_FIELDS, MAX_PARTS, TOO_LARGE, Unreadable
+from mailwright_core.mail.limits import (
+    MAX_BYTES,
+    MAX_DEPTH,
+    MAX_FIELDS,
+    MAX_HEADER_BYTES,
+    MAX_PARTS,
+    TOO_LARGE,
+    Unreadable,
+)
 from mailwright_core.mail.mime import VERBATIM, Part, transfer_decoded
 
 _FIELD = re.compile(rb"([!-9;-~]{1,200}+)[ \t]*+:[ \t]*+(.*+(?:\n[ \t].*+)*+)\n?")
@@ -37,7 +45,7 @@ def read_tree(raw: bytes) -> Part:
 
 def read_header(raw: bytes) -> Message:
     """Only the header of a message; no field at all where there is none."""
-    start = as_sent(raw[: 1 << 18])
+    start = as_sent(raw[:MAX_HEADER_BYTES])
     return _header(start, 0, len(start))[0]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mailwright_core.privacy.words import word
+from mailwright_core.privacy.words import hints_at, word
 
 _VENDOR_KEYS = (
     r"sk-(?=[\w-]{0,40}\d)[\w-]{20,}",  # Anthropic, OpenAI
@@ -16,15 +16,20 @@ _VENDOR_KEYS = (
     r"\d{8,10}:AA[\w-]{33}",  # a Telegram bot
     r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",  # RFC 7519
 )
-_KEY = re.compile(
+_BY_ITSELF = (
     rf"(?<![\w-])({'|'.join(_VENDOR_KEYS)})"
     r"|\b(?:Bearer|Authorization: (?:Basic|Token)) ((?=[a-z]{0,30}[A-Z\d])[\w.~+/=-]{16,})"
     r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----\s*+((?:[\w+/=:,.\s>]|-(?!-))*[\w+/=])"
-    rf"|{word('secrets.key')}[\"']?(?: \w{{1,8}})?\s{{0,3}}[:=]?\s{{0,3}}[\"'`]?"
+)
+_LABELLED = (
+    rf"{word('secrets.key')}[\"']?(?: \w{{1,8}})?\s{{0,3}}[:=]?\s{{0,3}}[\"'`]?"
     r"((?=[A-Za-z_+/-]{0,40}\d)[A-Za-z\d_+/-]{16,}+={0,2})(?![(\[]|\.\w)"
 )
+# Few places pass the test in front, which spares the others the long list.
+_KEY = re.compile(rf"(?<!\w(?!-))(?=\S{{6}})(?:{_BY_ITSELF})")
+_KEY_OR_LABELLED = re.compile(f"{_BY_ITSELF}|{_LABELLED}")
 
-_LINK = re.compile(r"(?<=\w)://[^\s<>\"]++")
+_LINK = re.compile(r"://(?<=\w://)[^\s<>\"]++")
 _USER_PASSWORD = re.compile(r"://[^/:@]*+:(?![$<{%*])([^/]+)@")
 _SECRET_PARAMETER = re.compile(
     r"[?&#;](?:(?:[\w-]{0,20}(?:token|secret|password|passcode|api_?key|signature)|pwd|pass|otp|jwt|auth|sig)"
@@ -44,7 +49,8 @@ _SHORTEST_TOKEN = 10
 
 
 def by_shape(text: str) -> Iterator[tuple[int, int]]:
-    return (match.span(match.lastindex or 0) for match in _KEY.finditer(text))
+    pattern = _KEY_OR_LABELLED if hints_at("key", text.lower()) else _KEY
+    return (match.span(match.lastindex or 0) for match in pattern.finditer(text))
 
 
 def in_links(text: str) -> Iterator[tuple[int, int]]:

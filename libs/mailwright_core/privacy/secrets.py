@@ -22,8 +22,11 @@ def without_secrets(text: str, subject: str = "") -> str:
         finders += [codes.find, partial(codes.under, subject)]
     if hints_at("password", around):
         finders += [passwords.find, passwords.changed, lookalikes.near_a_label, partial(lookalikes.under, subject)]
+    unquoted = _unquoted(text)
     for finder in finders:
-        text = _without(text, finder(_unquoted(text)))
+        if spans := list(finder(unquoted)):
+            text = _without(text, spans)
+            unquoted = _unquoted(text)
     return text
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from sqlalchemy import func, select, update
+from sqlalchemy import exists, func, select, update
 
 from mailwright_core.index import Document
 from mailwright_core.store import installation, messages, owners
@@ -76,8 +76,13 @@ def version(tx: Tx, owner: str) -> int:
 
 
 def below(tx: Tx, level: Level, owner: str | None = None) -> int:
-    query = select(func.count()).where(stored.c.indexed < level)
-    return tx.scalar(query.where(stored.c.owner == owner) if owner else query) or 0
+    # With the owner in WHERE, SQLite would read all their mail and not just the backlog.
+    count = func.count().filter(stored.c.owner == owner) if owner else func.count()
+    return tx.scalar(select(count).where(stored.c.indexed < level)) or 0
+
+
+def any_below(tx: Tx, level: Level) -> bool:
+    return bool(tx.scalar(select(exists().where(stored.c.indexed < level))))
 
 
 def belong_to(tx: Tx, identity: str) -> None:

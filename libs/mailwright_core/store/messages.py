@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
 
 from mailwright_core.errors import Gone
 from mailwright_core.mail.message import Mail
@@ -39,6 +39,16 @@ class Message:
         return (self.arrived, self.id) > (other.arrived, other.id)
 
 
+_OF_OWNER = select(*(messages.c[name] for name in Message.__dataclass_fields__)).where(
+    messages.c.owner == bindparam("whose")
+)
+_NEWEST_FIRST = _OF_OWNER.order_by(messages.c.date.desc(), messages.c.id.desc())
+# These run for every mail of an import, and building a statement takes several times as long as running it.
+_WITH_FINGERPRINT = _OF_OWNER.where(messages.c.fingerprint == bindparam("fingerprint"))
+_WITH_ID = _NEWEST_FIRST.where(messages.c.id_key == bindparam("id_key")).limit(10)
+_ADD, _ADD_ORIGINAL = insert(messages), insert(originals)
+
+
 def key(text: str) -> str:
     """Stands in an index for a header value, which may be of any length."""
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
@@ -49,7 +59,8 @@ def subject_key(mail: Mail) -> str | None:
     return key(subject) if subject else None
 
 
-def add(tx: Tx, message: Message, raw: bytes) -> None:
+def add(tx: Tx, message: Message, compressed: bytes) -> None:
+    """Takes the original as zlib has packed it."""
     mail = message.mail
     keys = {
         "fingerprint": mail.fingerprint,
@@ -57,8 +68,8 @@ def add(tx: Tx, message: Message, raw: bytes) -> None:
         "subject_key": subject_key(mail),
         "sender": mail.sender.address[:_LONGEST_ADDRESS],
     }
-    tx.execute(insert(messages), vars(message) | keys | {"mail": mail.model_dump_json()})
-    tx.execute(insert(originals), {"message": message.id, "owner": message.owner, "compressed": zlib.compress(raw, 1)})
+    tx.execute(_ADD, vars(message) | keys | {"mail": mail.model_dump_json()})
+    tx.execute(_ADD_ORIGINAL, {"message": message.id, "owner": message.owner, "compressed": compressed})
     if message.own:
         _note_addressees(tx, message)
 
@@ -82,7 +93,13 @@ def original(tx: Tx, message: Message) -> bytes:
 
 
 def with_content(tx: Tx, owner: str, mail: Mail) -> Message | None:
-    return next(iter(where(tx, owner, messages.c.fingerprint == mail.fingerprint)), None)
+    row = tx.execute(_WITH_FINGERPRINT, {"whose": owner, "fingerprint": mail.fingerprint}).first()
+    return _message(row) if row else None
+
+
+def with_id(tx: Tx, owner: str, message_id: str) -> list[Message]:
+    """The newest few."""
+    return [_message(row) for row in tx.execute(_WITH_ID, {"whose": owner, "id_key": key(message_id)})]
 
 
 def thread(tx: Tx, message: Message) -> list[Message]:
@@ -126,7 +143,7 @@ def owners_among(tx: Tx, owner: str, addresses: Collection[str]) -> set[str]:
 def twins(tx: Tx, message: Message) -> list[Message]:
     """Other copies of it, such as the one that a list sends with a footer."""
     mail = message.mail
-    same_id = where(tx, message.owner, messages.c.id_key == key(mail.message_id), limit=10) if mail.message_id else []
+    same_id = with_id(tx, message.owner, mail.message_id) if mail.message_id else []
 
     def alike(other: Mail) -> bool:
         shorter, longer = sorted((" ".join(one.new_text.split()) for one in (mail, other)), key=len)
@@ -146,10 +163,8 @@ def count(tx: Tx, owner: str) -> int:
 
 def where(tx: Tx, owner: str, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Message]:
     """Newest first."""
-    query = select(*(messages.c[name] for name in Message.__dataclass_fields__))
-    query = query.where(messages.c.owner == owner, *conditions).order_by(messages.c.date.desc(), messages.c.id.desc())
-    rows = tx.execute(query.limit(limit))
-    return [Message(**fields(row, mail=Mail.model_validate_json(row.mail))) for row in rows]
+    query = _NEWEST_FIRST.where(*conditions).limit(limit)
+    return [_message(row) for row in tx.execute(query, {"whose": owner})]
 
 
 def note_standing(tx: Tx, message: Message, standing: Standing, arrived: datetime) -> None:
@@ -182,6 +197,10 @@ def was_live(tx: Tx, owner: str, mail: Mail) -> bool:
     return bool(
         tx.scalar(select(exists().where(departed.c.owner == owner, departed.c.fingerprint == mail.fingerprint)))
     )
+
+
+def _message(row: Row[*tuple[Any, ...]]) -> Message:
+    return Message(**fields(row, mail=Mail.model_validate_json(row.mail)))
 
 
 def _note_addressees(tx: Tx, message: Message) -> None:

@@ -1,8 +1,9 @@
 """Which conversation a mail belongs to, whatever order its messages arrive in."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import Executable, bindparam, select, update
 
 from mailwright_core import clock
 from mailwright_core.mail.message import Mail
@@ -18,24 +19,43 @@ WINDOW = timedelta(days=30)
 
 _NEAREST_ANCESTORS = 50
 
+# Built once, because that takes several times as long as running them.
+_KNOWN_KEYS = select(thread_keys.c.key, thread_keys.c.thread).where(
+    thread_keys.c.owner == bindparam("owner"), thread_keys.c.key.in_(bindparam("keys", expanding=True))
+)
+_SAME_SUBJECT = (
+    select(stored.c.thread, stored.c.mail)
+    .where(stored.c.owner == bindparam("owner"), stored.c.subject_key == bindparam("subject"))
+    .where(stored.c.date > bindparam("after"), stored.c.date <= bindparam("until"))
+    .limit(100)
+)
+_EARLIER = _SAME_SUBJECT.order_by(stored.c.date.desc(), stored.c.id.desc())
+_LATER = _SAME_SUBJECT.order_by(stored.c.date, stored.c.id)
+
 
 def find(tx: Tx, owner: Owner, mail: Mail, date: datetime, provider_thread: str | None = None) -> set[str]:
     """The stored threads that this mail ties together."""
-    keys = _keys(tx, owner, mail, provider_thread)
-    by_id = select(thread_keys.c.thread).where(thread_keys.c.owner == owner.id, thread_keys.c.key.in_(keys))
-    found = set(tx.scalars(by_id))
-    return found if provider_thread else found | _by_subject(tx, owner, mail, date)
+    return _ties(tx, owner, mail, date, provider_thread)[0]
 
 
 def join(tx: Tx, owner: Owner, mail: Mail, date: datetime, provider_thread: str | None = None) -> str:
     """The thread for a mail about to be stored. Threads that it ties together become one."""
-    thread, *others = sorted(find(tx, owner, mail, date, provider_thread)) or [clock.new_id()]
+    found, new_keys = _ties(tx, owner, mail, date, provider_thread)
+    thread, *others = sorted(found) or [clock.new_id()]
     if others:
         for table in (stored, thread_keys):
             tx.execute(update(table).where(table.c.thread.in_(others)).values(thread=thread))
-    for key in _keys(tx, owner, mail, provider_thread):
+    for key in new_keys:
         insert_new(tx, thread_keys, owner=owner.id, key=key, thread=thread)
     return thread
+
+
+def _ties(tx: Tx, owner: Owner, mail: Mail, date: datetime, provider_thread: str | None) -> tuple[set[str], set[str]]:
+    """Its threads, and those of its keys that no thread has yet."""
+    keys = _keys(tx, owner, mail, provider_thread)
+    known = {row.key: row.thread for row in tx.execute(_KNOWN_KEYS, {"owner": owner.id, "keys": list(keys)})}
+    by_subject = () if provider_thread else _by_subject(tx, owner, mail, date)
+    return {*known.values(), *by_subject}, keys - known.keys()
 
 
 def _keys(tx: Tx, owner: Owner, mail: Mail, provider_thread: str | None) -> set[str]:
@@ -49,22 +69,24 @@ def _keys(tx: Tx, owner: Owner, mail: Mail, provider_thread: str | None) -> set[
 
 def _id_is_anothers(tx: Tx, owner: Owner, message_id: str, mail: Mail) -> bool:
     """Some programs give every mail the same id. Sharing one does not make a conversation."""
-    same_id = messages.where(tx, owner.id, stored.c.id_key == messages.key(message_id), limit=10)
+    same_id = messages.with_id(tx, owner.id, message_id)
     return any((other.mail.sender.address, other.mail.date) != (mail.sender.address, mail.date) for other in same_id)
 
 
-def _by_subject(tx: Tx, owner: Owner, mail: Mail, date: datetime) -> set[str]:
+def _by_subject(tx: Tx, owner: Owner, mail: Mail, date: datetime) -> Iterator[str]:
+    """Each reply without headers follows the nearest mail before it. This one may be that reply, or that mail."""
     if (subject := messages.subject_key(mail)) is None:
-        return set()
-    near = (stored.c.subject_key == subject) & stored.c.date.between(date - WINDOW, date + WINDOW)
-    others = [
-        other for other in messages.where(tx, owner.id, near, limit=100) if _share_people(owner, mail, other.mail)
-    ]
-    earlier = [other for other in others if other.date <= date]
-    later = [other for other in others if other.date > date]
-    # Each reply without headers follows the nearest mail before it. This one may be that reply, or that mail.
-    found = {earlier[0].thread} if earlier and _lacks_its_parent(mail) else set()
-    return found | ({later[-1].thread} if later and _lacks_its_parent(later[-1].mail) else set())
+        return
+
+    def nearest(side: Executable, after: datetime, until: datetime) -> tuple[str, Mail] | None:
+        with tx.execute(side, {"owner": owner.id, "subject": subject, "after": after, "until": until}) as rows:
+            others = ((row.thread, Mail.model_validate_json(row.mail)) for row in rows)
+            return next(((thread, other) for thread, other in others if _share_people(owner, mail, other)), None)
+
+    if _lacks_its_parent(mail) and (earlier := nearest(_EARLIER, date - WINDOW - timedelta.resolution, date)):
+        yield earlier[0]
+    if (later := nearest(_LATER, date, date + WINDOW)) and _lacks_its_parent(later[1]):
+        yield later[0]
 
 
 def _lacks_its_parent(mail: Mail) -> bool:

@@ -11,7 +11,8 @@ from mailwright.cli.options import AsJson, OwnerName, Paths
 from mailwright.cli.output import counted, emit, inputs, say, warn
 from mailwright.compose.proposal import Composer
 from mailwright.enrich.documents import reader
-from mailwright.ingest import importing, intake
+from mailwright.ingest import intake
+from mailwright.ingest.incoming import read_saved
 from mailwright.notify import card
 from mailwright.retrieve.context import gather
 from mailwright.triage.assessment import decide
@@ -51,7 +52,7 @@ async def _draft_all(home: Home, owner: Owner, found: Iterable[Saved | Skipped],
 
 
 async def _draft(home: Home, owner: Owner, saved: Saved, models: Models, *, as_json: bool) -> None:
-    incoming, db = importing.read(saved), home.db
+    incoming, db = read_saved(saved), home.db
     excluded = await db.read(exclusions.of_owner, owner.id)
     if isinstance(incoming, Unreadable) or excluded.covers(incoming.mail, own=incoming.is_from(owner)):
         error = str(incoming) if isinstance(incoming, Unreadable) else "its sender is excluded"

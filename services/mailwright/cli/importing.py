@@ -1,6 +1,9 @@
 """`mailwright import`."""
 
+import asyncio
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
@@ -8,16 +11,18 @@ from typing import Annotated
 import typer
 
 from mailwright.cli import indexing, options
-from mailwright.cli.home import opened
+from mailwright.cli.home import Home, opened
 from mailwright.cli.options import AsJson, OwnerName, Paths
 from mailwright.cli.output import counted, emit, inputs, say, warn
 from mailwright.cli.progress import progress
+from mailwright.embed import backlog
 from mailwright.ingest import intake
-from mailwright.ingest.importing import Fate, import_files
+from mailwright.ingest.importing import Fate, Report, import_files
 from mailwright_core import clock
-from mailwright_core.errors import PermanentError
+from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.mail.files import read_paths
 from mailwright_core.store import owners
+from mailwright_core.store.indexing import Level
 
 _LEFT_OUT: dict[Fate, str] = {
     "known": "already stored",
@@ -49,8 +54,9 @@ def import_history(
                 intake.claim_address(tx, whose.id, address)
 
         fates: Counter[Fate] = Counter()
-        with progress("Reading mail") as done:
-            for report in import_files(home.db, whose.id, found, None if everything else clock.now() - timedelta(days)):
+        reports = import_files(home.db, whose.id, found, None if everything else clock.now() - timedelta(days))
+        with closing(reports), progress("Reading mail") as done:
+            for report in _indexing_between(home, reports):
                 fates += report.fates
                 done(fates.total())
                 for origin, error in report.faults:
@@ -71,3 +77,17 @@ def import_history(
             say(f"  {fates[fate]:,} {why.format(days=days)}")
     if quick:
         say("Keyword search works now. `mailwright run` adds search by meaning.")
+
+
+def _indexing_between(home: Home, reports: Iterable[Report]) -> Iterator[Report]:
+    """Passes the reports on, and indexes by keywords while the readers go ahead."""
+    waiting, working = 0, True
+    for report in reports:
+        yield report
+        waiting += report.fates["added"]
+        if working and waiting >= backlog.BATCH[Level.KEYWORDS]:
+            waiting -= backlog.BATCH[Level.KEYWORDS]
+            try:
+                asyncio.run(backlog.step(home.db, home.index, Level.KEYWORDS))
+            except MailwrightError:  # The mail is stored all the same, and `catch_up` then says what is wrong.
+                working = False

@@ -1,6 +1,7 @@
 """Indexing that a command waits for. `run` may be doing the same work; then the two take turns."""
 
 import asyncio
+import time
 
 from mailwright.cli.home import Home
 from mailwright.cli.output import counted, warn
@@ -9,6 +10,9 @@ from mailwright.embed import backlog
 from mailwright_core.index import EncoderUnavailable
 from mailwright_core.store import indexing
 from mailwright_core.store.indexing import Level
+
+# Counting walks the whole backlog.
+_RECOUNT_SECONDS = 1
 
 
 def catch_up(home: Home, *, vectors: bool) -> str:
@@ -36,12 +40,13 @@ async def _catch_up(home: Home, *, vectors: bool) -> str:
         await _reach(home, Level.VECTORS, "Indexing by meaning")
     except EncoderUnavailable as error:
         return str(error)
-    await asyncio.to_thread(home.index.optimize)
     return ""
 
 
 async def _reach(home: Home, level: Level, title: str) -> None:
-    total = await home.db.read(indexing.below, level)
+    total, counted_at = await home.db.read(indexing.below, level), time.monotonic()
     with progress(title, total) as done:
         while await backlog.step(home.db, home.index, level):
-            done(total - await home.db.read(indexing.below, level))
+            if time.monotonic() > counted_at + _RECOUNT_SECONDS:
+                done(total - await home.db.read(indexing.below, level))
+                counted_at = time.monotonic()

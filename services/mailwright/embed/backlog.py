@@ -1,7 +1,6 @@
 """Indexes whatever is stored and not yet indexed: all keywords first, then vectors, the newest mail first."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 
 from mailwright_core.index import Document, EncoderUnavailable, Index
@@ -11,41 +10,47 @@ from mailwright_core.store.indexing import Level
 from mailwright_core.supervision import abandonable, keep_running
 from mailwright_core.telemetry import log
 
-_BATCH = {Level.KEYWORDS: 250, Level.VECTORS: 16}
-_POLL_SECONDS = 1
+BATCH = {Level.KEYWORDS: 250, Level.VECTORS: 50}
+_POLL_SECONDS = 2
+_TURN_SECONDS = 0.3
 _RETRY_ENCODER_SECONDS = 600
-_IDLE_BEFORE_OPTIMISING = 600
 
 
 async def keep_up(db: Database, index: Index) -> None:
     """Runs until it is cancelled. Keywords never wait for the model's download."""
     await reconcile(db, index)
     encoder = asyncio.create_task(_keep_preparing(db, index))
-    optimise_at = None
     try:
         while True:
-            if await step(db, index, Level.VECTORS if index.encoder_ready() else Level.KEYWORDS):
-                optimise_at = time.monotonic() + _IDLE_BEFORE_OPTIMISING
-            elif optimise_at and time.monotonic() > optimise_at:
-                optimise_at = None
-                await asyncio.to_thread(index.optimize)
-            else:
+            if not await step(db, index, Level.VECTORS if index.encoder_ready() else Level.KEYWORDS):
                 await asyncio.sleep(_POLL_SECONDS)
     finally:
         encoder.cancel()
 
 
 async def step(db: Database, index: Index, goal: Level) -> bool:
-    """Index one batch, taking turns with any other process that does the same. Says whether there was any."""
-    if not await db.read(indexing.below, goal):
+    """Index one batch, or pause while another process does. Says whether there was any."""
+    if not await db.read(indexing.any_below, goal):
         return False
-    async with leases.holding(db, "index", retry_seconds=0.3):
-        await reconcile(db, index)
-        for level in (Level.KEYWORDS, Level.VECTORS)[:goal]:
-            if batch := await db.read(indexing.newest_at, Level(level - 1), _BATCH[level]):
-                await add(db, index, batch, level)
-                break
+    # The lease is not waited for: its holder may reach our goal, and then go on to vectors for hours.
+    lease = leases.Lease("index")
+    try:
+        if await db.write(lease.take):
+            async with leases.renewing(lambda: db.write(lease.renew)):
+                await _add_next(db, index, goal)
+        else:
+            await asyncio.sleep(_TURN_SECONDS)
+    finally:
+        await db.write(lease.release)
     return True
+
+
+async def _add_next(db: Database, index: Index, goal: Level) -> None:
+    await reconcile(db, index)
+    for level in (Level.KEYWORDS, Level.VECTORS)[:goal]:
+        if batch := await db.read(indexing.newest_at, Level(level - 1), BATCH[level]):
+            await add(db, index, batch, level)
+            break
 
 
 async def add(db: Database, index: Index, documents: Sequence[Document], level: Level) -> None:

@@ -1,23 +1,25 @@
 """History from files. It is announced to nobody, so it brings no cards and no model calls."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from mailwright.ingest import intake
-from mailwright.ingest.intake import Incoming
-from mailwright_core import clock
+from mailwright.ingest.incoming import Incoming
+from mailwright.ingest.readers import read_ahead
 from mailwright_core.mail.files import Saved, Skipped
-from mailwright_core.mail.parse import Unreadable, parse
+from mailwright_core.mail.parse import Unreadable
 from mailwright_core.store import accounts, exclusions, messages, owners
 from mailwright_core.store.database import Database, Tx
 
 Fate = Literal["added", "known", "too_old", "discarded", "excluded", "unreadable", "not_mail"]
 
-_BATCH = 100
-_BATCH_BYTES = 20_000_000
+# Live mail waits while a batch is written.
+_BATCH = 50
+_BATCH_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -29,41 +31,32 @@ class Report:
     """Where each unreadable one is, and why."""
 
 
-def read(saved: Saved) -> Incoming | Unreadable:
-    if saved.raw is None:
-        return Unreadable(saved.error)
-    try:
-        mail = parse(saved.raw)
-    except Unreadable as error:
-        return error
-    return Incoming(mail, saved.raw, mail.date or saved.saved_at or clock.now(), "sent" if saved.sent else "file")
+@dataclass(frozen=True)
+class _Batch:
+    mails: list[Saved] = field(default_factory=list)
+    passed_over: Counter[Fate] = field(default_factory=Counter)
 
 
 def import_files(
     db: Database, owner: str, found: Iterable[Saved | Skipped], since: datetime | None
-) -> Iterator[Report]:
+) -> Generator[Report, None, None]:
     """Commits batch by batch, so an interrupted import loses nothing and live mail gets its turn."""
     with db.reading() as tx:
         hidden = {name for account in accounts.of_owner(tx, owner) for name in account.connection.excluded_folders}
-    for batch in _batches(found):
-        report, wanted = Report(Counter(), []), []
-        for one in batch:
-            if isinstance(one, Skipped):
-                report.fates["not_mail"] += 1
-            elif one.discarded:
-                report.fates["discarded"] += 1
-            elif _lies_in(one, hidden):
-                report.fates["excluded"] += 1
-            elif isinstance(incoming := read(one), Unreadable):
-                report.fates["unreadable"] += 1
-                report.faults.append((one.origin, str(incoming)))
-            elif since and incoming.date < since:
-                report.fates["too_old"] += 1
-            else:
-                wanted.append(incoming)
-        with db.writing() as tx:
-            report.fates.update(_store(tx, owner, wanted))
-        yield report
+    with closing(read_ahead(_batches(found, hidden), lambda batch: batch.mails)) as batches:
+        for batch, mails in batches:
+            report, wanted = Report(batch.passed_over, []), []
+            for saved, incoming in zip(batch.mails, mails, strict=True):
+                if isinstance(incoming, Unreadable):
+                    report.fates["unreadable"] += 1
+                    report.faults.append((saved.origin, str(incoming)))
+                elif since and incoming.date < since:
+                    report.fates["too_old"] += 1
+                else:
+                    wanted.append(incoming)
+            with db.writing() as tx:
+                report.fates.update(_store(tx, owner, wanted))
+            yield report
 
 
 def _store(tx: Tx, owner_id: str, batch: list[Incoming]) -> Iterator[Fate]:
@@ -86,14 +79,20 @@ def _lies_in(saved: Saved, folders: set[str]) -> bool:
     return any(f"/{folder.casefold()}/" in path for folder in folders)
 
 
-def _batches(found: Iterable[Saved | Skipped]) -> Iterator[list[Saved | Skipped]]:
-    batch: list[Saved | Skipped] = []
-    size = 0
+def _batches(found: Iterable[Saved | Skipped], hidden: set[str]) -> Iterator[_Batch]:
+    batch, size = _Batch(), 0
     for one in found:
-        batch.append(one)
-        size += len(one.raw or b"") if isinstance(one, Saved) else 0
-        if len(batch) >= _BATCH or size >= _BATCH_BYTES:
+        if isinstance(one, Skipped):
+            batch.passed_over["not_mail"] += 1
+        elif one.discarded:
+            batch.passed_over["discarded"] += 1
+        elif _lies_in(one, hidden):
+            batch.passed_over["excluded"] += 1
+        else:
+            batch.mails.append(one)
+            size += len(one.raw or b"")
+        if len(batch.mails) + batch.passed_over.total() >= _BATCH or size >= _BATCH_BYTES:
             yield batch
-            batch, size = [], 0
-    if batch:
+            batch, size = _Batch(), 0
+    if batch.mails or batch.passed_over:
         yield batch

@@ -1,57 +1,22 @@
 """Stores mail once, however often and by whichever way it comes."""
 
-from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Literal
+from dataclasses import replace
 
 from sqlalchemy.exc import OperationalError
 
+from mailwright.ingest.incoming import Incoming as Incoming
 from mailwright_core import clock, metrics
 from mailwright_core.bus import emit
 from mailwright_core.contracts import MailReceived, MailUnreadable
 from mailwright_core.mail.limits import TOO_LARGE
-from mailwright_core.mail.message import Mail
 from mailwright_core.mail.parse import Unreadable, parse
-from mailwright_core.mailboxes.interface import Fetched, Role
-from mailwright_core.privacy import without_secrets_in
+from mailwright_core.mailboxes.interface import Fetched
 from mailwright_core.store import exclusions, holdings, locations, messages, owners, threads
 from mailwright_core.store.accounts import Account
 from mailwright_core.store.database import Tx
 from mailwright_core.store.messages import Message, Standing
 from mailwright_core.store.owners import Owner
 from mailwright_core.telemetry import describe
-
-
-@dataclass(frozen=True)
-class Incoming:
-    mail: Mail
-    """Without its secrets, so that nothing that is stored, indexed or cut from it holds one."""
-    raw: bytes
-    arrived: datetime
-    found_in: Role | Literal["file"] = "file"
-    provider_thread: str | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "mail", without_secrets_in(self.mail))
-
-    @property
-    def date(self) -> datetime:
-        return self.mail.date or self.arrived
-
-    def is_from(self, owner: Owner) -> bool:
-        """Anyone can put the owner's address in From, so where the mail was found counts too."""
-        mail = self.mail
-        match self.found_in:
-            case "sent":
-                # It also holds mail from their other addresses, redirected mail, and some dragged there by mistake.
-                received = mail.delivered_to or any(owner.owns(person.address) for person in (*mail.to, *mail.cc))
-                return owner.owns(mail.sender.address) or not (received or mail.relayed)
-            case "archive" | "file":
-                # A list hands the owner's own posts back to them.
-                handed_in = mail.delivered_to and not mail.list_id
-                return owner.owns(mail.sender.address) and owner.owns(mail.correspondent) and not handed_in
-            case _:
-                return False
 
 
 def read(fetched: Fetched) -> Incoming | Unreadable:
@@ -117,7 +82,7 @@ def add(tx: Tx, owner: Owner, incoming: Incoming, *, imported: bool = False) -> 
     message = Message(
         clock.new_id(), owner.id, thread, mail, incoming.date, incoming.arrived, own, "elsewhere", imported
     )
-    messages.add(tx, message, incoming.raw)
+    messages.add(tx, message, incoming.compressed)
     if own and not owner.full_name and "@" not in mail.sender.name:
         owners.suggest_name(tx, owner.id, mail.sender.name)
     return message

@@ -64,11 +64,13 @@ messages = Table(
     Column("indexed", Integer, nullable=False, default=0),
     Column("mail", Text, nullable=False),
     UniqueConstraint("owner", "fingerprint"),
+    # SQLite takes an owner to have ten rows, and without this would rather read all of theirs than look up a few ids.
+    Index(None, "owner", "id"),
     Index(None, "owner", "id_key"),
     Index(None, "owner", "subject_key", "date"),
     Index(None, "owner", "sender", "date"),
     Index(None, "owner", "own", "date"),
-    Index(None, "indexed", "date"),
+    Index(None, "indexed", "date", "owner"),
 )
 
 originals = Table(

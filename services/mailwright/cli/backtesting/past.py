@@ -4,6 +4,7 @@ Mail and lessons are copied into a scratch database, oldest first. Whatever read
 cannot see the real reply or anything else that came after the mail.
 """
 
+import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -46,7 +47,7 @@ class Past:
         with self._present.reading() as source, self.db.writing() as target:
             for batch in database.in_batches(due):
                 for one in messages.get_many(source, self._owner, batch).values():
-                    messages.add(target, one, raw=b"")
+                    messages.add(target, one, zlib.compress(b""))
             while self._lessons and self._lessons[0].learned_at < message.date:
                 lessons.put(target, replace(self._lessons.popleft(), message=None))
 

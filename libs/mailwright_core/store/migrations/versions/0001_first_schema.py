@@ -216,7 +216,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="messages_pk"),
         sa.UniqueConstraint("owner", "fingerprint", name="messages_owner_fingerprint_uq"),
     )
-    op.create_index("messages_indexed_date_ix", "messages", ["indexed", "date"], unique=False)
+    op.create_index("messages_indexed_date_owner_ix", "messages", ["indexed", "date", "owner"], unique=False)
+    op.create_index("messages_owner_id_ix", "messages", ["owner", "id"], unique=False)
     op.create_index("messages_owner_id_key_ix", "messages", ["owner", "id_key"], unique=False)
     op.create_index("messages_owner_own_date_ix", "messages", ["owner", "own", "date"], unique=False)
     op.create_index("messages_owner_sender_date_ix", "messages", ["owner", "sender", "date"], unique=False)

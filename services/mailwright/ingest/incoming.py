@@ -1,0 +1,60 @@
+"""Mail that has been read, and is ready to be stored. All slow work is done here, outside any transaction."""
+
+import zlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+from mailwright_core import clock
+from mailwright_core.mail.files import Saved
+from mailwright_core.mail.message import Mail
+from mailwright_core.mail.parse import Unreadable, parse
+from mailwright_core.privacy import without_secrets_in
+
+if TYPE_CHECKING:  # A reading process starts twice as fast without the database.
+    from mailwright_core.mailboxes.interface import Role
+    from mailwright_core.store.owners import Owner
+
+
+@dataclass(frozen=True)
+class Incoming:
+    mail: Mail
+    """Without its secrets, so that nothing that is stored, indexed or cut from it holds one."""
+    raw: bytes
+    arrived: datetime
+    found_in: "Role | Literal['file']" = "file"
+    provider_thread: str | None = None
+    compressed: bytes = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "mail", without_secrets_in(self.mail))
+        object.__setattr__(self, "compressed", zlib.compress(self.raw, 1))
+
+    @property
+    def date(self) -> datetime:
+        return self.mail.date or self.arrived
+
+    def is_from(self, owner: "Owner") -> bool:
+        """Anyone can put the owner's address in From, so where the mail was found counts too."""
+        mail = self.mail
+        match self.found_in:
+            case "sent":
+                # It also holds mail from their other addresses, redirected mail, and some dragged there by mistake.
+                received = mail.delivered_to or any(owner.owns(person.address) for person in (*mail.to, *mail.cc))
+                return owner.owns(mail.sender.address) or not (received or mail.relayed)
+            case "archive" | "file":
+                # A list hands the owner's own posts back to them.
+                handed_in = mail.delivered_to and not mail.list_id
+                return owner.owns(mail.sender.address) and owner.owns(mail.correspondent) and not handed_in
+            case _:
+                return False
+
+
+def read_saved(saved: Saved) -> Incoming | Unreadable:
+    if saved.raw is None:
+        return Unreadable(saved.error)
+    try:
+        mail = parse(saved.raw)
+    except Unreadable as error:
+        return error
+    return Incoming(mail, saved.raw, mail.date or saved.saved_at or clock.now(), "sent" if saved.sent else "file")

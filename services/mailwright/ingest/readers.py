@@ -1,0 +1,104 @@
+"""Reads saved mail on the other cores, while this process stores it.
+
+A reader is this module, run as a program. It stops when its standard input closes, which the kernel sees to however
+the import ends. The processes of a `ProcessPoolExecutor` would outlive an import that was killed.
+"""
+
+import os
+import pickle
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from itertools import chain, islice
+from queue import SimpleQueue
+from subprocess import PIPE, Popen
+from typing import TypeAlias, TypeVar
+
+from mailwright.ingest.incoming import Incoming, read_saved
+from mailwright_core.errors import PassingError
+from mailwright_core.mail.files import Saved
+from mailwright_core.mail.limits import Unreadable
+
+Batch = TypeVar("Batch")
+Read: TypeAlias = list[Incoming | Unreadable]
+
+# More could not be stored in the time.
+_MOST_READERS = 3
+# Batches in memory at once. Fewer than this are read sooner than a process starts.
+_AHEAD = 8
+
+
+def read_ahead(
+    batches: Iterator[Batch], mails_of: Callable[[Batch], list[Saved]]
+) -> Generator[tuple[Batch, Read], None, None]:
+    """Each batch with what was read from it, in their order."""
+    first = deque(islice(batches, _AHEAD))
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if len(first) < _AHEAD or cores == 1:
+        yield from ((batch, _read(mails_of(batch))) for batch in chain(first, batches))
+        return
+    with closing(_Readers(min(cores, _MOST_READERS))) as readers:
+        ahead = deque((batch, readers.submit(mails_of(batch))) for batch in first)
+        first.clear()
+        while ahead:
+            batch, reading = ahead.popleft()
+            ahead.extend((later, readers.submit(mails_of(later))) for later in islice(batches, 1))
+            yield batch, reading.result()
+
+
+class _Readers:
+    def __init__(self, count: int) -> None:
+        self._threads = ThreadPoolExecutor(count, "reader")
+        self._idle: SimpleQueue[Popen[bytes]] = SimpleQueue()
+        command = [sys.executable, "-P", "-m", __name__]
+        # In a group of their own, so that Ctrl-C reaches only the import.
+        self._processes = [Popen(command, stdin=PIPE, stdout=PIPE, process_group=0) for _ in range(count)]
+        for process in self._processes:
+            self._idle.put(process)
+
+    def submit(self, mails: list[Saved]) -> Future[Read]:
+        return self._threads.submit(self._ask, mails)
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.communicate()
+
+    def _ask(self, mails: list[Saved]) -> Read:
+        process = self._idle.get()
+        assert process.stdin
+        assert process.stdout
+        try:
+            process.stdin.write(pickle.dumps(mails))
+            process.stdin.flush()
+            read: Read = pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            raise PassingError(
+                "A process that was reading the mail has stopped, perhaps for lack of memory. "
+                "What was imported is kept; import again to add the rest."
+            ) from None
+        finally:
+            self._idle.put(process)
+        return read
+
+
+def _read(mails: list[Saved]) -> Read:
+    return [read_saved(one) for one in mails]
+
+
+def _serve() -> None:
+    os.nice(5)  # New mail comes first.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Without the import there is nobody to tell.
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            sys.stdout.buffer.write(pickle.dumps(_read(pickle.load(sys.stdin.buffer))))
+            sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _serve()
