@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 
-.PHONY: install demo test test-qdrant chaos bench lint proto lock
+.PHONY: install demo test test-qdrant chaos bench lint proto docs lock
 
 install: .venv/installed
 
@@ -40,9 +40,13 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python proto/generate.py --check
+	$(BIN)/python docs/generate.py --check
 
 proto: install
 	$(BIN)/python proto/generate.py
+
+docs: install
+	$(BIN)/python docs/generate.py
 
 lock:
 	$(UV) pip compile --quiet --universal --python-version 3.11 --all-extras --group dev \

@@ -1,4 +1,4 @@
-"""What is known of each language's words. docs/same-question.md explains the keys of the files."""
+"""What is known of each language's words. docs/contributing.md explains the keys of the files."""
 
 import re
 from dataclasses import dataclass
