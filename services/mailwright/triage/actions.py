@@ -38,6 +38,11 @@ def is_only_an_errand(ask: str) -> bool:
     return not says("confirm", ask) and any(says(signal, ask) for signal, action, _ in _ACTIONS if action != "sign")
 
 
+def is_the_writers_own(sentence: str) -> bool:
+    """As in "I need to finish my thesis by Friday", which is news."""
+    return says("own_errand", sentence) and not says("reader", sentence) and "?" not in sentence
+
+
 def folder(mail: Mail, reason: str, *, authority: bool) -> Folder:
     if reason in _BY_SORT:
         return _BY_SORT[reason]

@@ -75,8 +75,9 @@ def judge(mail: Mail, standing: Standing) -> Verdict:
     action, deadline = None, None
     if reason not in _WANTS_NOTHING:
         action, calling = (None, []) if reason == "copied" else actions.wanted([mail.subject, *own_words])
-        # What a person asks for in so many words is dealt with by the reply.
-        action = None if reason == "asks" and action != "pay" else action
+        # What a person asks for in so many words is dealt with by the reply. A bill or an appointment outlasts it.
+        lasting = action == "pay" or (action == "attend" and _appointment(mail, standing, own_words))
+        action = None if reason == "asks" and not lasting else action
         deadline = _deadline(mail, standing, own_words, [*asks[:_MOST_SENTENCES], *calling], action)
     # An authority's "within a month" is meant.
     if reason == "notification" and not action and not is_authority(mail, standing):
@@ -146,7 +147,10 @@ def _urgency(verdict: Verdict, mail: Mail, standing: Standing, own_words: Sequen
 
 def _asks(mail: Mail) -> list[str]:
     asked_in_subject = mail.subject.rstrip().endswith("?") and subjects.bare(mail.subject) == mail.subject.strip()
-    return list(mail.asks) or ([mail.subject] if asked_in_subject else [])
+    asks = [ask for ask in mail.asks if not says("small_print", ask)]
+    # Beside a request, the writer's own deadline is most likely the reader's too.
+    asks = [] if all(map(actions.is_the_writers_own, asks)) else asks
+    return asks or ([mail.subject] if asked_in_subject else [])
 
 
 def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> str:
@@ -167,7 +171,7 @@ def _reason(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequ
     )
     if meant_for != "owner":
         return meant_for
-    if _wants_reply(standing, own_words, asks):
+    if _wants_reply(mail, standing, own_words, asks):
         return "asks"
     if len(own_words) <= 2 and says("thanks", mail.new_text[:80]):
         return "thanks"
@@ -196,14 +200,26 @@ def _errand(mail: Mail, standing: Standing, own_words: Sequence[str]) -> date | 
     return min(filter(None, (deadlines.find(one, standing.date.date()) for one in binding)), default=None)
 
 
-def _wants_reply(standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> bool:
+def _wants_reply(mail: Mail, standing: Standing, own_words: Sequence[str], asks: Sequence[str]) -> bool:
     if any(ask.rstrip(" !)").endswith("?") for ask in asks):
         return True
     if any(says("no_reply", sentence) for sentence in own_words):
         return False
+    if _is_routine(mail, standing, own_words):
+        return any(says("confirm", ask) for ask in asks)
     # A stranger who only wants a link clicked is a machine that did not say so.
     real = [ask for ask in asks if standing.familiar or not says("click", ask)]
     return not all(map(actions.is_only_an_errand, real))
+
+
+def _is_routine(mail: Mail, standing: Standing, own_words: Sequence[str]) -> bool:
+    """Its "Please bring your card" is an instruction, and nobody waits to hear back."""
+    if standing.in_conversation:
+        return False
+    if says("routine", mail.sender.address) or (says("routine", mail.subject) and not standing.familiar):
+        return True
+    attends = actions.wanted([mail.subject, *own_words])[0] == "attend"
+    return attends and _appointment(mail, standing, own_words) is not None
 
 
 def _deadline(
@@ -211,6 +227,7 @@ def _deadline(
 ) -> date | None:
     """Only where something is wanted: "I am away until Friday" sets no deadline."""
     binding = [sentence for sentence in (mail.subject, *own_words) if says("obligation", sentence)]
+    binding = [sentence for sentence in binding if wanting or not actions.is_the_writers_own(sentence)]
     sentences = dict.fromkeys(sentence[:_LONGEST_SENTENCE] for sentence in (*wanting, *binding))
     days = [deadlines.find(sentence, standing.date.date()) for sentence in sentences]
     if action == "attend":

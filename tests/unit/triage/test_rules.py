@@ -206,6 +206,51 @@ def test_a_request_to_pay_needs_no_reply_unless_one_is_asked_for():
     assert verdict("Please pay the fee by Friday and let me know.").needs_reply
 
 
+@pytest.mark.parametrize(
+    "news",
+    [
+        "I need to finish my thesis by Friday.",
+        "Мне нужно сдать диплом до пятницы.",
+        "Мені треба здати диплом до п'ятниці.",
+        "אני צריך להגיש את העבודה עד מחר.",
+    ],
+)
+def test_a_friends_own_deadline_is_only_news(news):
+    judged = verdict(news, known=True)
+    assert (judged.priority, judged.needs_reply, judged.deadline) == ("P3", False, None)
+
+
+def test_a_writers_deadline_is_the_owners_too_when_something_is_asked_of_them():
+    own = "I need to submit the report by Friday."
+    assert verdict(text=f"{own} {QUESTION}", asks=(own, QUESTION), known=True).priority == "P1"
+    assert verdict("I need to submit your figures by Friday.", known=True).priority == "P1"
+
+
+def test_an_appointment_keeps_its_day_whatever_else_the_mail_asks():
+    def judged(ask):
+        found = verdict(ask, f"Your appointment is on 15 March at 9:30. {ask}")
+        return found.priority, found.action, found.deadline, found.needs_reply
+
+    assert judged("Please bring your card.") == ("P2", "attend", date(2031, 3, 15), False)
+    assert judged("Please confirm.") == ("P2", "attend", date(2031, 3, 15), True)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"sender": Address(address="billing@example.com")}, {"subject": "Order confirmation 5521"}]
+)
+def test_routine_mail_needs_a_reply_only_if_it_asks_for_one(fields):
+    judged = verdict("Please update your card by 15 March.", **fields)
+    assert (judged.priority, judged.deadline, judged.needs_reply) == ("P2", date(2031, 3, 15), False)
+    assert verdict("Please send us your VAT number.", **fields).needs_reply
+    assert verdict("Is this address right?", **fields).needs_reply
+    assert verdict("Please try again.", in_conversation=True, **fields).needs_reply
+
+
+@pytest.mark.parametrize("line", ["Questions?", "Visit our help centre.", "Noch Fragen?", "Остались вопросы?"])
+def test_small_print_asks_nothing(line):
+    assert not verdict(line).needs_reply
+
+
 def test_a_strangers_haste_about_an_account_earns_no_card():
     judged = verdict(text="URGENT! Action required by tomorrow.", automated="notification")
     assert (judged.priority, judged.action) == ("P3", "check")
