@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import signal
 import sys
 import tempfile
 import time
@@ -28,6 +29,7 @@ def main():
     if asked.scale <= 0:
         parser.error("--scale must be above 0")
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers are stopped too.
     with nullcontext(asked.keep) if asked.keep else tempfile.TemporaryDirectory(prefix="mailwright-bench-") as folder:
         try:
             bench = Bench(Path(folder).absolute(), asked.mailbox, asked.scale)

@@ -85,7 +85,7 @@ def _store(rig, mails):
 def _card_for(rig, chat, incoming):
     started = time.perf_counter()
     crowd.store(rig, [incoming])
-    eventually(lambda: any("Reject" in one.buttons for one in rig.telegram.user(chat).messages), _PATIENCE_SECONDS)
+    eventually(lambda: any("Reject" in one.buttons for one in rig.telegram.user(chat).messages), 600)
     return time.perf_counter() - started
 
 

@@ -1,5 +1,6 @@
 """Many owners at once. Their mail is handed to ingest's own code, so that no IMAP server is measured."""
 
+import httpx
 from sqlalchemy import func, select, update
 
 from mailwright.ingest import intake
@@ -11,13 +12,17 @@ from mailwright_core.store import accounts, owners, tables
 def enrol(rig, count):
     """The account of each. They are paired, with the chats 1, 2, 3 and so on."""
     with rig.home.db.writing() as tx:
-        return [_enrol(rig, tx, chat) for chat in range(1, count + 1)]
+        enrolled = [_enrol(rig, tx, chat) for chat in range(1, count + 1)]
+    forget = f"{rig.telegram.url}/bot{rig.telegram.token}/deleteWebhook"
+    httpx.post(forget, json={"drop_pending_updates": True}, trust_env=False).raise_for_status()
+    return enrolled
 
 
 def _enrol(rig, tx, chat):
     owner, address = owners.ensure(tx, f"owner{chat}").id, f"owner{chat}@example.org"
     owners.add_address(tx, owner, address)
-    tx.execute(update(tables.owners).where(tables.owners.c.id == owner).values(chat=rig.telegram.user(chat).id))
+    rig.telegram.user(chat).say("/start")  # A bot cannot write first.
+    tx.execute(update(tables.owners).where(tables.owners.c.id == owner).values(chat=chat))
     connection = Connection(address=address, imap="imap://127.0.0.1", smtp="smtp://127.0.0.1")
     return accounts.add(tx, owner, connection, rig.home.vault.seal("unused"), at=clock.now(), since=None)
 

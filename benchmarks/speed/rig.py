@@ -44,15 +44,15 @@ class Rig:
         self.telegram, self.model = stack.enter_context(Telegram()), stack.enter_context(closing(AnthropicApi()))
         self.model.answer(self._answer)
         settings = {"telegram_token": self.telegram.token, "telegram_url": self.telegram.url, "daily_budget": 10_000}
-        settings |= self.model.settings
         if servers:
             self.rabbitmq = stack.enter_context(running_rabbitmq())
             self.postgres = stack.enter_context(running_postgres(durable=True))
             self.rabbitmq.start()
             settings |= {"database_url": f"{self.postgres.url}/postgres", "broker_url": self.rabbitmq.url}
             settings["secret_key"] = "a key that only the benchmarks use"
-        self.home = stack.enter_context(opened(home, Settings(**settings)))
+        self.home = stack.enter_context(opened(home, Settings(**settings, **self.model.settings)))
         self._variables = {f"MAILWRIGHT_{name.upper()}": str(value) for name, value in settings.items()}
+        self._variables |= {name.upper(): value for name, value in self.model.settings.items()}
         self._variables["MAILWRIGHT_HOME"] = str(home)
         self._running = []
 
