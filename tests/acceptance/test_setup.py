@@ -83,16 +83,19 @@ def test_local_server_that_cannot_write_is_not_stored(newcomer, openai_api, path
 
 def test_typos_cost_only_the_answer_that_was_wrong(newcomer):
     screen = newcomer.set_up(
-        person=["Olga Petrenko", "ukrainian", "y", "", "uk", ""],
+        person=["Olga Petrenko", "ukranian", "y", "", "Українська", ""],
         mailbox=[*newcomer.mailbox[:3], "wrong", "y", "", "", "", newcomer.account.password],
     )
-    assert "'ukrainian' is no language code" in screen
+    assert "'ukranian' is no language code" in screen
+    assert "Try again with the right password" in screen
     assert screen.count("That did not work") == 2
     assert "Both logins work." in screen
+    with opened() as home:
+        assert home.owner("default").language == "uk"
 
 
 def test_second_run_keeps_what_is_there_and_can_drop_the_writer(newcomer, telegram, gemini_api):
-    newcomer.set_up(person=[*PERSON[:2], STREET], bot=[telegram.token], writer=["2", gemini_api.key])
+    newcomer.set_up(person=[*PERSON[:2], STREET], bot=[telegram.token], writer=["gemini", gemini_api.key])
 
     screen = newcomer.set_up(person=["", "", ""], mailbox=[""])
     assert f"Your bot is @{telegram.username}." in screen

@@ -47,7 +47,7 @@ def stats(owner: OwnerName = owners.DEFAULT, as_json: AsJson = False) -> None:
 @group.command()
 def clear(
     question: Annotated[
-        list[str] | None, typer.Argument(metavar="[QUESTION]", help="Only what would answer this.")
+        list[str] | None, typer.Argument(metavar="QUESTION", help="Only what would answer this.")
     ] = None,
     owner: OwnerName = owners.DEFAULT,
     as_json: AsJson = False,

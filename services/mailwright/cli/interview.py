@@ -21,14 +21,21 @@ class Interview:
         return str(answer)
 
     def pick(self, question: str, options: Sequence[str], usual: int = 1) -> int:
-        """The index of the option that was picked, by its number or its text."""
+        """The index of the option that was picked, by its number, its text or how that begins."""
         numbers = [str(number) for number in range(1, len(options) + 1)]
         for number, option in zip(numbers, options, strict=True):
             say(f"  {number}  {option}")
-        while (answer := self.ask(question, str(usual))) not in (*numbers, *options):
+        while True:
+            answer = self.ask(question, str(usual))
+            if answer in numbers:
+                return numbers.index(answer)
+            named = [one for one in options if one == answer] or [
+                one for one in options if one.lower().startswith(answer.lower())
+            ]
+            if len(named) == 1:
+                return options.index(named[0])
             del self._answers[question, str(usual)]
             say(f"Give a number from 1 to {len(options)}.")
-        return numbers.index(answer) if answer in numbers else options.index(answer)
 
     def secret(self, question: str) -> str:
         """Empty if none was given."""

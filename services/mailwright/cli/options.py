@@ -13,7 +13,7 @@ OwnerName = Annotated[str, typer.Option("--owner", metavar="NAME", help="Whose m
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Paths = Annotated[
     list[str],
-    typer.Argument(metavar="PATH...", help="An .eml file, an mbox, a Maildir or a folder; - reads paths from input."),
+    typer.Argument(metavar="PATH", help="An .eml file, an mbox, a Maildir or a folder; - reads paths from input."),
 ]
 
 
@@ -34,6 +34,12 @@ def address_or_domain(text: str) -> str:
 
 
 def language(text: str) -> str:
-    if text.lower() not in Locale("en").languages:
+    """Its code, also where it is given by its name: "German" or "Deutsch"."""
+    from mailwright.notify.words import LANGUAGES  # Most commands never load the bot's words.
+
+    given, english = text.strip().casefold(), Locale("en").languages
+    own = {code: Locale(code).languages[code] for code in LANGUAGES}
+    by_name = {name.casefold(): code for code, name in (*english.items(), *own.items())}
+    if (code := given if given in english else by_name.get(given)) is None:
         raise PermanentError(f"{text!r} is no language code. Give one such as en or de.")
-    return text.lower()
+    return str(code)

@@ -13,7 +13,7 @@ from mailwright_core.store import owners, preferences
 
 def prefer(
     choices: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME=VALUE...]", help="Such as mode=focus quiet_hours=22-7.")
+        list[str] | None, typer.Argument(metavar="NAME=VALUE", help="Such as mode=focus quiet_hours=22-7.")
     ] = None,
     owner: OwnerName = owners.DEFAULT,
     as_json: AsJson = False,

@@ -24,7 +24,7 @@ from mailwright_core.telemetry import log
 
 def run(
     services: Annotated[
-        list[str] | None, typer.Argument(metavar="[SERVICE...]", help=f"Any of: {', '.join(SERVICES)}.")
+        list[str] | None, typer.Argument(metavar="SERVICE", help=f"Any of: {', '.join(SERVICES)}.")
     ] = None,
 ) -> None:
     """Run all services, or those named, until interrupted. Work that is under way is finished first."""
