@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
-from datetime import time
+from datetime import UTC, datetime, time
 from functools import cache
 from typing import get_args
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale
+from babel.core import get_global
 
 from mailwright.notify.attention.attend import put_back
 from mailwright.notify.words import LANGUAGES
+from mailwright_core import clock
 from mailwright_core.bus import emit
 from mailwright_core.contracts import AttentionDue
 from mailwright_core.errors import PermanentError
@@ -76,9 +78,17 @@ def _domains(text: str) -> list[str]:
     return sorted(set(filter(None, read)))
 
 
+def _zone(text: str) -> str:
+    """Of "Munich, Germany", the first part that is known."""
+    known = [zone for part in text.split(",") if (zone := _zones().get(part.strip()))]
+    if not known:
+        raise ValueError(text)
+    return known[0]
+
+
 @cache
 def _zones() -> dict[str, str]:
-    """By their names, and by those of their cities in each language."""
+    """By their names, and by those of their cities and countries in each language."""
     known = sorted(available_timezones())
     cities = {
         details["city"].casefold(): zone
@@ -89,12 +99,24 @@ def _zones() -> dict[str, str]:
     by_city = {
         zone.rpartition("/")[2].replace("_", " ").casefold(): zone for zone in known if not zone.startswith("Etc")
     }
-    return cities | by_city | {zone.casefold(): zone for zone in known}
+    return _countries(known) | cities | by_city | {zone.casefold(): zone for zone in known}
+
+
+def _countries(known: list[str]) -> dict[str, str]:
+    """Only those whose clocks all agree, in winter and in summer."""
+    seasons = [datetime(clock.now().year, month, 1, tzinfo=UTC) for month in (1, 7)]
+    found = {}
+    for country, listed in get_global("territory_zones").items():
+        zones = [zone for zone in listed if zone in known]
+        if len({tuple(day.astimezone(ZoneInfo(zone)).utcoffset() for day in seasons) for zone in zones}) == 1:
+            names = (Locale(language).territories.get(country, country) for language in LANGUAGES)
+            found |= {name.casefold(): zones[0] for name in names}
+    return found
 
 
 _SWITCH = ({"on": True, OFF: False}.__getitem__, "on or off")
 _READERS: dict[str, tuple[Callable[[str], object], str]] = {
-    "time_zone": (lambda text: _zones()[text], "a zone such as Europe/Berlin, or its city"),
+    "time_zone": (_zone, "a zone such as Europe/Berlin, its city, or a country that has only one"),
     "mode": (str, f"one of {', '.join(get_args(Mode))}"),
     "quiet_hours": (_quiet_hours, "two times such as 22:00-07:30, or off"),
     "summary_hour": (lambda text: int(text.removesuffix(":00")), "an hour from 0 to 23"),
