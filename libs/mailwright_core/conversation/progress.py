@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from mailwright_core import clock, topics
@@ -103,9 +103,10 @@ def put_off(tx: Tx, item: Item, until: datetime, **changes: Any) -> None:
     _tell(tx, item)
 
 
-def put_off_until_tomorrow(tx: Tx, item: Item) -> datetime:
+def snooze(tx: Tx, item: Item, day: date | None = None) -> datetime:
+    """Until the morning of that day, or of tomorrow."""
     chosen = preferences.of_owner(tx, item.owner)
-    put_off(tx, item, until := chosen.morning(chosen.today() + timedelta(days=1)), occasion="snoozed")
+    put_off(tx, item, until := chosen.morning(day or chosen.today() + timedelta(days=1)), occasion="snoozed")
     return until
 
 

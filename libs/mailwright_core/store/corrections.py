@@ -39,7 +39,7 @@ class Correction:
     owner: str
     kind: Kind
     value: str = ""
-    """The topic, the folder or the address that it names."""
+    """The topic, the folder, the address or the day that it names."""
     priority: Priority | None = None
     message: str | None = None
     draft: str | None = None

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from mailwright.triage import actions, deadlines, rules
+from mailwright.triage import actions, rules
 from mailwright.triage.rules import Standing
+from mailwright_core import deadlines
 from mailwright_core.documents.document import Document
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.sentences import sentences

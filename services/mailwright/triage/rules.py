@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
-from mailwright.triage import actions, deadlines
+from mailwright.triage import actions
 from mailwright.triage.audience import audience
 from mailwright.triage.gist import gist
 from mailwright.triage.words import Signal, says
-from mailwright_core import authorities
+from mailwright_core import authorities, deadlines
 from mailwright_core.conversation.habits import Habit
 from mailwright_core.mail import subjects
 from mailwright_core.mail.message import Mail

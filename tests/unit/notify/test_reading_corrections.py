@@ -97,3 +97,21 @@ def test_a_reply_is_no_correction(text):
 def test_a_cue_among_other_words_is_unsure():
     assert reading.read("Not urgent, take your time") == Reading("not_urgent", sure=False)
     assert reading.read("Can you make it shorter?") == Reading("shorter", sure=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Remind me about this on Friday, please", "on Friday"),
+        ("erinnere mich nächste Woche daran", "nächste Woche"),
+        ("напомни мне через неделю", "через неделю"),
+        ("нагадай у п’ятницю", "у п'ятницю"),
+        ("תזכיר לי ביום שני", "ביום שני"),
+    ],
+)
+def test_a_reminder_keeps_its_day(text, day):
+    assert reading.read(text) == Reading("remind", day)
+
+
+def test_a_reminder_that_names_no_day_may_be_a_reply():
+    assert reading.read("Remind me your address") == Reading("remind", sure=False)

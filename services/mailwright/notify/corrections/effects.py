@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from mailwright.notify import recipients, starting
 from mailwright.notify.attention.attend import give_card
-from mailwright_core import clock, topics
+from mailwright_core import clock, deadlines, topics
 from mailwright_core.conversation import contacts, progress, revisions
-from mailwright_core.store import drafts, instructions, items, lessons, messages, rules
+from mailwright_core.store import drafts, instructions, items, lessons, messages, preferences, rules
 from mailwright_core.store.corrections import Correction
 from mailwright_core.store.database import Tx
 from mailwright_core.store.lessons import Lesson
@@ -50,7 +50,7 @@ def apply(tx: Tx, owner: Owner, correction: Correction, *, has_writer: bool) -> 
         case "not_urgent":
             return replace(correction, priority="P2" if item.urgent else max(item.priority, "P3"))
         case "remind":
-            progress.put_off_until_tomorrow(tx, item)
+            progress.snooze(tx, item, deadlines.find_reminder(value, preferences.of_owner(tx, owner.id).today()))
         case "shorter":
             return _shorter(tx, correction, message, has_writer=has_writer)
         case "file":

@@ -3,16 +3,20 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import cast, get_args
+from typing import Literal, cast, get_args
 
-from mailwright_core import topics
+from mailwright_core import clock, deadlines, topics
 from mailwright_core.languages import words_in
 from mailwright_core.store.corrections import Kind
 from mailwright_core.verdict import Priority
 
 _LONGEST, _MOST_WORDS = 200, 8
 _WORD = r"[^\s,;:!?]+"
-_PARTS = {"<x>": rf"(?P<x>{_WORD}(?: {_WORD}){{0,6}}?)", "<p>": r"(?:[pр]|prio\w*|пр[иі]оритет) ?(?P<p>[1-4])"}
+_PARTS = {
+    "<x>": rf"(?P<x>{_WORD}(?: {_WORD}){{0,6}}?)",
+    "<p>": r"(?:[pр]|prio\w*|пр[иі]оритет) ?(?P<p>[1-4])",
+    "<when>": rf"(?P<when>{_WORD}(?: {_WORD}){{0,2}}?)",
+}
 # What can be told by a word or two, even within other words.
 _CUES: tuple[Kind, ...] = ("not_urgent", "not_important", "spam", "shorter", "remind", "urgent")
 # What people also put as a question: "Can you make it shorter?"
@@ -35,6 +39,10 @@ def read(text: str) -> Reading | None:
     for kind, pattern in _sentences():
         if found := pattern.fullmatch(plain):
             parts = found.groupdict()
+            if when := parts.get("when"):
+                if deadlines.find_reminder(when, clock.now().date()):
+                    return Reading(kind, when)
+                continue
             said = parts.get("x") or ""
             value = topics.typed(said) if kind == "file" else _topic(said)
             return Reading(kind, value, cast(Priority, f"P{parts['p']}") if parts.get("p") else None)
@@ -53,8 +61,8 @@ def asks_the_assistant(text: str) -> bool:
     return len(text) <= _LONGEST and _any("about_mail").match(_plain(text)) is not None
 
 
-def means_everything(text: str) -> bool:
-    return _any("everything").fullmatch(_plain(text)) is not None
+def means(what: Literal["everything", "done", "send", "help"], text: str) -> bool:
+    return _any(what).fullmatch(_plain(text)) is not None
 
 
 def _topic(said: str) -> str:

@@ -1,6 +1,6 @@
 """What the bot shows when the owner has asked for something about a draft."""
 
-from mailwright.notify import card
+from mailwright.notify import card, research
 from mailwright.notify.blocks import Block, shorten
 from mailwright.notify.telegram import buttons, cards, features, layout, tending
 from mailwright.notify.telegram.chat import Wanted, paged
@@ -22,9 +22,12 @@ def text(tx: Tx, event: TextRequested, words: Words) -> list[Wanted]:
         named = {person.address for person in (*envelope.to, *envelope.cc)}
         picks = [one for one in contacts.of_owner(tx, owners.get(tx, draft.owner)) if one.address not in named]
     question = shorten("".join(draft.reply.gaps[:1]), 1000)
+    blocks = [Block(words(f"prompt.{purpose}", who=card.addressee(draft), question=question))]
+    if draft.message:  # A gap quotes the mail.
+        blocks = research.disarmed(tx, messages.get(tx, draft.owner, draft.message), blocks)
     prompt = Wanted(
         f"prompt {event.id}",
-        layout.render([Block(words(f"prompt.{purpose}", who=card.addressee(draft), question=question))]),
+        layout.render(blocks),
         purpose,
         buttons.people(draft, purpose, picks[:_CONTACTS]),
         message=draft.message,

@@ -2,12 +2,14 @@
 
 from datetime import timedelta
 
+from mailwright.notify.blocks import shorten
 from mailwright.notify.corrections import reading
 from mailwright.notify.corrections.reading import Reading
-from mailwright.notify.telegram import texts
+from mailwright.notify.telegram import tending, texts
 from mailwright.notify.telegram.features import corrections
 from mailwright.notify.telegram.visit import Visit
 from mailwright_core import clock, topics
+from mailwright_core.conversation import progress
 from mailwright_core.store import items, messages, posts, questions
 from mailwright_core.store.corrections import Correction
 from mailwright_core.store.posts import Post
@@ -21,6 +23,8 @@ def on_text(visit: Visit, post: Post | None, text: str) -> str:
     on_card = post if post and post.purpose == "card" else None
     card = on_card or (None if post else _card_in_view(visit))
     about_new_mail = card and items.find(visit.tx, visit.owner.id, card.message)
+    if answer := _on_order(visit, card, text, replied=on_card is not None):
+        return answer
     found = reading.read(text) if about_new_mail or not on_card else None
     if found is None and on_card and not (about_new_mail and reading.asks_the_assistant(text)):
         return texts.on_text(visit, on_card, text)
@@ -33,6 +37,20 @@ def on_text(visit: Visit, post: Post | None, text: str) -> str:
     if not meant.sure or (on_card and _could_be_a_reply(visit, meant, on_card)):
         return corrections.ask(visit, correction)
     return corrections.apply(visit, correction)
+
+
+def _on_order(visit: Visit, card: Post | None, text: str, *, replied: bool) -> str:
+    """A word that is typed in the place of a tap, and would else replace the draft."""
+    if not replied and reading.means("help", text):
+        return visit.words("chat.help")
+    if card and card.draft and reading.means("send", text):
+        return visit.words("understood.tap_to_send", text=shorten(text, 40))
+    item = items.find(visit.tx, visit.owner.id, card.message) if card and not card.draft else None
+    # Where several cards are in view, a guess could silence the wrong bill.
+    if item and (replied or tending.is_focused(item, visit.words)) and reading.means("done", text):
+        progress.dismiss(visit.tx, item, "done")
+        return visit.words("item.done")
+    return ""
 
 
 def _card_in_view(visit: Visit) -> Post | None:

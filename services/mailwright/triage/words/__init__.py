@@ -2,15 +2,12 @@
 
 import re
 from functools import cache
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, ConfigDict
 
 from mailwright_core.languages import words_in
 from mailwright_core.verdict import Folder
-
-AnyOf = Annotated[str, BeforeValidator(lambda entries: f"(?:{'|'.join(entries)})")]
-"""A list of regular expressions in the file, and their alternation here."""
 
 Signal = Literal[
     "urgent",
@@ -40,34 +37,11 @@ Signal = Literal[
 ]
 
 
-class Calendar(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    by: AnyOf
-    filler: AnyOf
-    clock: AnyOf
-    day_suffix: str
-    month_prefix: str
-    month_first: bool
-    range_start: AnyOf
-    days_ahead: list[str]
-    weekdays: list[str]
-    weekend: list[int]
-    next_week: AnyOf
-    end_of_week: AnyOf
-    end_of_month: AnyOf
-    within: AnyOf
-    numbers: dict[str, int]
-    spans: dict[str, int]
-    working_days: AnyOf
-
-
 class Words(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    signals: dict[Signal, AnyOf]
+    signals: dict[Signal, list[str]]
     folders: dict[Folder, str]
-    calendar: Calendar
 
 
 @cache
@@ -86,4 +60,5 @@ def names_of(folder: Folder) -> str:
 
 @cache
 def _pattern(signal: Signal) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(words.signals[signal] for words in by_language().values())})\b", re.IGNORECASE)
+    entries = (entry for words in by_language().values() for entry in words.signals[signal])
+    return re.compile(rf"\b(?:{'|'.join(entries)})\b", re.IGNORECASE)

@@ -47,7 +47,8 @@ def _correction(screen: Screen) -> list[Wanted]:
         return screen.post([Block(text)], [[Button(one, found.id).labelled(words) for one in choices]], "notice")
     rows = [[Button(choice, found.id).labelled(words)] for choice in (*choices, "as_question")]
     if found.kind != "none":
-        rows.insert(0, [Button("as_correction", found.id).labelled(words(f"choice.{found.kind}"))])
+        label = words("choice.tomorrow" if found.kind == "remind" else f"choice.{found.kind}")
+        rows.insert(0, [Button("as_correction", found.id).labelled(label)])
     text = words("understood.unsure", text=shorten(found.text, 200), **_naming(screen.tx, found))
     return screen.post([Block(text)], rows, "notice")
 
@@ -60,7 +61,7 @@ def _understood(tx: Tx, found: Correction, words: Words, has_writer: bool) -> st
         return words("understood.shorter" if has_writer else "understood.shorter_later", **naming)
     if found.kind == "remind" and item and item.wake_at:
         late = item.deadline and item.deadline < item.wake_at.astimezone(words.chosen.zone).date()
-        warning = f"\n{words('item.too_late', due=words.due(item.deadline))}" if late and item.deadline else ""
+        warning = f"\n{words('understood.too_late', due=words.due(item.deadline))}" if late and item.deadline else ""
         return words("understood.remind", when=words.moment(item.wake_at), **naming) + warning
     if found.priority:
         return words("understood.priority", priority=words(f"priority.{found.priority}"), **naming)

@@ -136,7 +136,7 @@ def _put_off(visit: Visit, button: Button) -> str:
     if button.choice == "later":
         progress.put_off(visit.tx, item, until := clock.now() + _LATER, occasion="snoozed")
     else:
-        until = progress.put_off_until_tomorrow(visit.tx, item)
+        until = progress.snooze(visit.tx, item)
     return visit.words("item.asleep", when=visit.words.moment(until))
 
 

@@ -39,7 +39,7 @@ def _export(screen: Screen) -> list[Wanted]:
 
 
 def _forget(visit: Visit, what: str) -> str:
-    if reading.means_everything(what):
+    if reading.means("everything", what):
         visit.show("forget_all")
         return ""
     count = memory.forget(visit.tx, visit.owner.id, topics.typed(what)) if topics.typed(what) else 0

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mailwright.triage.deadlines import find
+from mailwright_core.deadlines import find, find_reminder
 
 WEDNESDAY = date(2031, 3, 5)
 
@@ -88,3 +88,18 @@ PIECES = ["by", "bis", "до", "עד", "within", "0", "31", "999", "29.02.", "13
 @given(st.lists(st.sampled_from(PIECES), max_size=5), st.dates())
 def test_no_wording_or_date_of_writing_raises(pieces, written):
     assert isinstance(find(" ".join(pieces), written), date | None)
+
+
+@pytest.mark.parametrize(
+    ("day", "phrases"),
+    [
+        (7, ["Friday", "on 7 March", "in two days", "am Freitag", "в пятницу", "через два дня", "ביום שישי"]),
+        (8, ["in 3 Tagen", "через 3 дні", "у суботу", "בעוד 3 ימים"]),
+        (9, ["בשבוע הבא"]),
+        (10, ["next week", "nächste Woche", "на следующей неделе", "наступного тижня"]),
+        (12, ["on Wednesday", "in a week", "in einer Woche", "через неделю", "за тиждень"]),
+        (None, ["today", "in 2 hours", "on 1 March", "what we agreed"]),
+    ],
+)
+def test_a_reminder_is_for_a_day_to_come(day, phrases):
+    assert [find_reminder(one, WEDNESDAY) for one in phrases] == [day and date(2031, 3, day)] * len(phrases)

@@ -7,10 +7,13 @@ from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 from itertools import count, islice
+from typing import Literal
 
 from babel.dates import get_month_names
 
-from mailwright.triage.words import Calendar, by_language
+from mailwright_core.deadlines.words import Calendar, by_language
+
+_Sort = Literal["deadline", "appointment", "reminder"]
 
 # A date without a year that lies further back than this means next year's.
 _OVERDUE = timedelta(days=60)
@@ -20,27 +23,39 @@ _PLAIN = str.maketrans("’ʼ־", "''-", _DIRECTION_MARKS)
 
 def find(sentence: str, written: date) -> date | None:
     """The earliest deadline in a sentence that was written on that day."""
-    return min(_days(sentence, written, None), default=None)
+    return min(_days(sentence, written, "deadline"), default=None)
 
 
 def find_appointment(sentence: str, written: date) -> date | None:
     """The first day to come that a sentence names, after whatever word: "am 15.03.", "15 марта"."""
-    return min((day for day in _days(f"on {sentence}", written, r"\w+[,.]?") if day >= written), default=None)
+    return min((day for day in _days(f"on {sentence}", written, "appointment") if day >= written), default=None)
+
+
+def find_reminder(phrase: str, today: date) -> date | None:
+    """The day after today that "on Friday", "in 3 days" or "next week" means."""
+    named = min((day for day in _days(f"on {phrase}", today, "reminder") if day > today), default=None)
+    weeks = (
+        _next_week(words, today) for words in by_language().values() if re.fullmatch(words.next_week, phrase.lower())
+    )
+    return named or next(weeks, None)
 
 
 def gives_a_span(sentence: str) -> bool:
-    return any(re.search(rf"\b{words.calendar.within} ", sentence.lower()) for words in by_language().values())
+    return any(re.search(rf"\b{words.within} ", sentence.lower()) for words in by_language().values())
 
 
-def _days(sentence: str, written: date, by: str | None) -> Iterator[date]:
+def _days(sentence: str, written: date, sort: _Sort) -> Iterator[date]:
     text = " ".join(sentence.translate(_PLAIN).lower().split())
-    return (day for reader in _readers(by) for day in reader.deadlines(text, written))
+    return (day for reader in _readers(sort) for day in reader.deadlines(text, written))
 
 
 @cache
-def _readers(by: str | None) -> list["_Reader"]:
-    other = {"by": by} if by else {}
-    return [_Reader(language, words.calendar.model_copy(update=other)) for language, words in by_language().items()]
+def _readers(sort: _Sort) -> list["_Reader"]:
+    def adapted(words: Calendar) -> Calendar:
+        by = words.by if sort == "deadline" else r"\w+[,.]?"
+        return words.model_copy(update={"by": by, "within": words.later if sort == "reminder" else words.within})
+
+    return [_Reader(language, adapted(words)) for language, words in by_language().items()]
 
 
 class _Reader:
@@ -104,8 +119,7 @@ class _Reader:
     def _weekday(self, match: re.Match[str], written: date) -> date:
         weekday = _index(self._words.weekdays, match["name"])
         if match["before"] or match["after"]:
-            first = self._words.weekend[-1] + 1
-            return _next(first, written + timedelta(days=1)) + timedelta(days=(weekday - first) % 7)
+            return _next(weekday, _next_week(self._words, written))
         # Whoever means today says so, and does not name the weekday.
         return _next(weekday, written + timedelta(days=1))
 
@@ -155,6 +169,11 @@ def _nearest(readings: list[tuple[int, int]], year: str | None, written: date) -
 
 def _next(weekday: int, start: date) -> date:
     return start + timedelta(days=(weekday - start.weekday()) % 7)
+
+
+def _next_week(words: Calendar, written: date) -> date:
+    """Its first working day."""
+    return _next(words.weekend[-1] + 1, written + timedelta(days=1))
 
 
 def _either(patterns: Iterable[str]) -> str:

@@ -1,0 +1,35 @@
+"""What people type in the place of a tap."""
+
+from mailwright_core.store import items, preferences
+from tests.integration.attention.mail import at, bill
+
+
+def test_a_bill_is_put_off_to_the_day_that_is_named_and_ended_by_a_word(desk):
+    bill(desk, 3)
+    card = desk.phone.sees("Your invoice", "Done")
+    desk.drain()
+
+    desk.phone.user.say("remind me in 5 days", reply_to=card)
+    desk.phone.sees("That is after its deadline: in 3 days")
+    assert desk.read(items.find, desk.owner, desk.stored()[0].id).wake_at == at(5, 8)
+
+    desk.phone.user.say("Paid!", reply_to=card)
+    desk.phone.sees("Your invoice", "Open again")
+    assert ("Done." in card.text, desk.drafts()) == (True, [])
+
+
+def test_send_and_help_neither_send_nor_replace_a_draft(desk):
+    card = desk.ready_card("Here it is.")
+    desk.phone.user.say("ok, send it", reply_to=card)
+    desk.phone.sees("Typed words never send a mail")
+    desk.phone.user.say("help")
+    desk.phone.sees("/inbox shows what is open")
+    latest = max(desk.drafts(), key=lambda draft: draft.revision)
+    assert (latest.state, latest.reply.wording.body) == ("pending", "Here it is.")
+
+
+def test_the_question_for_a_gap_shows_no_look_alike_link(desk):
+    desk.write(preferences.change, desk.owner, research=True)
+    desk.receive("Could you confirm your details at https://paypa1.com/login today?")
+    card = desk.phone.sees("looks like paypal[.]com", "Fill in")
+    assert "https://paypa1[.]com/login" in desk.phone.prompted(card, "Fill in").text
