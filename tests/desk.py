@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import select, update
 
@@ -12,10 +13,13 @@ from mailwright.notify import choosing
 from mailwright_core import clock
 from mailwright_core.bus import deliveries
 from mailwright_core.mailboxes.interface import Connection
-from mailwright_core.store import accounts, drafts, messages, owners, pairings, tables, verdicts
+from mailwright_core.store import accounts, drafts, items, messages, owners, pairings, preferences, tables, verdicts
 from tests.letters import letter
 from tests.phone import Phone
 from tests.waiting import eventually
+
+ZONE = ZoneInfo(f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
+"""Where it is just past noon, so that neither midnight nor a morning summary falls into a test."""
 
 
 class Desk:
@@ -27,6 +31,7 @@ class Desk:
         self.owner = home.owner(name, create=True).id
         self._running = ExitStack()
         self.write(owners.describe, self.owner, full_name="Olga Lind")
+        self.write(preferences.change, self.owner, time_zone=ZONE)
 
     def connect(self, mailbox=None, aliases=(), **options):
         mailbox = mailbox or self.mailbox
@@ -94,6 +99,11 @@ class Desk:
             return tx.execute(select(found.event).where(found.state == "open", found.due_at <= clock.after(0.5))).all()
 
         eventually(lambda: self.read(due) == [], seconds=120)
+
+    def end_wait_for_draft(self):
+        """Only mail whose turn has come gets a plain card."""
+        eventually(lambda: self.read(items.in_states, self.owner, ["card"]))
+        self.write(deliveries.hasten, self.owner, "notify.overdue")
 
     def end_undo_window(self):
         self.write(lambda tx: tx.execute(update(tables.drafts).values(send_at=clock.now())))

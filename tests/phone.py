@@ -26,8 +26,7 @@ class Phone:
 
     def tap(self, message, label):
         """Returns the bot's answer to the press."""
-        eventually(lambda: label in message.buttons)
-        return self.tap_data(message, message.buttons[label])
+        return self.tap_data(message, eventually(lambda: message.buttons.get(label)))
 
     def tap_data(self, message, data):
         press = self.user.press_data(message, data)
@@ -37,7 +36,7 @@ class Phone:
     def prompted(self, message, label):
         """Tap a button that asks for text, and return the prompt."""
         before = len(self.user.messages)
-        self.tap(message, label)
+        self.user.press_data(message, eventually(lambda: message.buttons.get(label)))
         return eventually(lambda: [one for one in self.user.messages[before:] if one.force_reply])[0]
 
     def type(self, text, to):

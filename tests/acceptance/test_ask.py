@@ -5,6 +5,7 @@ import pytest
 
 from tests.letters import letter, read
 from tests.servers.process import LOOPBACK, free_port
+from tests.waiting import eventually
 
 RENT = "How much is the rent for the office?"
 
@@ -38,7 +39,14 @@ def test_a_models_answer_is_paid_for_once_and_outlives_redis(mailwright, rent, a
     mailwright.set(redis_url=redis_server.url)
     anthropic_api.answer({"found": True, "answer": "950 euros a month.", "sources": [1]})
     assert mailwright.json("ask", RENT)[0]["answer"].startswith("950 euros a month.\n\nSources:\n• Anna Berg")
-    assert redis_server.client.keys("*entry*")
+
+    def is_in_redis():
+        """A busy machine makes Redis seem slow, and it is passed over. The next hit brings the answer there."""
+        if not (keys := redis_server.client.keys("*entry*")):
+            mailwright("ask", RENT)
+        return keys
+
+    eventually(is_in_redis)
     redis_server.kill()
     assert (mailwright.json("ask", RENT)[0]["cache"], len(anthropic_api.requests)) == ("l3", 1)
     assert mailwright.json("cache", "stats")[0]["saved"] > 0

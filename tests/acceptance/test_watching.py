@@ -91,7 +91,7 @@ def reply_goes_out(mailbox, smtp, phone, model):
     asked.add_attachment(f"Notes on the {MARK}", filename=f"{MARK}.txt")
     mailbox.deliver(asked.as_bytes())
     card = phone.sees(f"The {MARK} has the key", "Send", PATIENCE)
-    phone.tap(card, "Send")
+    phone.user.press(card, "Send")
     phone.settled(card, "Sent")
     assert [sent.recipients for sent in smtp.received] == [[parseaddr(SENDER)[1]]]
 
@@ -102,7 +102,7 @@ def things_go_wrong(mailbox, smtp, phone, model):
     smtp.refuse(stranger := f"bo@{MARK}.example", f"550 5.1.1 <{stranger}> is unknown")
     mailbox.deliver(letter(f"Can you bring the {MARK} along?", sender=stranger, to=mailbox.address))
     typed = phone.type(f"Yes, the {MARK} comes too.", to=phone.sees("Can you bring", "Reject", PATIENCE))
-    phone.tap(typed, "Send")
+    phone.user.press(typed, "Send")
     phone.sees(f"<{stranger}> is unknown")
     phone.user.say("not urgent", reply_to=typed)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
-from mailwright_core.store import pairings, preferences
+from mailwright_core.store import pairings
 from tests.chaos.model import mark
 from tests.desk import Desk
 from tests.letters import letter, read
@@ -39,8 +39,6 @@ class Owner:
         """For each mail, the cards on which Send was tapped, as they read then."""
         self.asked = 0
         self._answered, self._unfolded, self._next_unfolding = set(), [], 0
-        # So that no morning summary falls into the run.
-        self.desk.write(preferences.change, self.desk.owner, summary_hour=(time.localtime().tm_hour + 12) % 24)
         self.desk.connect()
         user.say(f"/start {self.desk.write(pairings.issue, self.desk.owner)}")
 

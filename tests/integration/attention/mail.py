@@ -1,15 +1,13 @@
 """Invented mail of the sorts that triage tells apart, and the owner's calendar."""
 
 from datetime import datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 from mailwright_core import clock
-
-BERLIN = ZoneInfo("Europe/Berlin")
+from tests.desk import ZONE
 
 
 def at(days, hour, minute=0):
-    return datetime.combine(clock.now().astimezone(BERLIN).date() + timedelta(days=days), time(hour, minute), BERLIN)
+    return datetime.combine(clock.now().astimezone(ZONE).date() + timedelta(days=days), time(hour, minute), ZONE)
 
 
 def bill(desk, days, name="Stadtwerke", subject="Your invoice"):

@@ -9,13 +9,14 @@ from mailwright_core import clock
 from mailwright_core.bus import deliveries, emit
 from mailwright_core.contracts import FormSubmitted
 from mailwright_core.store import chores, owners
-from tests.integration.attention.mail import BERLIN, at, bill, newsletter, urgent
+from tests.desk import ZONE
+from tests.integration.attention.mail import at, bill, newsletter, urgent
 from tests.letters import letter, read, text_of
 from tests.waiting import eventually
 
 
 def quiet_now(desk):
-    now = clock.now().astimezone(BERLIN)
+    now = clock.now().astimezone(ZONE)
     desk.prefer(quiet_hours=f"{now - timedelta(hours=1):%H:%M}-{now + timedelta(hours=2):%H:%M}")
 
 
@@ -102,7 +103,7 @@ def test_a_hundred_mails_after_a_holiday_become_one_summary(desk):
     desk.stop()
     before = len(desk.phone.user.messages)
     for number in range(100):
-        if number % 8:
+        if number % 8 != 3:  # The last is a bill, since newsletters alone would wait for the morning.
             newsletter(desk, f"Offer {number}", f"Shop{number % 9}")
         else:
             bill(desk, 5, f"Firm{number}")
@@ -112,7 +113,7 @@ def test_a_hundred_mails_after_a_holiday_become_one_summary(desk):
     (summary,) = desk.phone.user.messages[before:]
     assert "and 5 more" in summary.text
     desk.phone.tap(summary, "Open 1")
-    desk.phone.sees("Firm0 <", "Done")
+    desk.phone.sees("Firm3 <", "Done")
 
 
 def test_quiet_hours_hold_all_but_urgent_mail_which_makes_no_sound(desk, monkeypatch):

@@ -135,7 +135,7 @@ def test_without_enrich_the_card_still_comes_and_says_what_is_missing(new_desk):
     receive(desk, {"bill.docx": papers.docx(papers.INVOICES["en"])})
     eventually(lambda: desk.read(deliveries.unfinished, ["enrich.documents"]))
 
-    desk.write(deliveries.hasten, desk.owner, "notify.overdue")
+    desk.end_wait_for_draft()
 
     card = desk.phone.sees("The attachments have not been read yet.\nThe sender and the links have not been checked.")
     assert "Urgent" not in card.text
@@ -201,4 +201,4 @@ def test_a_model_explains_and_answers_a_letter_and_sees_a_picture_only_if_allowe
     assert len(pictures) == 2
     assert papers.IBAN not in repr(anthropic_api.requests)
     assert anthropic_api.refusals == []
-    eventually(lambda: desk.read(spending.today, desk.owner).calls == len(anthropic_api.requests))
+    eventually(lambda: desk.read(spending.total, desk.owner).calls == len(anthropic_api.requests))

@@ -14,6 +14,13 @@ from tests.integration.models.asking import ask, cause_of_failure, spent
 USED_UP = "today's budget of $0.01 is used up; MAILWRIGHT_DAILY_BUDGET raises it"
 
 
+@pytest.fixture(autouse=True)
+def one_day(monkeypatch):
+    """A budget begins anew at midnight, which must not fall into a test."""
+    now = clock.now()
+    monkeypatch.setattr(clock, "now", lambda: now)
+
+
 def reports(home, owner):
     with home.db.reading() as tx:
         return len(tx.execute(select(events).where(events.c.topic == "budget.reached", events.c.owner == owner)).all())

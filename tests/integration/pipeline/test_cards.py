@@ -58,6 +58,7 @@ def test_text_after_a_prompt_answers_it_even_without_the_reply_field(desk):
 def test_loose_text_changes_no_draft(desk):
     desk.receive()
     desk.card()
+    desk.drain()
     desk.phone.user.say("Sure, tomorrow")
     desk.phone.sees("How did you mean", "It is my reply")
     assert [draft.revision for draft in desk.drafts()] == [1]
@@ -189,6 +190,7 @@ def test_machines_and_the_owner_get_no_draft(desk):
 
 def test_important_mail_that_needs_no_reply_can_still_be_answered_from_its_card(desk):
     asked = desk.send_from_own_client("Is the room free on Monday?")
+    desk.settle()
     desk.receive("The room is free on Monday from nine until noon. The key is at the desk.", answering=asked)
     card = desk.phone.type("Wonderful.", to=desk.phone.sees("No draft for this one"))
     desk.phone.tap(card, "Send")
@@ -201,11 +203,12 @@ def test_urgent_mail_gets_a_plain_card_when_its_draft_is_late(new_desk):
     desk.connect()
     desk.start(without=["compose"])
     desk.pair()
+    desk.phone.sees("is indexed")
     desk.receive("Urgent: could you send me the floor plan today?")
     eventually(lambda: desk.read(deliveries.unfinished, ["compose.drafts"]))
     assert desk.phone.showing("floor plan") == []
 
-    desk.write(deliveries.hasten, desk.owner, "notify.overdue")
+    desk.end_wait_for_draft()
     assert "Urgent" in desk.phone.sees("The draft is late").text
 
 
@@ -260,6 +263,7 @@ def test_a_question_is_answered_then_served_from_the_cache_and_can_be_refreshed(
 
 def test_pending_posts_open_cards_anew_and_the_old_ones_lose_their_buttons(desk):
     old = desk.ready_card()
+    desk.drain()
     desk.phone.user.say("/pending")
     eventually(lambda: not old.buttons)
     new = desk.phone.sees("Here it is.", "Send")

@@ -136,7 +136,7 @@ def test_a_saved_reply_is_one_choice_in_the_menu(desk):
     opened = menu(desk, desk.card())
     desk.phone.tap(opened, "📝 later")
     assert text_of(sent(desk, desk.phone.sees("next week", "Send")).raw) == "I will answer next week.\nOlga"
-    assert opened.buttons == {}
+    eventually(lambda: not opened.buttons)
 
     desk.phone.user.say("/unsave later")
     desk.phone.sees("Removed “later”")
@@ -201,6 +201,7 @@ def test_warnings_and_buttons_are_in_the_owners_language(desk):
 
 def test_a_copy_flags_what_its_reader_never_saw(desk, anthropic_api):
     offer = desk.send_from_own_client("For you the rent is 950 euros.")
+    desk.settle()
     anthropic_api.write("Hello Anna,\n\nAs I wrote, the rent is 950 euros.\n\nOlga")
     desk.receive("Could you tell us the rent once more?", answering=offer, cc="bo@example.net")
     card = desk.phone.sees("As I wrote", "Send")

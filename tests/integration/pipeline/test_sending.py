@@ -83,16 +83,16 @@ def test_editing_an_uncertain_reply_warns_that_it_may_have_gone(desk):
 def test_a_worker_that_dies_inside_a_send_leaves_a_question(desk, monkeypatch):
     send = SmtpOutbox.send
 
-    async def send_and_die(*args):
-        await send(*args)
+    async def send_and_die(outbox, outgoing, ticket, seconds):
+        await send(outbox, outgoing, ticket, 60)
         raise asyncio.CancelledError
 
     monkeypatch.setattr(SmtpOutbox, "send", send_and_die)
-    monkeypatch.setattr(attempt, "SEND_SECONDS", 4)
+    monkeypatch.setattr(attempt, "SEND_SECONDS", 1)
     monkeypatch.setattr(attempt, "GRACE_SECONDS", 0)
     desk.phone.tap(desk.ready_card(), "Send")
     desk.phone.sees("may or may not", "Send again")
-    assert len(desk.smtp.received) == 1
+    assert len(eventually(lambda: desk.smtp.received)) == 1
 
 
 @pytest.mark.parametrize("step", ["MAIL", "DATA"])

@@ -144,7 +144,7 @@ def test_a_lists_copy_of_an_answered_mail_gets_no_second_card(desk):
     desk.phone.tap(desk.phone.type("Here it is.", to=desk.card()), "Send")
     desk.mailbox.deliver(direct.replace(b"Subject: Plan", b"Subject: [team] Plan") + b"\r\n-- \r\nThe team list\r\n")
     desk.settle()
-    assert ([one.standing for one in desk.stored()][:2], len(desk.drafts())) == (["live", "history"], 2)
+    assert ([one.standing for one in desk.stored() if not one.own], len(desk.drafts())) == (["live", "history"], 2)
 
 
 def test_an_answer_with_an_excluded_person_in_cc_withdraws_the_card_and_leaves_no_words(desk):

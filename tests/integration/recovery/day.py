@@ -1,10 +1,9 @@
 """An invented day that uses as much of the product as it can, to leave a full database and a varied log."""
 
 from mailwright.ingest import removal
-from mailwright_core import clock
 from mailwright_core.store import chores, preferences, tones
 from tests import papers
-from tests.integration.attention.mail import BERLIN, bill, newsletter
+from tests.integration.attention.mail import bill, newsletter
 from tests.integration.forms.applicant import GERMAN as PROFILE
 from tests.integration.forms.applicant import Applicant
 from tests.integration.forms.sites import AMT, THANKS, field, form, german
@@ -27,9 +26,7 @@ class Day:
         desk.send_from_own_client("Hello Anna,\n\nthe keys are at the desk.\n\nOlga", subject="Keys")
         desk.write(tones.put, desk.owner, "example.com", "formal")
         desk.write(removal.exclude, desk.owner, "doctor@example.com")
-        far_off = (clock.now().astimezone(BERLIN).hour + 12) % 24  # No summary falls due in the middle of a test.
-        chosen = {"time_zone": BERLIN, "summary_hour": far_off, "attachments": "always", "research": True}
-        desk.write(preferences.change, desk.owner, **chosen)
+        desk.write(preferences.change, desk.owner, attachments="always", research=True)
         desk.connect()
         desk.start()
         desk.pair()
@@ -75,6 +72,7 @@ class Day:
             "plan.txt", b"two rooms", "text/plain", reply_to=desk.phone.sees("folgt morgen", "Send")
         )
         card = desk.phone.sees("📎 plan.txt", "Send")
+        desk.drain()
         desk.phone.user.say("/pending")
         eventually(lambda: not card.buttons)
 

@@ -150,6 +150,7 @@ def test_a_tap_that_comes_before_the_mailbox_is_read_finds_the_copy_in_sent(desk
     desk.phone.user.say("Lunch", reply_to=desk.phone.sees("subject"))
     prompt = eventually(lambda: [one for one in desk.phone.user.messages if one.force_reply][1:])[0]
     card = desk.phone.type("At noon?", to=prompt)
+    desk.drain()
     mailwright("backup", tmp_path / "backup")
     send(desk, card)
     filed(desk, 1)

@@ -26,6 +26,7 @@ T = TypeVar("T")
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _NOTHING_TO_EDIT = ("message is not modified", "message to edit not found", "message can't be edited")
 _FILE_SECONDS = 120
+_ACKNOWLEDGE_SECONDS = 2
 _LONGEST_WAIT = 60
 _TRIES = 4
 
@@ -131,7 +132,7 @@ class Bot:
     async def acknowledge(self, press: str, text: str) -> None:
         """A courtesy: what the press did is committed, and the next press must not wait long for this."""
         with suppress(TelegramError, TimeoutError):
-            async with asyncio.timeout(2):
+            async with asyncio.timeout(_ACKNOWLEDGE_SECONDS):
                 await self._api.answer_callback_query(press, text[:190] or None)
 
     async def close(self) -> None:
