@@ -91,6 +91,14 @@ def test_a_signature_that_is_set_ends_the_draft(mailwright, tmp_path):
     assert mailwright.json("draft", tmp_path / "new.eml")[0]["body"].endswith("\nOlga Lind\nLind & Co")
 
 
+def test_preferences_are_kept_and_a_wrong_one_sets_none(mailwright):
+    shown = mailwright("prefer", "mode=Focus", "quiet-hours=22-7", "time_zone=Vienna").stdout
+    assert "quiet_hours     22:00-07:00\n" in shown
+    assert "an hour from 0 to 23" in mailwright("prefer", "mode=minimal", "summary_hour=25", status=1).stderr
+    [kept] = mailwright.json("prefer")
+    assert (kept["mode"], kept["time_zone"], kept["summary_hour"]) == ("focus", "Europe/Vienna", "8")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -2,8 +2,9 @@ import json
 from datetime import timedelta
 
 from mailwright.ingest import removal
+from mailwright.triage import upkeep
 from mailwright_core import clock
-from mailwright_core.store import audit, corrections, lessons, owners, preferences, rules, senders, signals
+from mailwright_core.store import audit, corrections, items, lessons, owners, preferences, rules, senders, signals
 from tests.integration.attention.mail import at, bill, newsletter
 from tests.waiting import eventually
 
@@ -163,6 +164,42 @@ def test_mail_moved_to_spam_lowers_its_sender_but_not_their_deadline(desk):
     assert desk.verdict("Your invoice").priority == "P2"
 
 
+def test_a_card_says_what_the_owner_usually_does_once_they_have_done_it_three_times(desk):
+    said = []
+    for subject in ("Gas", "Water", "Power", "Heating"):
+        bill(desk, 9, subject=subject)
+        card = desk.phone.sees(subject, "Done")
+        said.append("you usually tap Done" in card.text)
+        desk.phone.tap(card, "Done")
+    assert said == [False, False, False, True]
+
+
+def test_a_card_left_for_a_day_counts_once_and_after_a_week_only_what_wants_something_stays(desk, monkeypatch):
+    def left():
+        return sorted(one.sender for one in desk.read(signals.every, desk.owner) if one.kind == "left")
+
+    def still_open():
+        return [item.sender for item in desk.read(items.in_states, desk.owner, items.OPEN)]
+
+    asked = desk.send_from_own_client("Let me know about the room.")
+    desk.settle()
+    desk.receive("The room is free, and the key is at the desk.", answering=asked)
+    bill(desk, 30)
+    newsletter(desk)
+    desk.settle()
+    desk.write(upkeep.let_lapse, desk.owner)
+    assert left() == []
+
+    desk.travel(monkeypatch, clock.now() + timedelta(hours=25))
+    assert eventually(left) == ["anna@example.net", "no-reply@stadtwerke.example"]
+    desk.drain()
+    assert len(still_open()) == 3
+
+    desk.travel(monkeypatch, clock.now() + timedelta(days=7, hours=1))
+    eventually(lambda: still_open() == ["no-reply@stadtwerke.example"])
+    assert desk.read(senders.get, desk.owner, "no-reply@stadtwerke.example").counts == {"left": 1}
+
+
 def test_stats_audit_and_retention(desk, monkeypatch):
     desk.phone.tap(desk.ready_card(subject="Plan"), "Send")
     desk.phone.sees("✅ Sent")
@@ -193,8 +230,10 @@ def test_pairing_asks_five_things_in_the_language_chosen(desk):
     phone = desk.phone
     phone.tap(phone.sees("Which language", "Deutsch"), "Deutsch")
     phone.sees("Welcher Name")
+    desk.drain()  # Loose text answers a question only once that is recorded.
     phone.user.say("Olga Lindqvist")
     phone.sees("Zeitzone bist du")
+    desk.drain()
     say(desk, "Atlantis", "nicht verstanden")
     phone.user.say("Wien")
     phone.tap(phone.sees("Wie viel von mir", "Fokus"), "Fokus")

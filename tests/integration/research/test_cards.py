@@ -1,10 +1,12 @@
 """From a mail to what its card and the Links button show."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
 from mailwright.cli import researching
+from mailwright_core import clock
 from mailwright_core.bus import emit
 from mailwright_core.contracts import LinkRequested, MailEnriched
 from mailwright_core.documents.document import Document
@@ -73,7 +75,7 @@ def test_the_card_does_not_wait_and_then_tells_what_was_found(desk, tavily_api, 
         "What is “Form W-9”, what is it for, and what does it require?",
         "Which organisation is behind the domain nordlicht.de?",
     ]
-    assert desk.read(spending.today, desk.owner).dollars == tavily_api.credits * 0.008 == 0.016
+    assert desk.read(spending.total, desk.owner).dollars == tavily_api.credits * 0.008 == 0.016
 
     again(desk, desk.stored()[0])
     desk.receive(f"Could you also send Form W-9 to my colleague?{SIGNED}", sender=NORDLICHT)
@@ -106,7 +108,7 @@ def test_the_card_says_what_was_skipped_and_why(desk, tavily_api):
     tavily_api.fail(432, times=1)
     started(desk).receive(f"Could you call me?{SIGNED}", sender=NORDLICHT)
     desk.phone.sees("Not looked up: nordlicht.de. Your credits at Tavily are used up.", "Reject")
-    assert desk.read(spending.today, desk.owner).dollars == 0
+    assert desk.read(spending.total, desk.owner).dollars == 0
 
     again(desk, desk.stored()[0])
     desk.phone.sees("No warning sign", "Reject")
@@ -126,6 +128,17 @@ def test_a_form_in_an_attachment_that_is_read_later_is_looked_up_then(desk, tavi
 
     desk.phone.sees("Checked: nordlicht.de, “Form W-9”", "Reject")
     assert tavily_api.credits == 2
+
+
+def test_mail_that_was_passed_over_is_looked_up_when_its_attachment_raises_its_priority(desk, tavily_api):
+    started(desk).receive(f"Here is our invoice.{SIGNED}", sender=NORDLICHT, subject="Shelves")
+    desk.settle()
+    assert (desk.verdict("Shelves").priority, tavily_api.requests) == ("P3", [])
+
+    due = {"due_date": f"{clock.now() + timedelta(days=9):%Y-%m-%d}"}
+    desk.write(documents.put, *desk.stored(), [Document(filename="bill.pdf", text="Oak", kind="invoice", fields=due)])
+
+    assert "P2 Important" in desk.phone.sees("Checked: nordlicht.de", "Done").text
 
 
 async def test_links_are_listed_and_one_is_read_only_at_a_tap(internet, new_desk, monkeypatch):
