@@ -112,11 +112,6 @@ class Index:
         """Changes whenever the index is cleared or made anew."""
         return self._stamp()["identity"]
 
-    def optimize(self) -> None:
-        """Make searches faster. They may stall meanwhile, so call this when idle."""
-        self._stamp()
-        self._store.optimize()
-
     def check(self) -> None:
         """Raise what would keep the index from working. A missing model does not."""
         self._check_stamp()

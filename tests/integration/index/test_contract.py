@@ -113,10 +113,17 @@ def test_adding_keywords_again_keeps_the_vectors_and_adds_nothing(index):
     before = index.search("ada", "broken heater", 3)
 
     index.add_keywords(MAILBOX)
-    index.optimize()
 
     assert index.search("ada", "broken heater", 3) == before
     assert index.count("ada") == len(MAILBOX)
+
+
+def test_a_changed_mail_replaces_its_words(index):
+    index.add_keywords([mail("bill", "See the attachment.", subject="Rent")])
+
+    index.add_keywords([mail("bill", "See the attachment.", subject="Water")])
+
+    assert (found(index, "rent"), found(index, "water")) == ([], ["bill"])
 
 
 def test_removed_mail_is_found_neither_way(index):
@@ -132,6 +139,7 @@ def test_mail_that_is_left_out_takes_no_place(index):
     index.add_vectors(MAILBOX)
 
     assert found(index, "RE-2024-0815", limit=1, without={"bill"}) == ["other bill"]
+    assert "heating" not in found(index, "broken heater", without={"heating"})
 
 
 def test_a_search_can_be_kept_to_some_mail(index):

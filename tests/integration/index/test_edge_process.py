@@ -127,15 +127,18 @@ def test_a_child_whose_socket_was_deleted_makes_way(client, starter, folder):
     assert index.identity() == identity
 
 
-def test_optimising_ends_the_child_and_loses_nothing(client, folder):
+def test_a_full_segment_is_sealed_unasked_and_a_kill_loses_no_later_change(client, folder):
     index = client()
-    index.add_keywords([mail(str(number), f"invoice {number}") for number in range(2000)])
-    index.remove("ada", [str(number) for number in range(1000)])
+    index.add_keywords([mail("kept", "rent"), mail("changed", "rent"), mail("gone", "rent")])
+    wordy = {"owner": "bob", "terms": list(range(5000)), "weights": [1] * 5000, "date": 0, "outline": ""}
+    index._store.put_keywords([wordy | {"message": str(number)} for number in range(300)])
+    assert len(list(folder.glob("shards-*/keywords/segments/*/*/inverted_index.dat"))) == 1
 
-    index.optimize()
-    wait_until_no_child(folder)
+    index.add_keywords([mail("changed", "water")])
+    index.remove("ada", ["gone"])
+    os.kill(index._store._child.pid, signal.SIGKILL)
 
-    assert (index.count("ada"), found(index, "invoice 1500")[0]) == (1000, "1500")
+    assert (found(index, "rent"), found(index, "water"), index.count("bob")) == (["kept"], ["changed"], 300)
 
 
 @pytest.mark.parametrize("damaged", ["stamp.json", "shards-*/keywords/**/*.json"])

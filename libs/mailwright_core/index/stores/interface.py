@@ -89,6 +89,4 @@ class Store(Protocol):
     def keywords_of(self, owner: str, messages: list[str], terms: list[int]) -> list[Keywords]:
         """Those of the messages that are stored, cut down to these terms."""
 
-    def optimize(self) -> None: ...
-
     def close(self) -> None: ...

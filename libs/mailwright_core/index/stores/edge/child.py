@@ -31,7 +31,7 @@ def serve(folder: Path) -> None:
         listener.listen(socket.SOMAXCONN)
         bound = _socket_inode()
         # Without its socket nobody can reach this process, so it makes way for another.
-        while not shards.bloated and _socket_inode() == bound:
+        while _socket_inode() == bound:
             ready, _, _ = select.select([sys.stdin, listener], [], [], _WATCH_SECONDS)
             if sys.stdin in ready:
                 break

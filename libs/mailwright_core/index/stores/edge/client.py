@@ -16,7 +16,6 @@ from mailwright_core.index.errors import IndexUnavailable
 from mailwright_core.index.stores.edge.wire import connect, receive, send
 
 _ANSWER_SECONDS = 300
-_OPTIMIZE_SECONDS = 3600
 _STOP_SECONDS = 10
 _PAUSE_SECONDS = 0.02
 _MOST_STARTS = 3
@@ -39,7 +38,7 @@ class EdgeClient:
 
     def _call(self, call: str, *arguments: object) -> Any:
         try:
-            answer = self._ask({"call": call, "arguments": arguments}, call == "optimize")
+            answer = self._ask({"call": call, "arguments": arguments})
         except TimeoutError as error:
             raise IndexUnavailable(f"The index in {self._folder} is busy and did not answer. Try again.") from error
         except OSError as error:
@@ -50,13 +49,13 @@ class EdgeClient:
             raise self._failed(answer["error"])
         return answer["result"]
 
-    def _ask(self, request: object, slow: bool) -> Any:
+    def _ask(self, request: object) -> Any:
         """Every call may be repeated, so one that a dying child cut off is put to its successor."""
         deadline, starts = time.monotonic() + _ANSWER_SECONDS, 0
         while starts <= _MOST_STARTS:
             try:
                 with socket.socket(socket.AF_UNIX) as connection:
-                    connection.settimeout(_OPTIMIZE_SECONDS if slow else _ANSWER_SECONDS)
+                    connection.settimeout(_ANSWER_SECONDS)
                     connect(connection, self._folder)
                     send(connection, request)
                     return receive(connection)

@@ -1,6 +1,8 @@
 """The store itself, as the child process runs it."""
 
+import hashlib
 import json
+import marshal
 import os
 import shutil
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any, cast
 import qdrant_edge as edge
 from qdrant_edge import UpdateOperation as Update
 
+from mailwright_core.index.stores.edge import segments
 from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors, Within
 from mailwright_core.index.stores.points import (
     keywords_from,
@@ -27,8 +30,6 @@ class Shards:
     """Opens nothing before it is needed, so that even a damaged index can be reset."""
 
     def __init__(self, folder: Path) -> None:
-        self.bloated = False
-        """Optimising leaves the process with several times the memory that it needs; only exiting returns it."""
         self._folder = folder
         self._loaded: dict[str, edge.EdgeShard] = {}
         # Counting walks the mailbox, and every search asks.
@@ -50,25 +51,29 @@ class Shards:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(self._folder / _STAMP)
-        words = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)
-        self._create("keywords", edge.EdgeConfig(sparse_vectors={"keywords": words}), indexed=["owner"])
+        self._create("keywords", segments.of_keywords(), indexed=["owner"])
 
     def put_keywords(self, messages: list[Keywords]) -> None:
+        """Every message comes again with its vectors. Writing it again would leave a hole in a sealed segment."""
+        by_point = {point_id(each["owner"], each["message"]): each for each in messages}
+        stored = self._shard("keywords").retrieve(list(by_point), with_payload=["digest"], with_vector=False)
+        digests = {(point.payload or {}).get("digest") for point in stored}
         points = [
             edge.Point(
-                point_id(each["owner"], each["message"]),
+                point,
                 {"keywords": edge.SparseVector(each["terms"], each["weights"])},
-                keywords_payload(each),
+                keywords_payload(each) | {"digest": digest},
             )
-            for each in messages
+            for point, each in by_point.items()
+            if (digest := _digest(each)) not in digests
         ]
-        self._write("keywords", Update.upsert_points(points))
+        if points:
+            self._write("keywords", Update.upsert_points(points))
 
     def put_vectors(self, messages: list[Vectors]) -> None:
         if not self._exists("vectors"):
             size = len(messages[0]["vectors"][0])
-            dense = edge.EdgeVectorParams(size, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Float16)
-            self._create("vectors", edge.EdgeConfig(vectors={"vectors": dense}), indexed=["owner", "message"])
+            self._create("vectors", segments.of_vectors(size), indexed=["owner", "message"])
         points = [
             edge.Point(point, {"vectors": vector}, payload) for point, vector, payload in passage_points(messages)
         ]
@@ -99,19 +104,27 @@ class Shards:
         return len(cast(Any, points[0].vector)["vectors"]) if points else None
 
     def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
-        return [rarity_of(term, self._match(owner, [term], [1.0], limit=1, with_vector=True)) for term in terms]
+        # A term is its owner's own, so a filter would only slow this down.
+        requests = [edge.QueryRequest(1, query=_words([term], [1.0]), with_vector=True) for term in terms]
+        answers = self._shard("keywords").query_batch(edge.QueryBatchRequest(requests))
+        return [rarity_of(term, best) for term, best in zip(terms, answers, strict=True)]
 
     def by_keywords(self, owner: str, terms: list[int], weights: list[float], limit: int, within: Within) -> list[str]:
         without, among = within["without"], within["among"]
-        found = self._match(owner, terms, weights, limit + len(without), among, with_payload=["message"])
-        return messages_of(found, without)[:limit]
+        # By their points, since only the vectors have an index of messages.
+        chosen = [edge.HasIdCondition({point_id(owner, message) for message in among})] if among else []
+        mailbox = edge.Filter([_owned(owner), *chosen])
+        query = _words(terms, weights)
+        request = edge.QueryRequest(limit + len(without), query=query, filter=mailbox, with_payload=["message"])
+        return messages_of(self._shard("keywords").query(request), without)[:limit]
 
     def by_vector(self, owner: str, vector: list[float], limit: int, within: Within) -> list[Neighbour]:
         without, among = within["without"], within["among"]
-        wanted = edge.Filter(
-            [_owned(owner), _among(among)] if among else [_owned(owner)], must_not=[_among(without)] if without else []
-        )
-        return self._nearest(vector, limit, wanted)
+        # By their points, since Qdrant would look up the message of every passage in the mailbox.
+        unwanted = {point_id(owner, message, passage) for message in without for passage in range(MOST_VECTORS)}
+        chosen = [_owned(owner), _among(among)] if among else [_owned(owner)]
+        others = [edge.HasIdCondition({*unwanted})] if unwanted else []
+        return self._nearest(vector, limit, edge.Filter([*chosen], must_not=[*others]))
 
     def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
         return self._nearest(vector, MOST_VECTORS * len(messages), edge.Filter([_owned(owner), _among(messages)]))
@@ -120,41 +133,22 @@ class Shards:
         ids: list[edge.PointId] = [point_id(owner, message) for message in messages]
         return keywords_from(self._shard("keywords").retrieve(ids, with_payload=True, with_vector=True), terms)
 
-    def optimize(self) -> None:
-        for name in filter(self._exists, ("keywords", "vectors")):
-            self.bloated |= self._shard(name).optimize()
-
     def close(self) -> None:
         self._counts.clear()
         while self._loaded:
             self._loaded.popitem()[1].close()
 
-    def _match(
-        self,
-        owner: str,
-        terms: list[int],
-        weights: list[float],
-        limit: int,
-        among: list[str] | None = None,
-        **parts: Any,
-    ) -> list[edge.ScoredPoint]:
-        # By their points, since only the vectors have an index of messages.
-        chosen = [edge.HasIdCondition({point_id(owner, message) for message in among})] if among else []
-        mailbox = edge.Filter([_owned(owner), *chosen])
-        query = edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
-        return self._shard("keywords").query(edge.QueryRequest(limit, query=query, filter=mailbox, **parts))
-
     def _nearest(self, vector: list[float], limit: int, within: edge.Filter) -> list[Neighbour]:
         if not self._exists("vectors"):
             return []
         query = edge.Query.Nearest(vector, using="vectors")
-        found = self._shard("vectors").query(edge.QueryRequest(limit, query=query, filter=within, with_payload=True))
-        return neighbours_from(found)
+        request = edge.QueryRequest(limit, query=query, filter=within, with_payload=True)
+        return neighbours_from(self._shard("vectors").query(request))
 
     def _write(self, name: str, update: Update) -> None:
-        self._counts.clear()
-        self._shard(name).update(update)
-        self._shard(name).flush()
+        if name == "keywords":
+            self._counts.clear()
+        segments.write(self._shard(name), self._path(name), update)
 
     def _exists(self, name: str) -> bool:
         return name in self._loaded or self._path(name).exists()
@@ -183,6 +177,14 @@ class Shards:
     def _stamp(self) -> Stamp:
         stamp: Stamp = json.loads((self._folder / _STAMP).read_bytes())
         return stamp
+
+
+def _digest(message: Keywords) -> str:
+    return hashlib.blake2b(marshal.dumps(message, 2), digest_size=12).hexdigest()
+
+
+def _words(terms: list[int], weights: list[float]) -> edge.Query:
+    return edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
 
 
 def _owned(owner: str) -> edge.FieldCondition:

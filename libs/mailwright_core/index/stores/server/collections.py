@@ -109,9 +109,6 @@ class Collections:
         points = self._client.retrieve(_KEYWORDS, [point_id(owner, each) for each in messages], with_vectors=True)
         return keywords_from(points, terms)
 
-    def optimize(self) -> None:
-        """A server does this by itself."""
-
     def close(self) -> None:
         self._client.close()
 

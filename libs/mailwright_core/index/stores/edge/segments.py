@@ -1,0 +1,51 @@
+"""How a shard is laid out and written, so that no write holds up a search for long.
+
+Qdrant Edge answers nothing while it optimises, and left to itself it does a whole mailbox in one go. Here a segment is
+sealed as soon as it is full, and never merged with another full one, so a step takes as long in any mailbox.
+"""
+
+import os
+from pathlib import Path
+
+import qdrant_edge as edge
+
+# The keywords of about 6,000 mails. Smaller segments are sealed sooner, but every query visits each of them.
+_SEGMENT_KB = 8000
+_STEPS = edge.EdgeOptimizersConfig(indexing_threshold=_SEGMENT_KB, max_segment_size=_SEGMENT_KB * 3 // 2)
+# In so small a segment, reading every vector is as quick as walking a graph, which takes seconds to build.
+_NO_GRAPH = edge.HnswIndexConfig(m=0, payload_m=0, ef_construct=100, full_scan_threshold=_SEGMENT_KB)
+
+
+def of_keywords() -> edge.EdgeConfig:
+    words = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)
+    return edge.EdgeConfig(sparse_vectors={"keywords": words}, optimizers=_STEPS)
+
+
+def of_vectors(dimension: int) -> edge.EdgeConfig:
+    # A byte a dimension moves a cosine by about 0.001 at most.
+    dense = edge.EdgeVectorParams(dimension, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Turbo8)
+    return edge.EdgeConfig(vectors={"vectors": dense}, hnsw_config=_NO_GRAPH, optimizers=_STEPS)
+
+
+def write(shard: edge.EdgeShard, folder: Path, update: edge.UpdateOperation) -> None:
+    """A flush syncs a dozen files of every segment, changed or not. The log is enough, since loading replays it."""
+    shard.update(update)
+    # Edge renames the log's files as they fill, in the background.
+    while not _synced(folder / "wal"):
+        pass
+    # This does nothing until a segment is full, or a fifth of one is deleted.
+    if shard.optimize():
+        shard.flush()
+
+
+def _synced(log: Path) -> bool:
+    for path in [*log.iterdir(), log]:
+        try:
+            descriptor = os.open(path, os.O_RDONLY)
+        except FileNotFoundError:
+            return False
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    return True
