@@ -8,9 +8,11 @@ from mailwright_core.mail.words import any_of
 _LONGEST = 600
 _LINK = re.compile(r"(?:https?://|www\.|mailto:)\S*[^\s?.,]")
 _QUESTION = re.compile(r"""[?？](?:[\s!)]|$)|¿""")
-_COURTESY = re.compile(rf"\b{any_of('asks.courtesy')}")
+# No phrase begins with a space, and saying so spares the long lists half of their trials.
+_START = r"\b(?!\s)"
+_COURTESY = re.compile(rf"{_START}{any_of('asks.courtesy')}")
 _SMALL_TALK = re.compile(rf"(?:^|[,:-] ){any_of('asks.small_talk')}[ ?!.]*+$")
-_REQUEST = re.compile(rf"\b{any_of('asks.request')}\b")
+_REQUEST = re.compile(rf"{_START}{any_of('asks.request')}\b")
 _OPENING = re.compile(
     rf"(?:^\W*+|[,;:(–—] ?|--? |--|\.\. ?)(?:{any_of('asks.filler')},? ){{0,3}}{any_of('asks.opening')}(?![\w'-])"
 )

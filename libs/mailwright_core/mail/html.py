@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -39,8 +40,7 @@ class Rendered:
     anchors: list[Anchor]
 
 
-@dataclass(frozen=True)
-class _Context:
+class _Context(NamedTuple):
     look: Look
     quote_depth: int = 0
     preformatted: bool = False
@@ -116,7 +116,7 @@ def render(html: str) -> Rendered:
             inner = _inside(node, style, context) if style or tag in ("blockquote", "pre") else context
             if tag == "a" and (href := node.attributes.get("href")):
                 anchors.append(Anchor(href))
-                inner = replace(inner, anchor=anchors[-1])
+                inner = inner._replace(anchor=anchors[-1])
             elif tag == "img" and inner.anchor and inner.look.visible:
                 inner.anchor.pieces.append(node.attributes.get("alt") or "")
             stack += [(child, inner) for child in node.iter(include_text=True)][::-1]
@@ -136,7 +136,7 @@ def _write_text(page: _Page, text: str, context: _Context) -> None:
                 page.end_line(even_if_empty=True)
             page.write(line.replace(" ", "\xa0"), context.quote_depth)
     else:
-        page.write(_SPACES.sub(" ", text), context.quote_depth)
+        page.write(text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text), context.quote_depth)
 
 
 def _newlines_around(paragraph: LexborNode) -> int:

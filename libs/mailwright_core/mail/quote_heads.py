@@ -36,7 +36,7 @@ class Head:
 
 def head_at(lines: list[str], quoted: list[bool], at: int) -> Head | None:
     """The head that begins at a line, if one does."""
-    if not (first := _plain(lines[at])):
+    if not lines[at] or not (first := _plain(lines[at])):
         return None
     if banner := _BANNER.fullmatch(first):
         if banner["forward"] and (first[-1] == ":" or not first[0].isalpha()):

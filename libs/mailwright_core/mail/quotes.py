@@ -61,6 +61,8 @@ def _forward(lines: list[str], at: int, head: Head, beyond: str) -> str:
 def _quoted_lines(lines: list[str]) -> list[bool]:
     quoted = [bool(_MARKED.match(line)) for line in lines]
     for at, line in enumerate(lines):
+        if not line or (quoted[at] and not line.startswith(">From ")):
+            continue
         before, after = at > 0 and quoted[at - 1], at + 1 < len(lines) and quoted[at + 1]
         if line.startswith(">From ") and not before and not after:  # escaped for an mbox on the way
             lines[at], quoted[at] = line[1:], False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mailwright_core.privacy.words import END, any_of, word
+from mailwright_core.privacy.words import END, any_of, hints_at, word
 
 _DIGITS = r"(?:[A-Z]{1,2}-)?(?:\d{3}[ -]\d{3}|\d{4}[ -]\d{4}|\d(?: \d){3,7}|\d{4,10})"
 _MIXED = r"(?=[A-Z-]{0,9}\d)(?=[\d-]{0,9}[A-Z])(?:[A-Z\d]{3,5}(?:-[A-Z\d]{3,5}){1,3}|[A-Z\d]{5,10})"
@@ -37,7 +37,8 @@ _OPENING = 400
 
 
 def find(text: str) -> Iterator[tuple[int, int]]:
-    yield from (match.span(1) for match in _CARD_CHECK.finditer(text))
+    if hints_at("card_check", text.lower()):
+        yield from (match.span(1) for match in _CARD_CHECK.finditer(text))
     last: re.Match[str] | None = None
     for code in _CODE.finditer(text):
         before, after = text[max(0, code.start() - _REACH) : code.start()], text[code.end() : code.end() + _REACH]

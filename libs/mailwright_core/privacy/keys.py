@@ -16,18 +16,16 @@ _VENDOR_KEYS = (
     r"\d{8,10}:AA[\w-]{33}",  # a Telegram bot
     r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",  # RFC 7519
 )
-_BY_ITSELF = (
-    rf"(?<![\w-])({'|'.join(_VENDOR_KEYS)})"
+_VENDOR_KEY = re.compile(rf"(?<![\w-])({'|'.join(_VENDOR_KEYS)})")
+_SHORTEST_VENDOR_KEY = 15
+_ANNOUNCEMENTS = ("Bearer ", "Authorization: ", "-----BEGIN ")
+_KEY = re.compile(
+    rf"{_VENDOR_KEY.pattern}"
     r"|\b(?:Bearer|Authorization: (?:Basic|Token)) ((?=[a-z]{0,30}[A-Z\d])[\w.~+/=-]{16,})"
     r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----\s*+((?:[\w+/=:,.\s>]|-(?!-))*[\w+/=])"
-)
-_LABELLED = (
-    rf"{word('secrets.key')}[\"']?(?: \w{{1,8}})?\s{{0,3}}[:=]?\s{{0,3}}[\"'`]?"
+    rf"|{word('secrets.key')}[\"']?(?: \w{{1,8}})?\s{{0,3}}[:=]?\s{{0,3}}[\"'`]?"
     r"((?=[A-Za-z_+/-]{0,40}\d)[A-Za-z\d_+/-]{16,}+={0,2})(?![(\[]|\.\w)"
 )
-# Few places pass the test in front, which spares the others the long list.
-_KEY = re.compile(rf"(?<!\w(?!-))(?=\S{{6}})(?:{_BY_ITSELF})")
-_KEY_OR_LABELLED = re.compile(f"{_BY_ITSELF}|{_LABELLED}")
 
 _LINK = re.compile(r"://(?<=\w://)[^\s<>\"]++")
 _USER_PASSWORD = re.compile(r"://[^/:@]*+:(?![$<{%*])([^/]+)@")
@@ -49,8 +47,13 @@ _SHORTEST_TOKEN = 10
 
 
 def by_shape(text: str) -> Iterator[tuple[int, int]]:
-    pattern = _KEY_OR_LABELLED if hints_at("key", text.lower()) else _KEY
-    return (match.span(match.lastindex or 0) for match in pattern.finditer(text))
+    return (match.span(match.lastindex or 0) for match in _KEY.finditer(text if _may_hold_a_key(text) else ""))
+
+
+def _may_hold_a_key(text: str) -> bool:
+    if hints_at("key", text.lower()) or any(words in text for words in _ANNOUNCEMENTS):
+        return True
+    return bool(_VENDOR_KEY.search(" ".join([one for one in text.split() if len(one) >= _SHORTEST_VENDOR_KEY])))
 
 
 def in_links(text: str) -> Iterator[tuple[int, int]]:
