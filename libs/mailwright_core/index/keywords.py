@@ -32,11 +32,12 @@ def of_document(document: Document) -> Keywords:
         found += in_passage
     counts = Counter(chain([mailbox_term(owner)], *found))
     damping = _K1 * (1 - _B + _B * len(found) / _USUAL_WORDS)
+    weights = {count: round(count * (_K1 + 1) / (count + damping), 4) for count in set(counts.values())}
     return Keywords(
         owner=owner,
         message=document.message,
         terms=list(counts),
-        weights=[round(count * (_K1 + 1) / (count + damping), 4) for count in counts.values()],
+        weights=[weights[count] for count in counts.values()],
         date=document.date.timestamp(),
         outline=pack(passages),
     )

@@ -86,7 +86,7 @@ def decode_words(value: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(clean(text).split())
+    return " ".join((text if text.isascii() and text.isprintable() else clean(text)).split())
 
 
 def _word_bytes(encoding: str, data: bytes) -> bytes:

@@ -64,10 +64,8 @@ class _Page:
             self._pieces.append(text)
             self._quote_depth = quote_depth
 
-    def end_line(self, *, even_if_empty: bool = False) -> None:
-        if not self._pieces and not even_if_empty:
-            return
-        line = "".join(self._pieces).replace("\xa0", " ").rstrip(" \u200c")
+    def end_line(self) -> None:
+        line = "".join(self._pieces).replace("\xa0", " ").rstrip(" \u200c") if self._pieces else ""
         if line:
             self._lines.append("> " * min(self._quote_depth, _DEEPEST_QUOTE_MARK) + line)
             self._blank = False
@@ -77,11 +75,14 @@ class _Page:
         self._pieces = []
 
     def separate(self, newlines: int) -> None:
-        for nth in range(newlines):
-            self.end_line(even_if_empty=nth > 0)
+        """Ends the line; with two, the paragraph."""
+        if self._pieces:
+            self.end_line()
+        if newlines > 1:
+            self.end_line()
 
     def text(self) -> str:
-        self.end_line()
+        self.separate(1)
         return "\n".join(self._lines).rstrip()
 
 
@@ -103,10 +104,10 @@ def render(html: str) -> Rendered:
             _write_text(page, node.text_content or "", context)
         elif tag in _NEVER_SHOWN:
             continue
-        elif hides_everything(style := styles.of(node)):
+        elif (style := styles.of(node)) and hides_everything(style):
             page.hides_text = True
         elif tag == "br":
-            page.end_line(even_if_empty=True)
+            page.end_line()
         else:
             if newlines := _newlines_around(node) if tag in _PARAGRAPHS else int(tag in _BLOCKS):
                 page.separate(newlines)
@@ -119,7 +120,10 @@ def render(html: str) -> Rendered:
                 inner = inner._replace(anchor=anchors[-1])
             elif tag == "img" and inner.anchor and inner.look.visible:
                 inner.anchor.pieces.append(node.attributes.get("alt") or "")
-            stack += [(child, inner) for child in node.iter(include_text=True)][::-1]
+            child = node.last_child
+            while child is not None:
+                stack.append((child, inner))
+                child = child.prev
     seen = [anchor for anchor in anchors if not all(map(str.isspace, anchor.pieces))]
     return Rendered(page.text(), page.hides_text, seen)
 
@@ -133,7 +137,7 @@ def _write_text(page: _Page, text: str, context: _Context) -> None:
     elif context.preformatted:
         for number, line in enumerate(text.split("\n")):
             if number:
-                page.end_line(even_if_empty=True)
+                page.end_line()
             page.write(line.replace(" ", "\xa0"), context.quote_depth)
     else:
         page.write(text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text), context.quote_depth)

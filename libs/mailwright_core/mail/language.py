@@ -23,7 +23,8 @@ _UNSURE = 0.3
 
 def detect(text: str) -> tuple[str | None, float]:
     """An ISO 639 code and a confidence from 0 to 1; None for a text with no words."""
-    sample = _main_script([word for word in text[: 4 * _SAMPLE].split() if not _NOT_A_WORD.search(word)])
+    words = text[: 4 * _SAMPLE].split()
+    sample = _main_script([word for word in words if word.isalpha() or not _NOT_A_WORD.search(word)])
     letters = sum(map(str.isalpha, sample))
     if not letters:
         return None, 0.0

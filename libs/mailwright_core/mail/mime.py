@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from email.message import Message
 from email.policy import Compat32
 from functools import cached_property
+from typing import Any
 
 from mailwright_core.mail.charsets import decode
 from mailwright_core.mail.headers import decode_words, from_8bit
@@ -41,15 +42,20 @@ class Part:
 
     def parameter(self, name: str, of: str = "Content-Type") -> str:
         """Empty when it is missing."""
-        if name not in self.header.get(of, "").lower():
-            return ""
-        try:
-            value = self.header.get_param(name, "", of)
-        except (TypeError, ValueError):  # continuations that are numbered only in part
-            return ""
+        value = (self._type_parameters if of == "Content-Type" else self._parameters(of)).get(name, "")
         if isinstance(value, tuple):  # RFC 2231
             return decode(value[2].encode("latin-1", "surrogateescape"), value[0])
-        return value
+        return str(value)
+
+    @cached_property
+    def _type_parameters(self) -> dict[str, Any]:
+        return self._parameters("Content-Type")
+
+    def _parameters(self, of: str) -> dict[str, Any]:
+        try:
+            return {name.lower(): value for name, value in reversed(self.header.get_params([], of))}
+        except (TypeError, ValueError):  # continuations that are numbered only in part
+            return {}
 
     def filename(self, charset: str | None) -> str:
         """Most clients encode it by RFC 2047, although that forbids it."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mailwright_core.mail.words import any_of
 
@@ -22,7 +23,7 @@ _TIME = re.compile(r"\b\d\d?[:.]\d\d\b")
 _DATE = re.compile(r"\b\d{1,4}[-./]\d\d?[-./]\d{1,4}\b|\b(?:19|20)\d\d\b")
 _ADDRESS = re.compile(r"\w@\w")
 # Lotus Notes and GroupWise write no label, only a name and then "03/14/2001 09:30 AM".
-_STAMP = re.compile(r"\b\d\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?: [a-z]{2,4})?(?: >>>)?$")
+_STAMP = re.compile(r"\d(?<!\w\d)\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?: [a-z]{2,4})?(?: >>>)?$")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def _continues(first: str, following: str) -> bool:
 
 def _fields_end(lines: list[str], quoted: list[bool], at: int) -> int | None:
     """The end of a block of header fields, such as Outlook's From, Sent, To and Subject."""
+    if at >= len(lines) or not _FIELD.match(_plain(lines[at])):
+        return None
     kinds = _field_kinds(lines, quoted, at)
     order = list(kinds.values())
     if len(found := set(order)) < 2:
@@ -134,9 +137,13 @@ def _notes_end(lines: list[str], quoted: list[bool], at: int) -> int | None:
 
 
 def _marks_follow(lines: list[str], quoted: list[bool], at: int) -> bool:
-    return next((quoted[line] for line in range(at, min(at + 5, len(lines))) if lines[line].strip()), False)
+    for line in range(at, min(at + 5, len(lines))):
+        if lines[line].strip():
+            return quoted[line]
+    return False
 
 
+@lru_cache(maxsize=8)  # each test looks at the same few lines
 def _plain(line: str) -> str:
     """A line as the patterns expect it; of a long one, only the start can matter."""
     return " ".join(line[:_LONGEST].replace("\u200e", "").replace("\u200f", "").lower().split())

@@ -22,6 +22,7 @@ _RELEVANT = re.compile(
     r"display|visibility|opacity|font(?:-size)?|color|background(?:-color|-image)?|(?:max-)?(?:height|width)"
     r"|overflow(?:-[xy])?|text-indent|(?:margin-)?(?:left|top)|right|clip(?:-path)?|transform|white-space"
 )
+_STYLING = {"hidden", "color", "text", "href", "bgcolor", "background"}
 _ONLY_OF_LOOK = {"color", "font-size", "background-color", "white-space"}
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|circle\(0[a-z%]*\)|scale[xy]?\(0[,)]")
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,9})([a-z%]*)")
@@ -89,8 +90,8 @@ class Styles:
 
     def of(self, node: LexborNode) -> Style:
         attributes = node.attributes
-        if not attributes and node.mem_id not in self._from_sheets:
-            return {}
+        if _STYLING.isdisjoint(attributes) and node.mem_id not in self._from_sheets:
+            return _inline(css) if (css := attributes.get("style")) else {}
         style = {"display": "none"} if "hidden" in attributes else {}
         if node.tag == "font" and attributes.get("color"):
             style["color"] = _legacy_colour(attributes["color"])
@@ -104,7 +105,7 @@ class Styles:
             style["background-image"] = "url()"
         style |= self._from_sheets.get(node.mem_id, {})
         style |= _declarations(attributes.get("style") or "")
-        return style | {name[1:]: value for name, value in style.items() if name[0] == "!"}
+        return _with_important(style)
 
 
 def hides_everything(style: Style) -> bool:
@@ -160,6 +161,15 @@ def _declarations(css: str) -> Style:
     }
 
 
+@lru_cache(maxsize=1024)
+def _inline(css: str) -> Style:
+    return _with_important(_declarations(css))
+
+
+def _with_important(style: Style) -> Style:
+    return {**style, **{name[1:]: value for name, value in style.items() if name[0] == "!"}}
+
+
 def _pixels(value: str, font_pixels: float = 16) -> float | None:
     if not (length := _LENGTH.fullmatch(value)):
         return None
@@ -173,5 +183,6 @@ def _colour(value: str) -> _Colour | None:
     return next((tuple(colour) for colour in colours if isinstance(colour, tuple)), None)
 
 
+@lru_cache(maxsize=256)
 def _legacy_colour(value: str | None) -> str:
     return re.sub(r"^(?=[0-9a-f]{6}$)", "#", (value or "").strip().lower())

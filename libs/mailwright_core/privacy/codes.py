@@ -76,9 +76,10 @@ def _is_displayed(before: str, code: str, after: str) -> bool:
 
 
 def _is_secret(before: str, code: str, after: str) -> bool:
-    if _EXPLAINED.match(after) or (_ANNOUNCED.search(before) and not _OTHER_NUMBER.search(before)):
+    hinted = hints_at("code", before.lower())
+    if _EXPLAINED.match(after) or (hinted and _ANNOUNCED.search(before) and not _OTHER_NUMBER.search(before)):
         return True
-    label = _ANY_CODE_BEFORE.search(before)
+    label = hinted and _ANY_CODE_BEFORE.search(before)
     if _YEAR.fullmatch(code) or not (label or _ANY_CODE_AFTER.match(after)):
         return False
     # A bare "code" is taken for a secret unless its line speaks of discounts, errors or the post.

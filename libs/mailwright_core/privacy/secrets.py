@@ -11,7 +11,7 @@ SECRET_MARK = "[secret removed]"
 
 Finder = Callable[[str], Iterable[tuple[int, int]]]
 
-_QUOTE_MARKS = re.compile(r"^>[> ]*", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"\n>[> ]*")
 
 
 def without_secrets(text: str, subject: str = "") -> str:
@@ -37,7 +37,7 @@ def holds_secret(text: str) -> bool:
 
 def _unquoted(text: str) -> str:
     """Of the same length. Quote marks would part a label from a value on the next line."""
-    return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text) if "\n>" in text else text
+    return _QUOTE_MARKS.sub(lambda marks: "\n".ljust(len(marks[0])), f"\n{text}")[1:] if "\n>" in text else text
 
 
 def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:

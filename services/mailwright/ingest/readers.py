@@ -4,6 +4,7 @@ A reader is this module, run as a program. It stops when its standard input clos
 the import ends. The processes of a `ProcessPoolExecutor` would outlive an import that was killed.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -29,6 +30,8 @@ Read: TypeAlias = list[Incoming | Unreadable]
 _MOST_READERS = 3
 # Batches in memory at once. Fewer than this are read sooner than a process starts.
 _AHEAD = 8
+# Reading makes many objects and few cycles.
+_OBJECTS_A_COLLECTION = 50_000
 
 
 def read_ahead(
@@ -92,6 +95,7 @@ def _read(mails: list[Saved]) -> Read:
 
 
 def _serve() -> None:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     os.nice(5)  # New mail comes first.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Without the import there is nobody to tell.
     with suppress(EOFError, pickle.UnpicklingError):
