@@ -42,10 +42,8 @@ class _Run:
         self.count = count
 
     def __str__(self):
-        return (
-            f"{self.seconds:.1f} s ({self.count / self.seconds:.0f} mails/s; a mail takes "
-            f"{1000 * self.processor / self.count:.1f} ms of processor time and {self.bytes / self.count / 1000:.0f} kB)"
-        )
+        each = f"{1000 * self.processor / self.count:.1f} ms of processor and {self.bytes / self.count / 1000:.0f} kB"
+        return f"{self.seconds:.1f} s ({self.count / self.seconds:.0f} mails/s; {each} a mail)"
 
 
 def _import(bench, count):

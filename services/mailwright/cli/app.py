@@ -1,7 +1,9 @@
 """The table of commands. Only the one that is called is imported, so that `--help` is quick."""
 
+import gc
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 import typer
 
@@ -42,12 +44,22 @@ def dispatch(arguments: Sequence[str]) -> None:
     app.callback(help="Mailwright drafts replies to your mail, and sends one when you tap.")(_nothing)
     for name, (module, attribute, summary) in _COMMANDS.items():
         called = name in arguments[:1]
-        command = getattr(import_module(f"mailwright.cli.{module}"), attribute) if called else _nothing
+        command = getattr(_load(module), attribute) if called else _nothing
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary, no_args_is_help=True)
         else:
             app.command(name, short_help=summary)(command)
     app(arguments, prog_name="mailwright")
+
+
+def _load(module: str) -> ModuleType:
+    """What loading makes stays for good, so searching it for garbage, now, later and at the exit, is wasted time."""
+    gc.disable()
+    try:
+        return import_module(f"mailwright.cli.{module}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _command_first(arguments: list[str]) -> list[str]:

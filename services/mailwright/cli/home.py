@@ -11,8 +11,6 @@ from mailwright_core import settings as configuration
 from mailwright_core.errors import PermanentError
 from mailwright_core.index import DEFAULT_MODEL, Index, open_index
 from mailwright_core.models import Models, choices
-from mailwright_core.models.embeddings.encoder import RemoteEncoder, remote_encoder
-from mailwright_core.models.staff import Staff
 from mailwright_core.settings import Settings, reveal
 from mailwright_core.store import database, owners
 from mailwright_core.store.database import Database
@@ -23,6 +21,7 @@ from mailwright_core.telemetry import start_logging
 
 if TYPE_CHECKING:
     from mailwright.notify.telegram.bot import Bot
+    from mailwright_core.models.embeddings.encoder import RemoteEncoder
 
 Secret = Literal["telegram_token"]
 
@@ -45,11 +44,17 @@ class Home:
         )
 
     @cached_property
-    def remote_encoder(self) -> RemoteEncoder | None:
+    def remote_encoder(self) -> "RemoteEncoder | None":
+        if not self.settings.embedding_model:
+            return None
+        from mailwright_core.models.embeddings.encoder import remote_encoder
+
         return remote_encoder(self.db, self.model_settings())
 
     def models(self) -> Models:
         """The caller closes them."""
+        from mailwright_core.models.staff import Staff
+
         return Staff(self.db, self.model_settings())
 
     def has_writer(self) -> bool:
