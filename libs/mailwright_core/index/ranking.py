@@ -7,7 +7,7 @@ strong one outweighs it.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from statistics import median
 
 from mailwright_core.index.documents import Hit
@@ -24,32 +24,30 @@ def rank(
     query_words: int,
     candidates: list[Keywords],
     similarities: Mapping[str, Mapping[int, float]],
-) -> list[Hit]:
+) -> Iterator[Hit]:
     """`shares` gives each term's part of the query; `similarities` each passage's cosine, by message and number."""
     stretch = math.sqrt(max(1, query_words / _SHORT_QUERY_WORDS))
     # Mail that still waits for its vectors should neither gain nor lose by that.
     usual = median([max(passages.values()) for passages in similarities.values()] or [0.0])
-    newest_first = sorted(candidates, key=lambda each: (-each["date"], each["message"]))
-    hits = [_hit(each, shares, stretch, similarities.get(each["message"], {}), usual) for each in newest_first]
-    return sorted(hits, key=lambda hit: -hit.score)
 
+    def score(message: Keywords) -> float:
+        bm25 = sum([shares[term] * weight for term, weight in zip(message["terms"], message["weights"], strict=True)])
+        return _fuse(stretch * bm25, max(similarities.get(message["message"], {}).values(), default=usual))
 
-def _hit(
-    message: Keywords, shares: Mapping[int, float], stretch: float, near: Mapping[int, float], usual: float
-) -> Hit:
-    terms, passages = message["terms"], unpack(message["outline"])
-    cosines = [near.get(number, usual) for number in range(len(passages))]
-    held = [sum(shares[term] for term in terms if passage.holds(term)) for passage in passages]
-    best = max(range(len(passages)), key=lambda number: _fuse(stretch * held[number], cosines[number]))
-    bm25 = sum(shares[term] * weight for term, weight in zip(terms, message["weights"], strict=True))
-    return Hit(
-        message=message["message"],
-        score=_fuse(stretch * bm25, max(near.values(), default=usual)),
-        start=passages[best].start,
-        end=passages[best].end,
-        similarity=near.get(best),
-        overlap=min(1.0, sum(shares[term] for term in terms)),
-    )
+    # Finding the best passage costs the most, so it is done only for the hits that are taken.
+    for message in sorted(candidates, key=lambda each: (-score(each), -each["date"], each["message"])):
+        terms, passages, near = message["terms"], unpack(message["outline"]), similarities.get(message["message"], {})
+        held = (sum([shares[term] for term in terms if passage.holds(term)]) for passage in passages)
+        merits = [_fuse(stretch * share, near.get(number, usual)) for number, share in enumerate(held)]
+        best = merits.index(max(merits))
+        yield Hit(
+            message=message["message"],
+            score=score(message),
+            start=passages[best].start,
+            end=passages[best].end,
+            similarity=near.get(best),
+            overlap=min(1.0, sum(shares[term] for term in terms)),
+        )
 
 
 def _fuse(keywords: float, cosine: float) -> float:

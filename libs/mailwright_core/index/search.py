@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from itertools import islice
 
 from mailwright_core.index import keywords
 from mailwright_core.index.documents import Hit
@@ -9,16 +10,16 @@ from mailwright_core.index.ranking import rank
 from mailwright_core.index.stores.interface import Store, Within
 from mailwright_core.index.terms import mailbox_term
 
-_CANDIDATES = 30
+CANDIDATES = 30
 # Several of the nearest passages tend to come from one message.
-_PASSAGES_A_CANDIDATE = 2
+PASSAGES_A_CANDIDATE = 2
 # Above BM25's 1, so that the small words of a question do not favour every mail in the question's language.
 _RARITY_POWER = 1.5
 
 
 def search(store: Store, owner: str, query: str, vector: list[float] | None, limit: int, within: Within) -> list[Hit]:
     messages = store.count(owner)
-    depth = min(max(limit, _CANDIDATES), messages)
+    depth = min(max(limit, CANDIDATES), messages)
     votes, query_words = keywords.of_query(owner, query)
     floor, *found = store.rarity(owner, [mailbox_term(owner), *votes])
     if not (depth and floor and votes):
@@ -31,11 +32,12 @@ def search(store: Store, owner: str, query: str, vector: list[float] | None, lim
     candidates = store.by_keywords(owner, list(rarities), weights, depth, within) if rarities else []
     similarities: dict[str, dict[int, float]] = defaultdict(dict)
     if vector:
-        nearest = store.by_vector(owner, vector, depth * _PASSAGES_A_CANDIDATE, within)
+        nearest = store.by_vector(owner, vector, depth * PASSAGES_A_CANDIDATE, within)
         candidates = list(dict.fromkeys(candidates + [each["message"] for each in nearest]))
         for each in store.similarities(owner, vector, candidates) if candidates else []:
             similarities[each["message"]][each["passage"]] = each["similarity"]
-    return rank(shares, query_words, store.keywords_of(owner, candidates, list(rarities)), similarities)[:limit]
+    best_first = rank(shares, query_words, store.keywords_of(owner, candidates, list(rarities)), similarities)
+    return list(islice(best_first, limit))
 
 
 def _shares(votes: dict[int, float], rarities: dict[int, float], floor: float, messages: int) -> dict[int, float]:

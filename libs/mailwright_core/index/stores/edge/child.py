@@ -4,7 +4,6 @@ It inherits the folder's lock from its starter, and stops when its standard inpu
 however the starter ends, so no child is left behind. Whichever client next needs the index starts another.
 """
 
-import json
 import os
 import select
 import socket
@@ -50,7 +49,7 @@ def _socket_inode() -> int | None:
 
 
 def _attend(connection: socket.socket, shards: Shards) -> None:
-    with connection, suppress(OSError, json.JSONDecodeError):  # The client left, and needs no answer.
+    with connection, suppress(OSError):  # The client left, and needs no answer.
         connection.settimeout(_PATIENCE_SECONDS)
         request = receive(connection)
         send(connection, _answer(shards, request["call"], request["arguments"]))

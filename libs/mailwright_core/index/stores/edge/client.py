@@ -1,7 +1,6 @@
 """The store as its users see it: calls to the child process, which is started if nobody has one running."""
 
 import fcntl
-import json
 import socket
 import subprocess
 import sys
@@ -59,7 +58,7 @@ class EdgeClient:
                     connect(connection, self._folder)
                     send(connection, request)
                     return receive(connection)
-            except (FileNotFoundError, BlockingIOError, ConnectionError, json.JSONDecodeError):
+            except (FileNotFoundError, BlockingIOError, ConnectionError):
                 if time.monotonic() > deadline:
                     raise TimeoutError from None
                 starts += self._start()

@@ -1,7 +1,7 @@
 """How a shard is laid out and written, so that no write holds up a search for long.
 
 Qdrant Edge answers nothing while it optimises, and left to itself it does a whole mailbox in one go. Here a segment is
-sealed as soon as it is full, and never merged with another full one, so a step takes as long in any mailbox.
+sealed after every few thousand mails and its size is capped, so a step takes no longer in a large mailbox.
 """
 
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import qdrant_edge as edge
 
-# The keywords of about 6,000 mails. Smaller segments are sealed sooner, but every query visits each of them.
+# Smaller segments are sealed sooner, but every query visits each of them.
 _SEGMENT_KB = 8000
 _STEPS = edge.EdgeOptimizersConfig(indexing_threshold=_SEGMENT_KB, max_segment_size=_SEGMENT_KB * 3 // 2)
 # In so small a segment, reading every vector is as quick as walking a graph, which takes seconds to build.

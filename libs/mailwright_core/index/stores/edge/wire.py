@@ -1,10 +1,12 @@
 """How client and child talk: one JSON value each way, ended by closing that direction of a Unix socket."""
 
-import json
 import socket
 import tempfile
 from pathlib import Path
 from typing import Any
+
+# Nearly all that travels is numbers, which this handles several times as fast as the standard library.
+from pydantic_core import from_json, to_json
 
 SOCKET = "socket"
 # sun_path has 104 bytes on macOS and 108 on Linux.
@@ -22,10 +24,13 @@ def connect(connection: socket.socket, folder: Path) -> None:
 
 
 def send(connection: socket.socket, value: object) -> None:
-    connection.sendall(json.dumps(value, separators=(",", ":")).encode())
+    connection.sendall(to_json(value))
     connection.shutdown(socket.SHUT_WR)
 
 
 def receive(connection: socket.socket) -> Any:
     with connection.makefile("rb") as stream:
-        return json.load(stream)
+        try:
+            return from_json(stream.read())
+        except ValueError:
+            raise ConnectionError("the other side stopped halfway") from None
