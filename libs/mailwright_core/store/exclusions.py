@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 from mailwright_core.mail.message import Mail
 from mailwright_core.store.database import Tx, insert_new
 from mailwright_core.store.tables import exclusions
+from mailwright_core.web.domains import enclosing
 
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 
@@ -39,9 +40,7 @@ class Excluded:
 
     def names(self, address: str) -> bool:
         local, _, domain = address.rpartition("@")
-        return not self.senders.isdisjoint((address, f"{local.partition('+')[0]}@{domain}")) or any(
-            f".{domain}".endswith(f".{sender}") for sender in self.senders
-        )
+        return not self.senders.isdisjoint((address, f"{local.partition('+')[0]}@{domain}", *enclosing(domain)))
 
 
 def of_owner(tx: Tx, owner: str) -> Excluded:
