@@ -1,9 +1,8 @@
 """The domains on which a browser may act."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
+from mailwright_core import bundled
 from mailwright_core.store.preferences import Preferences
 from mailwright_core.web.domains import public_suffixes
 from mailwright_core.web.urls import host_of, read_url
@@ -23,4 +22,4 @@ def read(text: str) -> str | None:
 
 @cache
 def _authorities() -> tuple[str, ...]:
-    return tuple(tomllib.loads(files(__package__).joinpath("domains.toml").read_text(encoding="utf-8"))["allowed"])
+    return tuple(bundled.toml(__package__, "domains.toml")["allowed"])

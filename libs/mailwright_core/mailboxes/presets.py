@@ -1,12 +1,12 @@
 """Server names for the common providers, from a data file. Nothing is looked up on the network."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict
+
+from mailwright_core import bundled
 
 
 class Preset(BaseModel):
@@ -45,5 +45,4 @@ def preset_for_server(url: str) -> Preset | None:
 
 @cache
 def presets() -> tuple[Preset, ...]:
-    text = files(__package__).joinpath("presets.toml").read_text(encoding="utf-8")
-    return tuple(Preset.model_validate(entry) for entry in tomllib.loads(text)["provider"])
+    return tuple(Preset.model_validate(entry) for entry in bundled.toml(__package__, "presets.toml")["provider"])

@@ -1,6 +1,5 @@
 """Where a server is, as the owner writes it: `imaps://user@host:993`."""
 
-import ipaddress
 import ssl
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -8,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.mailboxes.interface import LoginRefused, Unreachable
+from mailwright_core.web.public import is_loopback
 
 _PORTS = {"imap": 143, "imaps": 993, "smtp": 587, "smtps": 465}
 
@@ -76,13 +76,6 @@ class Server:
         if isinstance(cause, TimeoutError):
             return Unreachable(f"{self} did not answer in time. If this lasts, check the port and the network.")
         return Unreachable(f"The connection to {self} failed. If this lasts, check the host, the port and the network.")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def require_https(url: str) -> str:

@@ -1,15 +1,14 @@
 """Model ids and prices. Both change often, so they are data."""
 
 import math
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Literal
 
+from mailwright_core import bundled
 from mailwright_core.models.interface import Role
 
-_CATALOG = tomllib.loads(files(__package__).joinpath("catalog.toml").read_text(encoding="utf-8"))
+_CATALOG = bundled.toml(__package__, "catalog.toml")
 
 
 @dataclass(frozen=True)

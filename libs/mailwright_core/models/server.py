@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from mailwright_core.models.failures import Vendor
 from mailwright_core.models.interface import ModelFailed
+from mailwright_core.web.public import is_loopback
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -32,8 +32,7 @@ class Server:
 
     def on_loopback(self) -> bool:
         try:
-            host = urlsplit(self.url or "").hostname or ""
-            return host == "localhost" or ip_address(host).is_loopback
+            return is_loopback(urlsplit(self.url or "").hostname or "")
         except ValueError:
             return False
 

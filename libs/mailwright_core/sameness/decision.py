@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import dataclass
-from importlib.resources import files
 
 from pydantic import BaseModel
 
+from mailwright_core import bundled
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.sameness.comparison import compare
 from mailwright_core.sameness.spelling import normalise
@@ -40,7 +40,7 @@ async def decide(
 
 
 async def _ask(model: Model, a: str, b: str) -> tuple[bool, str]:
-    system = (files(__package__) / "prompt.md").read_text(encoding="utf-8").strip()
+    system = bundled.text(__package__, "prompt.md").strip()
     try:
         ruling = await model.answer(system, json.dumps({"first": a, "second": b}, ensure_ascii=False), Ruling)
     except ModelFailed as error:

@@ -1,6 +1,6 @@
-"""Which IP addresses belong to the public internet."""
+"""Which IP addresses belong to the public internet, and which to this machine."""
 
-from ipaddress import IPv4Address, IPv6Address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 Address = IPv4Address | IPv6Address
 
@@ -23,3 +23,10 @@ def is_public(address: Address) -> bool:
     if address.version == 6 and address not in _GLOBAL_UNICAST:  # which leaves out the IPv4-mapped ones too
         return False
     return address.is_global and not address.is_multicast and not any(address in each for each in _NOT_PUBLIC)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

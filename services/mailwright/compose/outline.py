@@ -1,7 +1,5 @@
 """The draft that needs no model: a frame, the owner's own earlier answer if there is one, and a gap for the rest."""
 
-import textwrap
-
 from mailwright.compose import asks, reference
 from mailwright.compose.brief import Brief
 from mailwright.compose.earlier_answer import earlier_answer
@@ -10,6 +8,7 @@ from mailwright.compose.words import by_language
 from mailwright_core import gaps
 from mailwright_core.privacy import without_secrets
 from mailwright_core.reply import Caution, Tone, Wording
+from mailwright_core.wrapping import first_line
 
 _MOST_GAPS = 5
 _GAP_WIDTH = 200
@@ -45,9 +44,4 @@ def outline(brief: Brief, tone: Tone) -> tuple[Wording, tuple[Caution, ...]]:
 def _gaps(questions: list[str]) -> list[str]:
     """Where there are too many, questions go before requests; the sender's order stays."""
     kept = sorted(questions, key=lambda question: "?" not in question)[:_MOST_GAPS]
-    return [gaps.mark(_shortened(question)) for question in sorted(kept, key=questions.index)]
-
-
-def _shortened(question: str) -> str:
-    first, *more = textwrap.wrap(" ".join(question.split())[: _GAP_WIDTH * 2], _GAP_WIDTH, break_on_hyphens=False)
-    return first + "…" if more else first
+    return [gaps.mark(first_line(question, _GAP_WIDTH)) for question in sorted(kept, key=questions.index)]

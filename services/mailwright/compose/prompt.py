@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
 from string import Template
 
 from mailwright.compose import material
@@ -10,7 +9,7 @@ from mailwright.compose.brief import Brief, Letter
 from mailwright.compose.frame import frame_for
 from mailwright.compose.material import Block
 from mailwright.compose.words import by_language
-from mailwright_core import clock, gaps
+from mailwright_core import bundled, clock, gaps
 from mailwright_core.languages import english_name
 from mailwright_core.models.fence import fenced
 from mailwright_core.privacy import cuts
@@ -73,7 +72,7 @@ def _text(name: str, /, **values: str) -> str:
 
 @cache
 def _template(name: str) -> Template:
-    return Template(files("mailwright.compose").joinpath(f"prompts/{name}.md").read_text(encoding="utf-8"))
+    return Template(bundled.text("mailwright.compose", f"prompts/{name}.md"))
 
 
 def _gist_language(brief: Brief) -> str:

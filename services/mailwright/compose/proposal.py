@@ -154,5 +154,4 @@ def _reframed(reply: Reply, brief: Brief | None, language: str, tone: Tone) -> R
 
 def _unreused(reply: Reply) -> Reply:
     """For an outline that gives way. One that the owner has worked on still holds the earlier answer."""
-    kept = tuple(caution for caution in reply.cautions if reply.typed or caution.kind != "earlier_answer")
-    return reply.model_copy(update={"cautions": kept})
+    return reply if reply.typed else reply.without_cautions("earlier_answer")

@@ -1,12 +1,12 @@
 """A mail in one line of the sender's own words."""
 
-import textwrap
 from collections.abc import Sequence
 
 from mailwright.triage.words import says
 from mailwright_core.mail import subjects
 from mailwright_core.mail.message import Mail
 from mailwright_core.privacy import without_secrets
+from mailwright_core.wrapping import first_line
 
 _WIDTH = 160
 _FEWEST_WORDS = 4
@@ -21,7 +21,7 @@ def gist(mail: Mail, own_words: Sequence[str], asks: Sequence[str], *, is_bulk: 
     if is_bulk or mail.encrypted:
         choices.insert(0, subject)
     files = ", ".join(attachment.filename for attachment in mail.attachments)
-    return _shorten(next((choice for choice in choices if choice.strip()), files))
+    return first_line(next((choice for choice in choices if choice.strip()), files), _WIDTH - 1)
 
 
 def _tells(sentence: str) -> bool:
@@ -30,8 +30,3 @@ def _tells(sentence: str) -> bool:
 
 def _is_long(sentence: str) -> bool:
     return sum(any(map(str.isalpha, word)) for word in sentence.split()) >= _FEWEST_WORDS
-
-
-def _shorten(text: str) -> str:
-    first, *more = textwrap.wrap(" ".join(text.split())[: _WIDTH * 2], _WIDTH - 1, break_on_hyphens=False) or [""]
-    return first + "…" if more else first

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
-from importlib.resources import files
 
 from babel import Locale
 
+from mailwright_core import bundled
 from mailwright_core.mail.message import Mail
 from mailwright_core.models import Model, ModelFailed
 from mailwright_core.models.fence import fenced
@@ -22,7 +22,7 @@ _MOST_TEXT = 3000
 async def ask(model: Model, mail: Mail, corrected: Sequence[tuple[Mail, Priority]], language: str) -> Opinion | None:
     """None if the model fails or is slow, since other mail waits behind this one."""
     name = Locale("en").languages.get(language, "English")
-    system = files(__package__).joinpath("prompt.md").read_text(encoding="utf-8").format(language=name)
+    system = bundled.text(__package__, "prompt.md").format(language=name)
     examples = [("corrected", f"{_heading(other)}\nPriority: {priority}") for other, priority in corrected]
     request = fenced([*examples, ("mail", f"{_heading(mail)}\n\n{shortened(mail.new_text, _MOST_TEXT)}")])
     try:

@@ -1,12 +1,11 @@
 """Which of a server's folders is which."""
 
-import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Literal
 
+from mailwright_core import bundled
 from mailwright_core.mailboxes.choice import is_among, is_within
 from mailwright_core.mailboxes.interface import Connection, Folder, Role
 
@@ -99,4 +98,4 @@ class Places:
 
 @cache
 def _usual_names() -> dict[str, list[str]]:
-    return tomllib.loads(files(__package__).joinpath("folder_names.toml").read_text(encoding="utf-8"))
+    return bundled.toml(__package__, "folder_names.toml")

@@ -15,7 +15,8 @@ from aiosmtplib import SMTP, SMTPException, SMTPRecipientRefused, SMTPResponseEx
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.mailboxes.interface import OutcomeUnknown, Outgoing, Receipt, Refused, Unreachable
 from mailwright_core.mailboxes.oauth import Tokens
-from mailwright_core.mailboxes.servers import Server, is_loopback
+from mailwright_core.mailboxes.servers import Server
+from mailwright_core.web.public import is_loopback
 
 _STEP_SECONDS = 30.0
 _CHECK_SECONDS = 60.0

@@ -2,17 +2,17 @@
 
 import os
 import re
-import tomllib
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from email.message import EmailMessage
 from email.policy import SMTP
-from importlib.resources import files
 from itertools import count, islice
 from pathlib import Path
 
 from babel.dates import format_date
 from pydantic import BaseModel, ConfigDict
+
+from mailwright_core import bundled
 
 _DAY = re.compile(r"\{\+(\d+) ([^}]+)\}")
 
@@ -47,7 +47,7 @@ class _Mailbox(BaseModel):
 
 def build(folder: Path, now: datetime) -> Demo:
     """Write the history into `folder`/Inbox and `folder`/Sent."""
-    mailbox = _Mailbox.model_validate(tomllib.loads(files(__name__).joinpath("mailbox.toml").read_text("utf-8")))
+    mailbox = _Mailbox.model_validate(bundled.toml(__name__, "mailbox.toml"))
     now = now if now.tzinfo else now.astimezone()
     for key, entry in mailbox.history.items():
         sent = (now - timedelta(hours=entry.hours_ago)).replace(microsecond=0)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from importlib.resources import files
 
 from pydantic import BaseModel
 
 from mailwright.compose.answers.excerpts import Excerpt
+from mailwright_core import bundled
 from mailwright_core.checks import facts
 from mailwright_core.languages import english_name
 from mailwright_core.models import Model, ModelFailed
@@ -39,7 +39,7 @@ class Written:
 
 @cache
 def system() -> str:
-    return files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
+    return bundled.text(__package__, "prompt.md")
 
 
 async def write(

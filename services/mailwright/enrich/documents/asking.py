@@ -2,11 +2,11 @@
 
 import asyncio
 from contextlib import suppress
-from importlib.resources import files
 from string import Template
 
 from pydantic import BaseModel
 
+from mailwright_core import bundled
 from mailwright_core.checks import facts
 from mailwright_core.documents.document import Document
 from mailwright_core.languages import english_name
@@ -45,4 +45,4 @@ def _is_supported(explanation: str, document: Document) -> bool:
 
 
 def _prompt(name: str) -> str:
-    return files(__package__).joinpath(f"{name}.md").read_text(encoding="utf-8").strip()
+    return bundled.text(__package__, f"{name}.md").strip()

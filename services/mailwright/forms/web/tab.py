@@ -6,21 +6,20 @@ import mimetypes
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from importlib.resources import files
 from urllib.parse import urlsplit
 
 from playwright.async_api import Error, JSHandle, Page, Request, Response, Route
 
 from mailwright.forms.web.gate import Gate
 from mailwright.forms.web.sight import Answer, Sight, answer
-from mailwright_core import clock
+from mailwright_core import bundled, clock
 from mailwright_core.forms.sheet import TICKED, Entry
 from mailwright_core.forms.words import pattern
 from mailwright_core.web.domains import within
 
 ANSWER_SECONDS = 40
 
-_READ = files(__package__).joinpath("read.js").read_text(encoding="utf-8")
+_READ = bundled.text(__package__, "read.js")
 _CHOOSE = """({control, choices}, place) => {
   if (control.localName !== "select") return choices[place]?.click();
   control.value = choices[place]?.value ?? "";

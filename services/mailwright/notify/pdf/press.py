@@ -1,11 +1,11 @@
 """Prints a paper with WeasyPrint."""
 
 import logging
-from importlib.resources import files
 from importlib.util import find_spec
 
 from mailwright.notify.pdf.markup import page
 from mailwright.notify.pdf.paper import Paper
+from mailwright_core import bundled
 from mailwright_core.errors import PermanentError
 
 # Its warnings quote the text that no font could print.
@@ -33,6 +33,6 @@ def printed(html: str) -> bytes:
             "libharfbuzz-subset0 and fonts-noto-core; on macOS, run `brew install pango`."
         ) from None
     nothing = URLFetcher(allowed_protocols=())
-    style = CSS(string=files(__package__).joinpath("style.css").read_text(encoding="utf-8"), url_fetcher=nothing)
+    style = CSS(string=bundled.text(__package__, "style.css"), url_fetcher=nothing)
     pdf: bytes = HTML(string=html, url_fetcher=nothing).write_pdf(stylesheets=[style])
     return pdf
