@@ -73,6 +73,9 @@ class Bench:
         """New mail of a real size that asks something, and so takes the whole way to a card with a draft."""
         return mail.personal(self._asking[number % len(self._asking)], number, to)
 
+    def newsletter(self, number, to):
+        return mail.personal(self.originals[number % len(self.originals)], number, to, bulk=True)
+
     @cached_property
     def _asking(self):
         found = []

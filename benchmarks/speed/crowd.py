@@ -27,8 +27,9 @@ def _enrol(rig, tx, chat):
     return accounts.add(tx, owner, connection, rig.home.vault.seal("unused"), at=clock.now(), since=None)
 
 
-def read(bench, account, number):
-    raw = bench.question(number, account.address)
+def read(write, account, number):
+    """`write` is `bench.question` or `bench.newsletter`."""
+    raw = write(number, account.address)
     fetched = Fetched(str(number), raw, len(raw), clock.now(), "inbox")
     return account, fetched, intake.read(fetched)
 

@@ -48,13 +48,14 @@ def copy(raw, round_):
     return _DATE.sub(earlier, _IDS.sub(lambda ids: ids[0].replace(b"<", b"<%d." % round_), head)) + body
 
 
-def personal(raw, number, to):
-    """The same text as new mail from a stranger to this address alone, under `subject(number)`."""
+def personal(raw, number, to, *, bulk=False):
+    """The same text as new mail from a stranger to this address alone, or as a newsletter."""
     head, body = _parts(raw)
     new = (
         f"From: Writer {number} <writer{number}@example.net>\r\nTo: {to}\r\nSubject: {subject(number)}\r\n"
         f"Date: {format_datetime(datetime.now(UTC))}\r\nMessage-ID: <{uuid.uuid4().hex}@example.net>\r\n"
     )
+    new += "Precedence: bulk\r\nList-Unsubscribe: <mailto:leave@example.net>\r\n" if bulk else ""
     return new.encode() + _ADDRESSING.sub(b"", head) + body
 
 

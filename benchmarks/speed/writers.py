@@ -26,7 +26,7 @@ def measure(bench):
     with rigged(bench, servers=True) as rig:
         accounts = crowd.enrol(rig, (1 + 4) * _PREFETCH * (_WARM_UP + rounds) + _SPARE)
         with rig.run("embed", "triage", "enrich", "retrieve"):
-            crowd.store(rig, [crowd.read(bench, account, number) for number, account in enumerate(accounts)])
+            crowd.store(rig, [crowd.read(bench.question, one, number) for number, one in enumerate(accounts)])
             eventually(lambda: crowd.deliveries(rig, "open", "compose.drafts") == len(accounts), 600)
         rig.model_seconds = _MODEL_SECONDS
         for workers, further in ((1, 1), (4, 3)):

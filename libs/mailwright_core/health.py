@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 _STALLED_SECONDS = 60
@@ -21,6 +22,8 @@ class Pulse:
 
 
 bus_pulse = Pulse()
+brought: defaultdict[str, Pulse] = defaultdict(Pulse)
+"""For each subscription, the last delivery that came by way of the broker."""
 
 
 def bus_is_up() -> bool:

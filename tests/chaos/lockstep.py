@@ -23,7 +23,7 @@ from mailwright.cli import services
 from mailwright.ingest.follower import Follower
 from mailwright.notify.telegram.bot import Bot
 from mailwright_core import clock
-from mailwright_core.bus import deliveries, local, worker
+from mailwright_core.bus import claims, local, worker
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.store import leases, tables
 from mailwright_core.store.database import Database
@@ -116,7 +116,7 @@ class Lockstep:
     async def _deliver_one(self, db, handlers):
         for delivery, name, topic in await db.read(_ready):
             with self._turn_of(f"{name} on {topic}"):
-                if claimed := await db.write(deliveries.claim, SUBSCRIPTIONS[name], event=delivery):
+                if claimed := await db.write(claims.claim, SUBSCRIPTIONS[name], "event", delivery):
                     await worker.deliver(db, handlers, claimed)
                     return True
         return False
@@ -208,4 +208,6 @@ def _next_due(tx, after):
 def _ready(tx):
     delivery = tables.deliveries.c
     ready = select(delivery.event, delivery.subscription, tables.events.c.topic).join(tables.events)
-    return tx.execute(ready.where(deliveries.is_ready()).order_by(delivery.due_at, delivery.subscription)).all()
+    return tx.execute(
+        ready.where(claims.READY).order_by(delivery.due_at, delivery.subscription), {"now": clock.now()}
+    ).all()

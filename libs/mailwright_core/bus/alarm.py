@@ -20,11 +20,14 @@ class Alarm:
         with suppress(RuntimeError):  # A last commit may end after the loop has closed.
             self._loop.call_soon_threadsafe(self._rung.set)
 
-    async def sleep(self, seconds: float = POLL_SECONDS) -> None:
+    async def sleep(self, seconds: float = POLL_SECONDS) -> bool:
+        """Says whether it was rung."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._rung.wait()
+        rung = self._rung.is_set()
         self._rung.clear()
+        return rung
 
 
 @contextmanager

@@ -2,19 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, func, insert, or_, select, update
+from sqlalchemy import bindparam, func, insert, select, update
 
 from mailwright_core import clock, tracing
-from mailwright_core.bus.routes import Subscription, subscribers
+from mailwright_core.bus.routes import subscribers
 from mailwright_core.contracts import Event
 from mailwright_core.store import leases
 from mailwright_core.store.database import Tx, announce
 from mailwright_core.store.tables import deliveries, events
 
 E = TypeVar("E", bound=Event)
+
+_NEW_EVENT, _NEW_DELIVERY = insert(events), insert(deliveries)
+_CHANGE = update(deliveries).filter_by(event=bindparam("of"), subscription=bindparam("to"), holder=bindparam("by"))
 
 
 @dataclass(frozen=True)
@@ -40,50 +42,12 @@ class Parked:
 
 def emit(tx: Tx, event: Event, *, delay: float = 0) -> None:
     row = {"id": event.id, "owner": event.owner, "topic": event.topic, "payload": event.model_dump_json()}
-    tx.execute(insert(events), {**row, "due_at": clock.after(delay)})
+    tx.execute(_NEW_EVENT, {**row, "due_at": clock.after(delay)})
     for subscription in subscribers(event):
         row = {"event": event.id, "owner": event.owner, "subscription": subscription.name}
-        tx.execute(insert(deliveries), {**row, "due_at": clock.after(delay + subscription.delay)})
+        tx.execute(_NEW_DELIVERY, {**row, "due_at": clock.after(delay + subscription.delay)})
     tracing.emitted(event)
     announce(tx)
-
-
-def is_ready() -> ColumnElement[bool]:
-    now = clock.now()
-    unleased = or_(deliveries.c.leased_until.is_(None), deliveries.c.leased_until < now)
-    return (deliveries.c.state == "open") & (deliveries.c.due_at <= now) & unleased
-
-
-def next_due(tx: Tx) -> dict[str, datetime]:
-    """For each subscription, when it next has something to claim."""
-    soonest = func.min(func.coalesce(deliveries.c.leased_until, deliveries.c.due_at))
-    query = select(deliveries.c.subscription, soonest).where(deliveries.c.state == "open")
-    return {row[0]: row[1] for row in tx.execute(query.group_by(deliveries.c.subscription))}
-
-
-def claim(tx: Tx, subscription: Subscription, *, event: str | None = None, owner: str | None = None) -> Delivery | None:
-    """Take the oldest ready delivery: of all, of one event or of one owner."""
-    wanted = [deliveries.c.subscription == subscription.name, is_ready()]
-    if event is not None:
-        wanted.append(deliveries.c.event == event)
-    if owner is not None:
-        wanted.append(deliveries.c.owner == owner)
-    if subscription.in_order:
-        wanted.append(deliveries.c.owner.not_in(_busy_owners(tx, subscription)))
-    oldest = select(deliveries.c.event).where(*wanted).order_by(deliveries.c.due_at, deliveries.c.event).limit(1)
-    # A claim for one event waits for its row, which the relay may be marking just then.
-    any_will_do = event is None and not subscription.in_order
-    if (chosen := tx.scalar(oldest.with_for_update(skip_locked=any_will_do))) is None:
-        return None
-    terms = {"holder": clock.new_id(), "leased_until": clock.after(leases.SECONDS), "offered_until": None}
-    row = tx.execute(
-        update(deliveries)
-        .where(deliveries.c.event == chosen, deliveries.c.subscription == subscription.name)
-        .values(attempts=deliveries.c.attempts + 1, **terms)
-        .returning(deliveries.c.owner, deliveries.c.attempts, deliveries.c.holder)
-    ).one()
-    topic, payload = tx.execute(select(events.c.topic, events.c.payload).where(events.c.id == chosen)).one()
-    return Delivery(chosen, subscription.name, row.owner, row.attempts, row.holder, topic, payload)
 
 
 def renew(tx: Tx, delivery: Delivery) -> None:
@@ -97,6 +61,7 @@ def finish(tx: Tx, delivery: Delivery) -> None:
 def retry(tx: Tx, delivery: Delivery, seconds: float, error: str, *, counted: bool = True) -> None:
     attempts = delivery.attempts if counted else delivery.attempts - 1
     _release(tx, delivery, due_at=clock.after(seconds), attempts=attempts, error=error)
+    announce(tx)
 
 
 def park(tx: Tx, delivery: Delivery, error: str) -> None:
@@ -151,20 +116,11 @@ def is_outstanding(tx: Tx, event: Event, subscription: str) -> bool:
     return tx.scalar(select(deliveries.c.state).where(this)) in ("open", "parked")
 
 
-def _busy_owners(tx: Tx, subscription: Subscription) -> list[str]:
-    if tx.dialect.name != "sqlite":
-        # Two claimers must not both find an owner idle.
-        tx.execute(select(func.pg_advisory_xact_lock(func.hashtext(subscription.name))))
-    running = (deliveries.c.state == "open") & (deliveries.c.leased_until >= clock.now())
-    return list(tx.scalars(select(deliveries.c.owner).where(deliveries.c.subscription == subscription.name, running)))
-
-
 def _release(tx: Tx, delivery: Delivery, **values: object) -> None:
     _change(tx, delivery, holder=None, leased_until=None, **values)
-    announce(tx)
 
 
 def _change(tx: Tx, delivery: Delivery, **values: object) -> None:
-    this = (deliveries.c.event == delivery.event) & (deliveries.c.subscription == delivery.subscription)
-    if not tx.execute(update(deliveries).where(this, deliveries.c.holder == delivery.holder).values(values)).rowcount:
+    held = {"of": delivery.event, "to": delivery.subscription, "by": delivery.holder}
+    if not tx.execute(_CHANGE, held | values).rowcount:
         raise leases.LeaseLost

@@ -3,18 +3,47 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, exists, or_, select, update
+from sqlalchemy import bindparam, exists, or_, select, update
 
 from mailwright_core import clock
-from mailwright_core.bus.deliveries import is_ready
-from mailwright_core.store.database import Tx
+from mailwright_core.bus.claims import NOW, READY
+from mailwright_core.bus.deliveries import Delivery
+from mailwright_core.store.database import Tx, announce
 from mailwright_core.store.tables import deliveries, events
 
-_BATCH = 100
+BATCH = 100
 _UNCONFIRMED_SECONDS = 10
 _OVERDUE = timedelta(seconds=60)
 # The exchange is spared the past of an installation that ran without a broker. Its open deliveries still go out.
 _NEWS = timedelta(days=1)
+
+_UNPUBLISHED = ~events.c.published & events.c.due_at.between(bindparam("since", type_=NOW.type), NOW)
+_UNOFFERED = READY & or_(deliveries.c.offered_until.is_(None), deliveries.c.offered_until < NOW)
+_WAITING = select(or_(exists().where(_UNPUBLISHED), exists().where(_UNOFFERED)))
+_CONTENT = select(events.c.id, events.c.topic, events.c.payload).limit(BATCH)
+_FRESH = (
+    _CONTENT.add_columns(events.c.due_at)
+    .where(_UNPUBLISHED)
+    .order_by(events.c.due_at)
+    .with_for_update(skip_locked=True, key_share=True)
+)
+_BEHIND = (
+    _CONTENT.add_columns(deliveries.c.due_at, deliveries.c.subscription)
+    .join(deliveries)
+    .where(_UNOFFERED, ~_UNPUBLISHED)
+    .order_by(deliveries.c.due_at)
+    .with_for_update(skip_locked=True, of=deliveries)
+)
+_EVENT = update(events).filter_by(id=bindparam("of"))
+_DELIVERIES = update(deliveries).filter_by(event=bindparam("of"))
+_ALL_READY, _ONE = _DELIVERIES.where(READY), _DELIVERIES.filter_by(subscription=bindparam("to"))
+_UNCLAIMED = _DELIVERIES.filter_by(offered_until=bindparam("until"))
+_OLDEST = (
+    select(deliveries.c.event)
+    .where(deliveries.c.subscription == bindparam("to"), deliveries.c.owner == bindparam("whose"), READY)
+    .order_by(deliveries.c.due_at, deliveries.c.event)
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -30,29 +59,20 @@ class Offer:
 
 
 def waiting(tx: Tx) -> bool:
-    return bool(tx.scalar(select(or_(exists().where(_unpublished()), exists().where(_unoffered())))))
+    return bool(tx.scalar(_WAITING, _times()))
 
 
 def take(tx: Tx) -> list[Offer]:
-    until = clock.after(_UNCONFIRMED_SECONDS)
-    content = select(events.c.id, events.c.topic, events.c.payload)
-    fresh = content.add_columns(events.c.due_at).where(_unpublished()).order_by(events.c.due_at).limit(_BATCH)
-    rows = tx.execute(fresh.with_for_update(skip_locked=True, key_share=True))
-    offers = [Offer(event, topic, payload, due_at, until) for event, topic, payload, due_at in rows]
-    if offers:
-        taken = [offer.event for offer in offers]
-        tx.execute(update(events).where(events.c.id.in_(taken)).values(published=True))
-        tx.execute(update(deliveries).where(deliveries.c.event.in_(taken), is_ready()).values(offered_until=until))
-
-    behind = content.add_columns(deliveries.c.due_at, deliveries.c.subscription).join(deliveries)
-    behind = behind.where(_unoffered(), ~_unpublished()).order_by(deliveries.c.due_at).limit(_BATCH)
-    for event, topic, payload, due_at, name in tx.execute(
-        behind.with_for_update(skip_locked=True, of=deliveries)
-    ).all():
-        this = (deliveries.c.event == event) & (deliveries.c.subscription == name)
-        tx.execute(update(deliveries).where(this).values(offered_until=until))
-        offers.append(Offer(event, topic, payload, due_at, until, name))
-    return offers
+    times, until = _times(), clock.after(_UNCONFIRMED_SECONDS)
+    fresh = [Offer(event, topic, payload, due_at, until) for event, topic, payload, due_at in tx.execute(_FRESH, times)]
+    if fresh:
+        tx.execute(_EVENT, [{"of": one.event, "published": True} for one in fresh])
+        tx.execute(_ALL_READY, [{"of": one.event, "now": times["now"], "offered_until": until} for one in fresh])
+    rows = tx.execute(_BEHIND, times)
+    behind = [Offer(event, topic, payload, due_at, until, name) for event, topic, payload, due_at, name in rows]
+    if behind:
+        tx.execute(_ONE, [{"of": one.event, "to": one.subscription, "offered_until": until} for one in behind])
+    return fresh + behind
 
 
 def settle(tx: Tx, confirmed: list[Offer], failed: list[Offer]) -> None:
@@ -60,16 +80,18 @@ def settle(tx: Tx, confirmed: list[Offer], failed: list[Offer]) -> None:
     for offer in confirmed:
         # The wait doubles, so that the queue of a service that is down does not fill with copies.
         overdue_at = now + max(_OVERDUE, now - offer.due_at)
-        unclaimed = (deliveries.c.event == offer.event) & (deliveries.c.offered_until == offer.until)
-        tx.execute(update(deliveries).where(unclaimed).values(offered_until=overdue_at))
-    if unpublished := [offer.event for offer in failed if offer.subscription is None]:
-        tx.execute(update(events).where(events.c.id.in_(unpublished)).values(published=False))
+        tx.execute(_UNCLAIMED, {"of": offer.event, "until": offer.until, "offered_until": overdue_at})
+    if unpublished := [{"of": offer.event, "published": False} for offer in failed if offer.subscription is None]:
+        tx.execute(_EVENT, unpublished)
 
 
-def _unpublished() -> ColumnElement[bool]:
+def hand_on(tx: Tx, ended: Delivery) -> None:
+    """Offer the owner's next delivery in order again. Its message may have come too early, and been dropped."""
+    if event := tx.scalar(_OLDEST, {"to": ended.subscription, "whose": ended.owner, "now": clock.now()}):
+        tx.execute(_ONE, {"of": event, "to": ended.subscription, "offered_until": None})
+        announce(tx)
+
+
+def _times() -> dict[str, datetime]:
     now = clock.now()
-    return events.c.published.is_(False) & events.c.due_at.between(now - _NEWS, now)
-
-
-def _unoffered() -> ColumnElement[bool]:
-    return is_ready() & or_(deliveries.c.offered_until.is_(None), deliveries.c.offered_until < clock.now())
+    return {"now": now, "since": now - _NEWS}

@@ -9,13 +9,14 @@ from faststream.rabbit import Channel, ExchangeType, QueueType, RabbitBroker, Ra
 from faststream.rabbit.message import RabbitMessage
 from pydantic import ValidationError
 
-from mailwright_core.bus import deliveries, offers
+from mailwright_core.bus import claims, offers
 from mailwright_core.bus.alarm import on_commit
+from mailwright_core.bus.deliveries import Delivery
 from mailwright_core.bus.routes import SUBSCRIPTIONS, Subscription
 from mailwright_core.bus.worker import DRAIN_SECONDS, Handlers, deliver
 from mailwright_core.contracts import Event
 from mailwright_core.errors import PassingError, PermanentError
-from mailwright_core.health import bus_pulse
+from mailwright_core.health import brought, bus_pulse
 from mailwright_core.store.database import Database, DatabaseUnavailable
 from mailwright_core.telemetry import log
 
@@ -103,8 +104,18 @@ async def _declare(broker: RabbitBroker) -> None:
 def _subscribe(
     broker: RabbitBroker, db: Database, handlers: Handlers, subscription: Subscription, stopping: asyncio.Event
 ) -> None:
+    turns = claims.Turns(subscription)
+
     async def whole(message: RabbitMessage) -> RabbitMessage:
         return message
+
+    async def handle(delivery: Delivery | None) -> Delivery | None:
+        if delivery:
+            await deliver(db, handlers, delivery)
+            brought[subscription.name].beat()
+            if subscription.in_order:
+                await db.write(offers.hand_on, delivery)
+        return delivery
 
     async def consume(message: RabbitMessage) -> None:
         try:
@@ -112,13 +123,12 @@ def _subscribe(
         except ValidationError:
             await message.reject()
             return
-        # An owner's deliveries in order are all worked off by whoever has the current one.
-        which = {"owner": event.owner} if subscription.in_order else {"event": event.id}
         with suppress(DatabaseUnavailable):  # The row stays open, and is offered again.
-            while delivery := await db.write(deliveries.claim, subscription, **which):
-                await deliver(db, handlers, delivery)
-                if stopping.is_set() or not subscription.in_order:
-                    break
+            # A queue is first come, first served. So each message serves the owner whose turn it is, and then its own.
+            first = await handle(await db.write(turns.claim))
+            if first and first.event != event.id and not stopping.is_set():
+                own = ("owner", event.owner) if subscription.in_order else ("event", event.id)
+                await handle(await db.write(claims.claim, subscription, *own))
         await message.ack()
 
     channel = Channel(prefetch_count=subscription.workers)
@@ -126,23 +136,26 @@ def _subscribe(
 
 
 async def _relay(broker: RabbitBroker, db: Database) -> None:
-    connected = True
+    connected = likely = True
     with on_commit(db) as alarm:
         while True:
-            taken = await db.write(offers.take) if await db.read(offers.waiting) else []
+            taken = await db.write(offers.take) if likely or await db.read(offers.waiting) else []
             was_connected, connected = connected, await broker.ping(_PING_SECONDS)
             if connected:
                 bus_pulse.beat()
             elif was_connected:
                 log.warning("lost the connection to RabbitMQ; events wait in the database")
-            if not taken:
-                await alarm.sleep()
-                continue
-            results = await asyncio.gather(*(_publish(broker, offer) for offer in taken), return_exceptions=True)
-            failed = [offer for offer, error in zip(taken, results, strict=True) if error]
-            await db.write(offers.settle, [offer for offer in taken if offer not in failed], failed)
-            if failed:
-                raise PassingError("RabbitMQ takes no events. They wait in the database.")
+            if taken:
+                await _publish_all(broker, db, taken)
+            likely = len(taken) >= offers.BATCH or await alarm.sleep()
+
+
+async def _publish_all(broker: RabbitBroker, db: Database, taken: list[offers.Offer]) -> None:
+    results = await asyncio.gather(*(_publish(broker, offer) for offer in taken), return_exceptions=True)
+    failed = [offer for offer, error in zip(taken, results, strict=True) if error]
+    await db.write(offers.settle, [offer for offer in taken if offer not in failed], failed)
+    if failed:
+        raise PassingError("RabbitMQ takes no events. They wait in the database.")
 
 
 async def _publish(broker: RabbitBroker, offer: offers.Offer) -> None:

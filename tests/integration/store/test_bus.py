@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import select, update
 
 from mailwright_core import clock
-from mailwright_core.bus import Later, deliveries, emit, local, rabbitmq, worker
+from mailwright_core.bus import Later, claims, deliveries, emit, local, rabbitmq, worker
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.contracts import ContextRetrieved, MailIndexed, MailReceived
 from mailwright_core.errors import Gone, PassingError, PermanentError
@@ -94,6 +94,22 @@ class Contract:
             await ends(db, "done", "triage.mail")
         assert steps["olga"] == steps["bo"] == [str(number // 2) for number in range(20)]
 
+    @pytest.mark.parametrize(
+        ("subscription", "kind"), [("compose.drafts", ContextRetrieved), ("triage.mail", MailReceived)]
+    )
+    async def test_floods_do_not_starve_an_owner_who_comes_after_them(self, db, bus, subscription, kind):
+        flooded, handled = [f"flooded {number}" for number in range(SUBSCRIPTIONS[subscription].workers)], []
+
+        async def handler(event):
+            handled.append(event.owner)
+
+        owners = [*flooded * 12, "last"]
+        await db.write(lambda tx: [emit(tx, kind(owner=owner, message="m")) for owner in owners])
+        async with serving(bus, handler, subscription):
+            await ends(db, "done", subscription)
+        assert sorted(handled) == sorted(owners)
+        assert handled.index("last") < len(owners) * 3 / 4
+
     async def test_failures_are_retried_then_parked_without_their_text_and_the_owner_is_told(self, db, bus):
         async def handler(event):
             if event.message == "m":
@@ -138,8 +154,8 @@ class Contract:
 
     async def test_a_dead_workers_delivery_is_taken_over_and_it_can_no_longer_commit(self, db, bus):
         await db.write(emit, EVENT())
-        stale = await db.write(deliveries.claim, SUBSCRIPTIONS["compose.drafts"])
-        assert await db.write(deliveries.claim, SUBSCRIPTIONS["compose.drafts"]) is None
+        stale = await db.write(claims.claim, SUBSCRIPTIONS["compose.drafts"])
+        assert await db.write(claims.claim, SUBSCRIPTIONS["compose.drafts"]) is None
         await db.write(lambda tx: tx.execute(update(tables.deliveries).values(leased_until=clock.now())))
 
         async def handler(event):

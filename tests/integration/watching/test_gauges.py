@@ -5,7 +5,7 @@ from sqlalchemy import URL, update
 
 from mailwright.cli.services import SERVICES
 from mailwright_core import clock
-from mailwright_core.bus import deliveries, emit
+from mailwright_core.bus import claims, deliveries, emit
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.contracts import ContextRetrieved, FeedbackGiven
 from mailwright_core.gauges import Gauges
@@ -26,9 +26,9 @@ def test_only_deliveries_that_are_due_are_a_backlog(home):
     with home.db.writing() as tx:
         for delay in (-900, -800, -700, -600, 3600):
             emit(tx, ContextRetrieved(owner="olga", message="m"), delay=delay)
-        deliveries.park(tx, deliveries.claim(tx, drafts), "Given up.")
-        deliveries.retry(tx, deliveries.claim(tx, drafts), 3600, "Waiting for the owner.", counted=False)
-        deliveries.claim(tx, drafts)
+        deliveries.park(tx, claims.claim(tx, drafts), "Given up.")
+        deliveries.retry(tx, claims.claim(tx, drafts), 3600, "Waiting for the owner.", counted=False)
+        claims.claim(tx, drafts)
     gauges = read(home.db, home.folder)
     assert (gauges["queue_depth", drafts.name], gauges["parked_events", drafts.name]) == (2, 1)
     assert 700 <= gauges["queue_age_seconds", drafts.name] < 800

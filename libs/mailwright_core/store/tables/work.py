@@ -30,7 +30,8 @@ deliveries = Table(
     Column("leased_until", Moment),
     Column("offered_until", Moment),
     Column("error", Text),
-    Index(None, "state", "subscription", "due_at"),
+    Index(None, "state", "subscription", "owner", "due_at", "event"),
+    Index(None, "state", "offered_until"),
 )
 
 leases = Table(

@@ -163,8 +163,12 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["event"], ["events.id"], name="deliveries_event_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("event", "subscription", name="deliveries_pk"),
     )
+    op.create_index("deliveries_state_offered_until_ix", "deliveries", ["state", "offered_until"], unique=False)
     op.create_index(
-        "deliveries_state_subscription_due_at_ix", "deliveries", ["state", "subscription", "due_at"], unique=False
+        "deliveries_state_subscription_owner_due_at_event_ix",
+        "deliveries",
+        ["state", "subscription", "owner", "due_at", "event"],
+        unique=False,
     )
     op.create_table(
         "departed",

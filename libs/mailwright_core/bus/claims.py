@@ -1,0 +1,89 @@
+"""Which delivery a worker gets next. Each owner's go oldest first, and the owners take turns."""
+
+import threading
+from datetime import datetime
+from functools import cache
+from typing import Any, Literal
+
+from sqlalchemy import Select, bindparam, func, or_, select, update
+
+from mailwright_core import clock
+from mailwright_core.bus.deliveries import Delivery
+from mailwright_core.bus.routes import Subscription
+from mailwright_core.store import leases
+from mailwright_core.store.database import Tx
+from mailwright_core.store.tables import deliveries, events
+
+_Scope = Literal["all", "event", "owner", "later owners"]
+
+NOW = bindparam("now", type_=deliveries.c.due_at.type)
+_UNLEASED = or_(deliveries.c.leased_until.is_(None), deliveries.c.leased_until < NOW)
+READY = (deliveries.c.state == "open") & (deliveries.c.due_at <= NOW) & _UNLEASED
+
+_NEXT_DUE = (
+    select(deliveries.c.subscription, func.min(func.coalesce(deliveries.c.leased_until, deliveries.c.due_at)))
+    .where(deliveries.c.state == "open")
+    .group_by(deliveries.c.subscription)
+)
+_ONE_AT_A_TIME = select(func.pg_advisory_xact_lock(func.hashtext(bindparam("to"))))
+_TAKE = update(deliveries).filter_by(event=bindparam("of"), subscription=bindparam("to"))
+
+
+class Turns:
+    """Goes round the owners who have work, so that one's flood holds up no other."""
+
+    def __init__(self, subscription: Subscription) -> None:
+        self._subscription = subscription
+        self._last: str | None = None
+        self._going_round = threading.Lock()
+
+    def claim(self, tx: Tx) -> Delivery | None:
+        with self._going_round:
+            _wait_for_other_claims(tx, self._subscription)
+            found = None if self._last is None else _claim(tx, self._subscription, "later owners", self._last)
+            if found := found or _claim(tx, self._subscription, "all"):
+                self._last = found.owner
+        return found
+
+
+def claim(tx: Tx, subscription: Subscription, scope: _Scope = "all", which: str = "") -> Delivery | None:
+    """Out of turn: of the event or the owner that `which` names."""
+    _wait_for_other_claims(tx, subscription)
+    return _claim(tx, subscription, scope, which)
+
+
+def next_due(tx: Tx) -> dict[str, datetime]:
+    """For each subscription, when it next has something to claim."""
+    return {row[0]: row[1] for row in tx.execute(_NEXT_DUE)}
+
+
+def _wait_for_other_claims(tx: Tx, subscription: Subscription) -> None:
+    if subscription.in_order and tx.dialect.name != "sqlite":  # Two claimers must not both find an owner idle.
+        tx.execute(_ONE_AT_A_TIME, {"to": subscription.name})
+
+
+def _claim(tx: Tx, subscription: Subscription, scope: _Scope, which: str = "") -> Delivery | None:
+    name = subscription.name
+    row = tx.execute(_first(scope, subscription.in_order), {"to": name, "which": which, "now": clock.now()}).first()
+    if row is None:
+        return None
+    taken = Delivery(row.event, name, row.owner, row.attempts + 1, clock.new_id(), row.topic, row.payload)
+    terms = {"holder": taken.holder, "leased_until": clock.after(leases.SECONDS), "offered_until": None}
+    tx.execute(_TAKE, {"of": taken.event, "to": name, "attempts": taken.attempts, **terms})
+    return taken
+
+
+@cache
+def _first(scope: _Scope, in_order: bool) -> Select[*tuple[Any, ...]]:
+    """Built once, since building a statement costs several times as much as running it."""
+    at, which = deliveries.c, bindparam("which", type_=deliveries.c.owner.type)
+    wanted = {"event": [at.event == which], "owner": [at.owner == which], "later owners": [at.owner > which], "all": []}
+    query = select(at.event, at.owner, at.attempts, events.c.topic, events.c.payload).join(events)
+    query = query.where(at.subscription == bindparam("to"), READY, *wanted[scope])
+    if in_order:
+        other = deliveries.alias().c
+        running = (other.state == "open") & (other.subscription == bindparam("to")) & (other.leased_until >= NOW)
+        query = query.where(at.owner.not_in(select(other.owner).where(running)))
+    # A last look waits for its row, which the relay may be marking just then.
+    may_skip = scope == "later owners" and not in_order
+    return query.order_by(at.owner, at.due_at, at.event).limit(1).with_for_update(skip_locked=may_skip, of=deliveries)
