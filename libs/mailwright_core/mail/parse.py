@@ -14,9 +14,9 @@ from mailwright_core.mail.message import Address, Mail
 from mailwright_core.mail.quotes import split_history
 from mailwright_core.mail.sentences import own_sentences
 from mailwright_core.mail.subjects import bare, is_forward
-from mailwright_core.mail.tree import read_tree
+from mailwright_core.mail.tree import read_header, read_tree
 
-__all__ = ["Unreadable", "enclosures", "parse"]
+__all__ = ["Unreadable", "date_of", "enclosures", "parse"]
 
 _RELAYS = ("Sender", "Resent-From")
 _WEAK_EVIDENCE = 0.5
@@ -38,6 +38,14 @@ def enclosures(raw: bytes) -> list[Enclosure]:
     """The attachments of a message that `parse` can read, with their bytes."""
     message = read_tree(raw)
     return read_body(message, message.first_charset()).attachments
+
+
+def date_of(raw: bytes) -> datetime | None:
+    """The date that `parse` would find, from the header alone."""
+    try:
+        return _date(Headers(read_header(raw)))
+    except Unreadable:
+        return None
 
 
 def _read(raw: bytes) -> Mail:

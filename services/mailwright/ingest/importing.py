@@ -11,7 +11,7 @@ from mailwright.ingest import intake
 from mailwright.ingest.incoming import Incoming
 from mailwright.ingest.readers import read_ahead
 from mailwright_core.mail.files import Saved, Skipped
-from mailwright_core.mail.parse import Unreadable
+from mailwright_core.mail.parse import Unreadable, date_of
 from mailwright_core.store import accounts, exclusions, messages, owners
 from mailwright_core.store.database import Database, Tx
 
@@ -43,15 +43,13 @@ def import_files(
     """Commits batch by batch, so an interrupted import loses nothing and live mail gets its turn."""
     with db.reading() as tx:
         hidden = {name for account in accounts.of_owner(tx, owner) for name in account.connection.excluded_folders}
-    with closing(read_ahead(_batches(found, hidden), lambda batch: batch.mails)) as batches:
+    with closing(read_ahead(_batches(found, hidden, since), lambda batch: batch.mails)) as batches:
         for batch, mails in batches:
             report, wanted = Report(batch.passed_over, []), []
             for saved, incoming in zip(batch.mails, mails, strict=True):
                 if isinstance(incoming, Unreadable):
                     report.fates["unreadable"] += 1
                     report.faults.append((saved.origin, str(incoming)))
-                elif since and incoming.date < since:
-                    report.fates["too_old"] += 1
                 else:
                     wanted.append(incoming)
             with db.writing() as tx:
@@ -79,7 +77,7 @@ def _lies_in(saved: Saved, folders: set[str]) -> bool:
     return any(f"/{folder.casefold()}/" in path for folder in folders)
 
 
-def _batches(found: Iterable[Saved | Skipped], hidden: set[str]) -> Iterator[_Batch]:
+def _batches(found: Iterable[Saved | Skipped], hidden: set[str], since: datetime | None) -> Iterator[_Batch]:
     batch, size = _Batch(), 0
     for one in found:
         if isinstance(one, Skipped):
@@ -88,6 +86,8 @@ def _batches(found: Iterable[Saved | Skipped], hidden: set[str]) -> Iterator[_Ba
             batch.passed_over["discarded"] += 1
         elif _lies_in(one, hidden):
             batch.passed_over["excluded"] += 1
+        elif since and one.raw and (date := date_of(one.raw) or one.saved_at) and date < since:
+            batch.passed_over["too_old"] += 1
         else:
             batch.mails.append(one)
             size += len(one.raw or b"")

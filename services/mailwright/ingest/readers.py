@@ -39,11 +39,10 @@ def read_ahead(
 ) -> Generator[tuple[Batch, Read], None, None]:
     """Each batch with what was read from it, in their order."""
     first = deque(islice(batches, _AHEAD))
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if len(first) < _AHEAD or cores == 1:
+    if len(first) < _AHEAD or _cores() == 1:
         yield from ((batch, _read(mails_of(batch))) for batch in chain(first, batches))
         return
-    with closing(_Readers(min(cores, _MOST_READERS))) as readers:
+    with closing(_Readers(min(_cores(), _MOST_READERS))) as readers:
         ahead = deque((batch, readers.submit(mails_of(batch))) for batch in first)
         first.clear()
         while ahead:
@@ -88,6 +87,12 @@ class _Readers:
         finally:
             self._idle.put(process)
         return read
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _read(mails: list[Saved]) -> Read:

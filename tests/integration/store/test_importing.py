@@ -1,0 +1,131 @@
+"""An import that is large enough for reading processes."""
+
+import os
+import signal
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from sqlalchemy import event
+
+from mailwright.embed import backlog
+from mailwright.ingest import importing, readers
+from mailwright_core.errors import PassingError
+from mailwright_core.mail.files import Saved
+from mailwright_core.mail.parse import parse
+from mailwright_core.store import indexing, leases, messages, owners
+from mailwright_core.store.indexing import Level
+from tests.letters import letter
+from tests.waiting import eventually
+
+COUNT = 30
+
+
+@pytest.fixture
+def owner(home):
+    return home.owner(owners.DEFAULT).id
+
+
+@pytest.fixture
+def processes(monkeypatch):
+    """The readers that were started. Each mail is a batch, so a few are enough for them."""
+    started = []
+
+    def start(*arguments, popen=readers.Popen, **options):
+        started.append(popen(*arguments, **options))
+        return started[-1]
+
+    monkeypatch.setattr(readers, "Popen", start)
+    monkeypatch.setattr(readers, "_cores", lambda: 2)
+    monkeypatch.setattr(importing, "_BATCH", 1)
+    return started
+
+
+def saved(count=COUNT):
+    return [Saved(f"{number}.eml", letter(f"The password is Tulip{number}x!")) for number in range(count)]
+
+
+def stored(home, owner):
+    with home.db.reading() as tx:
+        return sorted(messages.every(tx, owner), key=lambda message: message.id)
+
+
+def test_readers_give_every_mail_in_order_and_without_secrets(home, owner, processes):
+    mails = saved()
+    reports = list(importing.import_files(home.db, owner, [*mails[:20], Saved("empty.eml", b""), *mails[20:]], None))
+    assert [fault for report in reports for fault in report.faults] == [("empty.eml", "the message is empty")]
+    kept = stored(home, owner)
+    with home.db.reading() as tx:
+        assert [messages.original(tx, one) for one in kept] == [one.raw for one in mails]
+    assert not any("Tulip" in one.mail.text for one in kept)
+    assert [process.returncode is not None for process in processes] == [True, True]
+
+
+def test_little_mail_starts_no_reader(home, owner, processes):
+    list(importing.import_files(home.db, owner, saved(3), None))
+    assert (len(stored(home, owner)), processes) == (3, [])
+
+
+def test_a_reader_that_dies_is_reported_and_nothing_is_lost(home, owner, processes):
+    mails = saved()
+    reports = importing.import_files(home.db, owner, mails, None)
+    next(reports)
+    processes[0].send_signal(signal.SIGKILL)
+    processes[0].wait()
+    with pytest.raises(PassingError, match="import again"):
+        list(reports)
+    assert processes[1].returncode is not None
+    assert 0 < len(stored(home, owner)) < COUNT
+
+    list(importing.import_files(home.db, owner, mails, None))
+    assert len(stored(home, owner)) == COUNT
+
+
+def test_readers_take_few_mails_ahead_give_way_and_end_with_the_import(home, owner, processes):
+    mails = iter(saved())
+    with closing(importing.import_files(home.db, owner, mails, None)) as reports:
+        next(reports)
+        assert len(list(mails)) > COUNT / 2
+        eventually(
+            lambda: all(os.getpriority(os.PRIO_PROCESS, one.pid) >= min(os.nice(0) + 5, 19) for one in processes)
+        )
+    assert all(process.returncode is not None for process in processes)
+
+
+def test_old_mail_is_told_by_its_header_or_else_by_its_file(home, owner):
+    now = datetime.now(UTC)
+    old = now - timedelta(days=100)
+    mails = [Saved("", letter(date=old), saved_at=now), Saved("", b"Subject: Undated\n\nOld", saved_at=old)]
+    mails += [Saved("", letter(), saved_at=old), Saved("", b"Subject: Undated\n\nNew")]
+    [report] = importing.import_files(home.db, owner, mails, now - timedelta(days=90))
+    assert report.fates == {"too_old": 2, "added": 2}
+    assert {one.mail.fingerprint for one in stored(home, owner)} == {parse(one.raw).fingerprint for one in mails[2:]}
+
+
+async def test_indexing_does_not_wait_for_another_process_to_finish(home, owner):
+    list(importing.import_files(home.db, owner, saved(1), None))
+    async with leases.holding(home.db, "index"):
+        assert await backlog.step(home.db, home.index, Level.KEYWORDS)
+        assert await home.db.read(indexing.below, Level.KEYWORDS) == 1
+
+
+def test_storing_and_indexing_never_walk_the_mailbox(home, owner):
+    """SQLite plans without statistics, so its plan for a few mails is the one for a million."""
+    statements = []
+
+    def note(_, __, statement, parameters, *___):
+        statements.append((statement, parameters))
+
+    with home.db.reading() as tx:
+        event.listen(tx.engine, "before_cursor_execute", note)
+    list(importing.import_files(home.db, owner, saved(), None))
+    with home.db.writing() as tx:
+        indexing.below(tx, Level.KEYWORDS, owner)
+        indexing.reach(tx, indexing.newest_at(tx, Level.NONE, COUNT), Level.KEYWORDS)
+        event.remove(tx.engine, "before_cursor_execute", note)
+        steps = {
+            row.detail for one, values in statements for row in tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {one}", values)
+        }
+    about_mail = [step for step in steps if step.split()[1] in ("messages", "thread_keys")]
+    assert about_mail
+    assert [step for step in about_mail if step.startswith("SCAN") or step.endswith("(owner=?)")] == []
