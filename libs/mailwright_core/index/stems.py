@@ -5,10 +5,10 @@ has its say, and a word has the same stems wherever it stands.
 """
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from importlib.resources import files
+
+from mailwright_core.languages import words_in
 
 _SHORTEST_STEM = 3
 
@@ -43,8 +43,7 @@ class _Language:
 
 @cache
 def _languages() -> list[_Language]:
-    paths = (path for path in (files(__package__) / "languages").iterdir() if path.name.endswith(".toml"))
-    return [_Language(**tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths]
+    return [_Language(**words) for words in words_in(f"{__package__}.languages").values()]
 
 
 def stems(word: str) -> set[str]:

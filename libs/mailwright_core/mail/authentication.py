@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
-from functools import cache
 from typing import Literal
 
 import idna
-from publicsuffixlist import PublicSuffixList
+
+from mailwright_core.web.domains import public_suffixes
 
 _MICROSOFT = "mx.microsoft.com"
 """Who is taken to have written a field without an id: only Exchange Online leaves it out."""
@@ -79,7 +79,7 @@ def organisation(domain: str) -> str | None:
     """The part of a domain that someone has registered."""
     with suppress(UnicodeError):
         domain = idna.encode(domain, uts46=True).decode()
-    registered: str | None = _suffixes().privatesuffix(domain)
+    registered: str | None = public_suffixes().privatesuffix(domain)
     return registered
 
 
@@ -123,8 +123,3 @@ def _names(result: Result, signature: Mapping[str, str]) -> bool:
         and result.details.get("header.s", selector).lower() == selector
         and signature.get("b", "").startswith(result.details.get("header.b", ""))
     )
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()

@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
-from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, exists, func, insert, select, update
 
 from mailwright_core.errors import Gone
 from mailwright_core.mail.message import Mail
@@ -43,7 +43,9 @@ _OF_OWNER = select(*(messages.c[name] for name in Message.__dataclass_fields__))
     messages.c.owner == bindparam("whose")
 )
 _NEWEST_FIRST = _OF_OWNER.order_by(messages.c.date.desc(), messages.c.id.desc())
-# These run for every mail of an import, and building a statement takes several times as long as running it.
+# These run for every mail, and building a statement takes several times as long as running it.
+_ONE = _OF_OWNER.where(messages.c.id == bindparam("message"))
+_OTHERS_IN_THREAD = _NEWEST_FIRST.where(messages.c.thread == bindparam("thread"), messages.c.id != bindparam("message"))
 _WITH_FINGERPRINT = _OF_OWNER.where(messages.c.fingerprint == bindparam("fingerprint"))
 _WITH_ID = _NEWEST_FIRST.where(messages.c.id_key == bindparam("id_key")).limit(10)
 _ADD, _ADD_ORIGINAL = insert(messages), insert(originals)
@@ -75,7 +77,7 @@ def add(tx: Tx, message: Message, compressed: bytes) -> None:
 
 
 def get(tx: Tx, owner: str, message: str) -> Message:
-    if found := where(tx, owner, messages.c.id == message):
+    if found := _found(tx, _ONE, owner, message=message):
         return found[0]
     raise Gone("message")
 
@@ -93,18 +95,17 @@ def original(tx: Tx, message: Message) -> bytes:
 
 
 def with_content(tx: Tx, owner: str, mail: Mail) -> Message | None:
-    row = tx.execute(_WITH_FINGERPRINT, {"whose": owner, "fingerprint": mail.fingerprint}).first()
-    return _message(row) if row else None
+    return next(iter(_found(tx, _WITH_FINGERPRINT, owner, fingerprint=mail.fingerprint)), None)
 
 
 def with_id(tx: Tx, owner: str, message_id: str) -> list[Message]:
     """The newest few."""
-    return [_message(row) for row in tx.execute(_WITH_ID, {"whose": owner, "id_key": key(message_id)})]
+    return _found(tx, _WITH_ID, owner, id_key=key(message_id))
 
 
 def thread(tx: Tx, message: Message) -> list[Message]:
     """The other messages of its thread, oldest first."""
-    return where(tx, message.owner, messages.c.thread == message.thread, messages.c.id != message.id)[::-1]
+    return _found(tx, _OTHERS_IN_THREAD, message.owner, thread=message.thread, message=message.id)[::-1]
 
 
 def sent_by(tx: Tx, owner: str, address: str, limit: int | None = None) -> list[Message]:
@@ -163,8 +164,7 @@ def count(tx: Tx, owner: str) -> int:
 
 def where(tx: Tx, owner: str, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Message]:
     """Newest first."""
-    query = _NEWEST_FIRST.where(*conditions).limit(limit)
-    return [_message(row) for row in tx.execute(query, {"whose": owner})]
+    return _found(tx, _NEWEST_FIRST.where(*conditions).limit(limit), owner)
 
 
 def note_standing(tx: Tx, message: Message, standing: Standing, arrived: datetime) -> None:
@@ -199,8 +199,9 @@ def was_live(tx: Tx, owner: str, mail: Mail) -> bool:
     )
 
 
-def _message(row: Row[*tuple[Any, ...]]) -> Message:
-    return Message(**fields(row, mail=Mail.model_validate_json(row.mail)))
+def _found(tx: Tx, query: Executable, owner: str, **values: str) -> list[Message]:
+    rows = tx.execute(query, {"whose": owner, **values})
+    return [Message(**fields(row, mail=Mail.model_validate_json(row.mail))) for row in rows]
 
 
 def _note_addressees(tx: Tx, message: Message) -> None:
