@@ -14,7 +14,8 @@ def why(verdict: Verdict, words: Words) -> str:
     if verdict.grounds == "model" and verdict.opinion:
         reason = words("grounds.model", reason=shorten(verdict.opinion.reason, 120))
     else:
-        reason = joined(words(f"sort.{verdict.reason}"), verdict.grounds and words(f"grounds.{verdict.grounds}"))
+        sort = "errand" if verdict.reason == "informs" and verdict.action else verdict.reason
+        reason = joined(words(f"sort.{sort}"), verdict.grounds and words(f"grounds.{verdict.grounds}"))
     line = words("card.why", reason=reason, percent=round(100 * verdict.confidence))
     return joined(line, verdict.usual and words(f"usual.{verdict.usual}"))
 

@@ -34,9 +34,10 @@ class Summary:
         return sorted(self.pressing, key=lambda item: not (item.urgent or item.message in new))
 
     def by_folder(self, words: Words) -> dict[str, list[Listed]]:
-        """Information before noise."""
+        """Information before noise, and people before machines."""
         folders: dict[str, list[Listed]] = {}
-        for one in sorted((one for one in self.new if not one.item.matters), key=lambda one: one.item.priority):
+        rest = (one for one in self.new if not one.item.matters)
+        for one in sorted(rest, key=lambda one: (one.item.priority, bool(one.message.mail.automated))):
             folders.setdefault(judgement.folder(one.verdict, words), []).append(one)
         return folders
 

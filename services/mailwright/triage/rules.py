@@ -72,13 +72,15 @@ def judge(mail: Mail, standing: Standing) -> Verdict:
     own_words = [sentence[:_LONGEST_SENTENCE] for sentence in sentences]
     asks = [] if mail.encrypted else _asks(mail)
     reason = _reason(mail, standing, own_words, asks)
-    action, deadline = None, None
+    action, deadline, gist_of = None, None, asks
     if reason not in _WANTS_NOTHING:
         action, calling = (None, []) if reason == "copied" else actions.wanted([mail.subject, *own_words])
         # What a person asks for in so many words is dealt with by the reply. A bill or an appointment outlasts it.
         lasting = action == "pay" or (action == "attend" and _appointment(mail, standing, own_words))
         action = None if reason == "asks" and not lasting else action
         deadline = _deadline(mail, standing, own_words, [*asks[:_MOST_SENTENCES], *calling], action)
+        if action == "attend" and reason != "asks":  # Its hour says more than "Please bring your card".
+            gist_of = calling
     # An authority's "within a month" is meant.
     if reason == "notification" and not action and not is_authority(mail, standing):
         deadline = _errand(mail, standing, own_words)
@@ -89,7 +91,7 @@ def judge(mail: Mail, standing: Standing) -> Verdict:
         priority=priority,
         needs_reply=reason == "asks",
         deadline=deadline,
-        gist=gist(mail, own_words, asks, is_bulk=bool(mail.automated) or reason == "broadcast"),
+        gist=gist(mail, own_words, gist_of, is_bulk=bool(mail.automated) or reason == "broadcast"),
         reason=reason,
         confidence=confidence,
         action=action,

@@ -1,7 +1,7 @@
-"""What people type in the place of a tap."""
+"""What people type, in the place of a tap or as a command."""
 
 from mailwright_core.store import items, preferences
-from tests.integration.attention.mail import at, bill
+from tests.integration.attention.mail import at, bill, newsletter
 
 
 def test_a_bill_is_put_off_to_the_day_that_is_named_and_ended_by_a_word(desk):
@@ -33,3 +33,26 @@ def test_the_question_for_a_gap_shows_no_look_alike_link(desk):
     desk.receive("Could you confirm your details at https://paypa1.com/login today?")
     card = desk.phone.sees("looks like paypal[.]com", "Fill in")
     assert "https://paypa1[.]com/login" in desk.phone.prompted(card, "Fill in").text
+
+
+def test_pending_lists_the_drafts_in_focus_and_adds_no_card(desk):
+    desk.prefer(mode="focus")
+    desk.receive()
+    desk.receive("Could you bring the keys?", sender="Tom <tom@example.net>")
+    desk.settle()
+    desk.phone.user.say("/pending")
+    desk.phone.sees("Still open", "Open 2")
+    desk.drain()
+    assert len([card for card in desk.phone.showing("Just this one") if card.buttons]) == 1
+
+
+def test_a_digest_spends_its_lines_on_people_first(desk):
+    for number in range(4):
+        newsletter(desk, f"Glaze {number}")
+        desk.receive(f"Parcel {number} is here.", sender="no-reply@post.example", subject=f"Parcel {number}")
+    for name in ("Ida", "Jan", "Kim", "Lev", "Max"):
+        desk.receive("We have moved to the coast.", sender=f"{name} <{name}@example.net>", subject="News")
+    desk.settle()
+    desk.phone.user.say("/digest")
+    text = desk.phone.sees("Your mail in brief").text
+    assert [text.count(said) for said in ("moved to the coast", ": Parcel", ": Glaze")] == [5, 3, 1]

@@ -233,6 +233,10 @@ def test_an_appointment_keeps_its_day_whatever_else_the_mail_asks():
 
     assert judged("Please bring your card.") == ("P2", "attend", date(2031, 3, 15), False)
     assert judged("Please confirm.") == ("P2", "attend", date(2031, 3, 15), True)
+    assert (
+        "9:30"
+        in verdict("Please bring your card.", "Please bring your card. Your appointment is on Friday at 9:30.").gist
+    )
 
 
 @pytest.mark.parametrize(

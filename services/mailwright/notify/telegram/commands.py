@@ -17,6 +17,8 @@ _LONGEST_NAME = 30
 def on_command(visit: Visit, command: str, argument: str, post: Post | None) -> str:
     """`post` is the one that the command replies to."""
     match command:
+        case "pending" if visit.words.chosen.mode == "focus":  # Which has room for only one card.
+            return features.COMMANDS["inbox"](visit, "")
         case "pending":
             return "" if cards.show_again(visit.tx, visit.owner.id) else visit.words("chat.none_waiting")
         case "start":  # All that a user can do after clearing the chat.

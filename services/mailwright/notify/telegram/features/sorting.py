@@ -29,8 +29,11 @@ def _summary(screen: Screen) -> list[Wanted]:
     if shown:
         blocks += [BREAK, Block(words("summary.pressing"), "bold"), *lines]
     folders = list(found.by_folder(words).items())
+    # Each folder has one line. The spare ones go to those that come first, and matter most.
+    spare = _MOST_LINES - len(folders[:_MOST_FOLDERS])
     for folder, some in folders[:_MOST_FOLDERS]:
-        most = 0 if words.chosen.brief else max(_MOST_LINES // len(folders), 1)
+        extra = min(len(some) - 1, spare)
+        most, spare = 0 if words.chosen.brief else 1 + extra, spare - extra
         left = listing.more([one.item for one in some[most:]], words) if most else ""
         title = words("summary.folder", folder=folder, count=len(some))
         text = "\n".join(filter(None, [*(one.line(words) for one in some[:most]), left]))
@@ -69,7 +72,7 @@ def _proposal(screen: Screen) -> list[Wanted]:
     message, verdict = one.message, one.verdict
     blocks = [
         *card.heading(message.mail, words),
-        Block(shorten(verdict.gist, 300)),
+        Block(shorten(verdict.gist, 300)) if verdict.gist != message.mail.subject else BREAK,
         Block(judgement.headline(verdict, words)),
     ]
     blocks.append(Block(judgement.why(verdict, words)))
