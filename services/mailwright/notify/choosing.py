@@ -105,7 +105,7 @@ def _zones() -> dict[str, str]:
 def _countries(known: list[str]) -> dict[str, str]:
     """Only those whose clocks all agree, in winter and in summer."""
     seasons = [datetime(clock.now().year, month, 1, tzinfo=UTC) for month in (1, 7)]
-    found = {}
+    found: dict[str, str] = {}
     for country, listed in get_global("territory_zones").items():
         zones = [zone for zone in listed if zone in known]
         if len({tuple(day.astimezone(ZoneInfo(zone)).utcoffset() for day in seasons) for zone in zones}) == 1:
