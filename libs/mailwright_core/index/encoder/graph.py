@@ -32,7 +32,7 @@ def convert(source: Path, target: Path) -> None:
 
 
 def _save_word_vectors(table: Any, path: Path) -> None:
-    """Four fifths of the model are this table. Mapped from a file, only the rows in use take memory."""
+    """Four fifths of the model are this table. It stays in a file, from which a text reads its own rows."""
     rows, width = table.get_shape()
     saved = np.empty((rows, width), np.float16)
     for start in range(0, rows, 8192):

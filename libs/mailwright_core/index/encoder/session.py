@@ -1,11 +1,13 @@
 """A built model, loaded and ready to run."""
 
 import os
+import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from mailwright_core.index.encoder.files import GRAPH, TOKENIZER, WORD_VECTORS
@@ -26,7 +28,7 @@ class Session:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self._graph = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
-        self._words = np.load(folder / WORD_VECTORS, mmap_mode="r")
+        self._words = _Table(folder / WORD_VECTORS)
         tokenizer = Tokenizer.from_file(folder / TOKENIZER)
         tokenizer.padding = None
         tokenizer.truncation = Truncation(_TOKENS)
@@ -42,7 +44,21 @@ class Session:
     def _vector(self, text: str) -> list[float]:
         # Badly encoded mail leaves lone surrogates, which the tokenizer refuses.
         tokens = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
-        inputs = {"words": self._words[tokens].astype(np.float32)[None], "positions": np.arange(len(tokens))[None]}
+        inputs = {"words": self._words.rows(tokens).astype(np.float32)[None], "positions": np.arange(len(tokens))[None]}
         mean = self._graph.run(None, inputs)[0][0].mean(axis=0)
         vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
         return vector
+
+
+class _Table:
+    """Read row by row. Were it mapped, the kernel would bring in each row's neighbours, and soon all of it."""
+
+    def __init__(self, path: Path) -> None:
+        mapped = np.load(path, mmap_mode="r")
+        self._start, self._row = mapped.offset, mapped.strides[0]
+        self._file = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._file)
+
+    def rows(self, numbers: Sequence[int]) -> NDArray[np.float16]:
+        read = b"".join([os.pread(self._file, self._row, self._start + self._row * number) for number in numbers])
+        return np.frombuffer(read, np.float16).reshape(len(numbers), -1)
