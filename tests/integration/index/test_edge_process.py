@@ -131,14 +131,14 @@ def test_a_full_segment_is_sealed_unasked_and_a_kill_loses_no_later_change(clien
     index = client()
     index.add_keywords([mail("kept", "rent"), mail("changed", "rent"), mail("gone", "rent")])
     wordy = {"owner": "bob", "terms": list(range(5000)), "weights": [1] * 5000, "date": 0, "outline": ""}
-    index._store.put_keywords([wordy | {"message": str(number)} for number in range(300)])
+    index._store.put_keywords([wordy | {"message": str(number)} for number in range(420)])
     assert len(list(folder.glob("shards-*/keywords/segments/*/*/inverted_index.dat"))) == 1
 
     index.add_keywords([mail("changed", "water")])
     index.remove("ada", ["gone"])
     os.kill(index._store._child.pid, signal.SIGKILL)
 
-    assert (found(index, "rent"), found(index, "water"), index.count("bob")) == (["kept"], ["changed"], 300)
+    assert (found(index, "rent"), found(index, "water"), index.count("bob")) == (["kept"], ["changed"], 420)
 
 
 @pytest.mark.parametrize("damaged", ["stamp.json", "shards-*/keywords/**/*.json"])

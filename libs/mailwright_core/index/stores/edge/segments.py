@@ -1,7 +1,7 @@
 """How a shard is laid out and written, so that no write holds up a search for long.
 
 Qdrant Edge answers nothing while it optimises, and left to itself it does a whole mailbox in one go. Here a segment is
-sealed after every few thousand mails and its size is capped, so a step takes no longer in a large mailbox.
+sealed as soon as it is full, and never merged with another full one, so a step takes no longer in a large mailbox.
 """
 
 import os
@@ -9,15 +9,16 @@ from pathlib import Path
 
 import qdrant_edge as edge
 
-# Smaller segments are sealed sooner, but every query visits each of them.
-_SEGMENT_KB = 8000
-_STEPS = edge.EdgeOptimizersConfig(indexing_threshold=_SEGMENT_KB, max_segment_size=_SEGMENT_KB * 3 // 2)
+# The keywords of about 6,000 mails. Smaller segments are sealed sooner, but every query visits each of them.
+_SEGMENT_KB = 16_000
+# Edge merges segments for as long as they fit the second size, and reckons keywords at half for that.
+_STEPS = edge.EdgeOptimizersConfig(indexing_threshold=_SEGMENT_KB, max_segment_size=_SEGMENT_KB // 2)
 # In so small a segment, reading every vector is as quick as walking a graph, which takes seconds to build.
 _NO_GRAPH = edge.HnswIndexConfig(m=0, payload_m=0, ef_construct=100, full_scan_threshold=_SEGMENT_KB)
 
 
 def of_keywords() -> edge.EdgeConfig:
-    words = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)
+    words = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf, memory=edge.Memory.Cached)
     return edge.EdgeConfig(sparse_vectors={"keywords": words}, optimizers=_STEPS)
 
 

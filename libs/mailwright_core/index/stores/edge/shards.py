@@ -104,7 +104,7 @@ class Shards:
         return len(cast(Any, points[0].vector)["vectors"]) if points else None
 
     def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
-        # A term is its owner's own, so a filter would only slow this down.
+        # A term is hashed with its owner, and no message leaves here, so a filter would only slow this down.
         requests = [edge.QueryRequest(1, query=_words([term], [1.0]), with_vector=True) for term in terms]
         answers = self._shard("keywords").query_batch(edge.QueryBatchRequest(requests))
         return [rarity_of(term, best) for term, best in zip(terms, answers, strict=True)]
