@@ -126,6 +126,16 @@ def test_a_changed_mail_replaces_its_words(index):
     assert (found(index, "rent"), found(index, "water")) == ([], ["bill"])
 
 
+def test_a_word_is_found_after_the_mail_that_first_had_it_is_gone(index):
+    index.add_keywords([mail("first", "rent")])
+    assert found(index, "rent") == ["first"]
+
+    index.add_keywords([mail("second", "rent")])
+    index.remove("ada", ["first"])
+
+    assert found(index, "rent") == ["second"]
+
+
 def test_removed_mail_is_found_neither_way(index):
     index.add_vectors(MAILBOX)
 

@@ -133,6 +133,7 @@ def test_a_full_segment_is_sealed_unasked_and_a_kill_loses_no_later_change(clien
     wordy = {"owner": "bob", "terms": list(range(5000)), "weights": [1] * 5000, "date": 0, "outline": ""}
     index._store.put_keywords([wordy | {"message": str(number)} for number in range(420)])
     assert len(list(folder.glob("shards-*/keywords/segments/*/*/inverted_index.dat"))) == 1
+    assert min(path.stat().st_size for path in folder.glob("shards-*/keywords/wal/open-*")) < 4_000_000
 
     index.add_keywords([mail("changed", "water")])
     index.remove("ada", ["gone"])

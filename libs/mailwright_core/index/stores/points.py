@@ -47,14 +47,13 @@ def keywords_from(points: Sequence[Any], terms: list[int]) -> list[Keywords]:
     wanted, found = set(terms), []
     for point in points:
         vector, payload = point.vector["keywords"], point.payload
-        weights = dict(zip(vector.indices, vector.values, strict=True))
-        kept = sorted(wanted.intersection(weights))
+        kept = {term: weight for term, weight in zip(vector.indices, vector.values, strict=True) if term in wanted}
         found.append(
             Keywords(
                 owner=payload["owner"],
                 message=payload["message"],
-                terms=kept,
-                weights=[weights[term] for term in kept],
+                terms=list(kept),
+                weights=list(kept.values()),
                 date=payload["date"],
                 outline=payload["outline"],
             )

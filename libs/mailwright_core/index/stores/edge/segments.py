@@ -4,7 +4,9 @@ Qdrant Edge answers nothing while it optimises, and left to itself it does a who
 sealed as soon as it is full, and never merged with another full one, so a step takes no longer in a large mailbox.
 """
 
+import json
 import os
+import shutil
 from pathlib import Path
 
 import qdrant_edge as edge
@@ -15,6 +17,9 @@ _SEGMENT_KB = 16_000
 _STEPS = edge.EdgeOptimizersConfig(indexing_threshold=_SEGMENT_KB, max_segment_size=_SEGMENT_KB // 2)
 # In so small a segment, reading every vector is as quick as walking a graph, which takes seconds to build.
 _NO_GRAPH = edge.HnswIndexConfig(m=0, payload_m=0, ef_construct=100, full_scan_threshold=_SEGMENT_KB)
+# Edge maps the whole log into memory, in files of 32 MB unless told otherwise.
+_SMALL_LOG = {"wal_options": {"segment_capacity": 2 << 20, "segment_queue_len": 0, "retain_closed": 1}}
+_MOST_FULL_LOGS = 4
 
 
 def of_keywords() -> edge.EdgeConfig:
@@ -24,8 +29,23 @@ def of_keywords() -> edge.EdgeConfig:
 
 def of_vectors(dimension: int) -> edge.EdgeConfig:
     # A byte a dimension moves a cosine by about 0.001 at most.
-    dense = edge.EdgeVectorParams(dimension, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Turbo8)
+    dense = edge.EdgeVectorParams(
+        dimension, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Turbo8, memory=edge.Memory.Cold
+    )
     return edge.EdgeConfig(vectors={"vectors": dense}, hnsw_config=_NO_GRAPH, optimizers=_STEPS)
+
+
+def create(folder: Path, config: edge.EdgeConfig, indexed: list[str]) -> None:
+    edge.EdgeShard.create(str(folder), config).close()
+    # The Python binding has no argument for this, but the file of settings does.
+    settings = folder / "edge_config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_bytes()) | _SMALL_LOG))
+    shutil.rmtree(folder / "wal")
+    shard = edge.EdgeShard.load(str(folder))
+    for field in indexed:
+        shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+    shard.flush()
+    shard.close()
 
 
 def write(shard: edge.EdgeShard, folder: Path, update: edge.UpdateOperation) -> None:
@@ -34,8 +54,8 @@ def write(shard: edge.EdgeShard, folder: Path, update: edge.UpdateOperation) -> 
     # Edge renames the log's files as they fill, in the background.
     while not _synced(folder / "wal"):
         pass
-    # This does nothing until a segment is full, or a fifth of one is deleted.
-    if shard.optimize():
+    # Optimising does nothing until a segment is full, or a fifth of one is deleted. Flushing empties the log.
+    if shard.optimize() or len(list(folder.glob("wal/closed-*"))) > _MOST_FULL_LOGS:
         shard.flush()
 
 

@@ -2,16 +2,17 @@
 
 import hashlib
 import json
-import marshal
 import os
 import shutil
 from pathlib import Path
 from typing import Any, cast
 
 import qdrant_edge as edge
+from pydantic_core import to_json
 from qdrant_edge import UpdateOperation as Update
 
 from mailwright_core.index.stores.edge import segments
+from mailwright_core.index.stores.edge.rarities import Rarities
 from mailwright_core.index.stores.interface import MOST_VECTORS, Keywords, Neighbour, Stamp, Vectors, Within
 from mailwright_core.index.stores.points import (
     keywords_from,
@@ -20,7 +21,6 @@ from mailwright_core.index.stores.points import (
     neighbours_from,
     passage_points,
     point_id,
-    rarity_of,
 )
 
 _STAMP = "stamp.json"
@@ -34,6 +34,7 @@ class Shards:
         self._loaded: dict[str, edge.EdgeShard] = {}
         # Counting walks the mailbox, and every search asks.
         self._counts: dict[str, int] = {}
+        self._rarities = Rarities()
 
     def open(self, stamp: Stamp) -> Stamp:
         if not (self._folder / _STAMP).exists() or not self._path("keywords").exists():
@@ -104,17 +105,14 @@ class Shards:
         return len(cast(Any, points[0].vector)["vectors"]) if points else None
 
     def rarity(self, owner: str, terms: list[int]) -> list[float | None]:
-        # A term is hashed with its owner, and no message leaves here, so a filter would only slow this down.
-        requests = [edge.QueryRequest(1, query=_words([term], [1.0]), with_vector=True) for term in terms]
-        answers = self._shard("keywords").query_batch(edge.QueryBatchRequest(requests))
-        return [rarity_of(term, best) for term, best in zip(terms, answers, strict=True)]
+        return self._rarities.of(self._shard("keywords"), terms)
 
     def by_keywords(self, owner: str, terms: list[int], weights: list[float], limit: int, within: Within) -> list[str]:
         without, among = within["without"], within["among"]
         # By their points, since only the vectors have an index of messages.
         chosen = [edge.HasIdCondition({point_id(owner, message) for message in among})] if among else []
         mailbox = edge.Filter([_owned(owner), *chosen])
-        query = _words(terms, weights)
+        query = edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
         request = edge.QueryRequest(limit + len(without), query=query, filter=mailbox, with_payload=["message"])
         return messages_of(self._shard("keywords").query(request), without)[:limit]
 
@@ -163,11 +161,7 @@ class Shards:
         draft = self._path(f"{name}.partial")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
-        shard = edge.EdgeShard.create(str(draft), config)
-        for field in indexed:
-            shard.update(Update.create_field_index(field, edge.PayloadSchemaType.Keyword))
-        shard.flush()
-        shard.close()
+        segments.create(draft, config, indexed)
         draft.rename(self._path(name))
 
     def _path(self, name: str) -> Path:
@@ -180,11 +174,7 @@ class Shards:
 
 
 def _digest(message: Keywords) -> str:
-    return hashlib.blake2b(marshal.dumps(message, 2), digest_size=12).hexdigest()
-
-
-def _words(terms: list[int], weights: list[float]) -> edge.Query:
-    return edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
+    return hashlib.blake2b(to_json(message), digest_size=12).hexdigest()
 
 
 def _owned(owner: str) -> edge.FieldCondition:
