@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -71,10 +72,10 @@ class Bench:
 
     def question(self, number, to):
         """New mail of a real size that asks something, and so takes the whole way to a card with a draft."""
-        return mail.personal(self._asking[number % len(self._asking)], number, to)
+        return mail.personal(random.Random(number).choice(self._asking), number, to)
 
     def newsletter(self, number, to):
-        return mail.personal(self.originals[number % len(self.originals)], number, to, bulk=True)
+        return mail.personal(random.Random(number).choice(self.originals), number, to, bulk=True)
 
     @cached_property
     def _asking(self):

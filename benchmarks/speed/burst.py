@@ -1,7 +1,8 @@
 """A burst of mail for many owners, over RabbitMQ and PostgreSQL, with each service in a process of its own.
 
-Every mail asks something, and takes the whole way to a draft. One owner's flood comes first. Right behind it comes a
-single mail for another owner, who must have their card while most of the flood still waits. Then comes everyone else's.
+Every fourth mail asks something and takes the whole way to a draft; the others are newsletters. One owner's flood comes
+first. Right behind it comes one question for another owner, who must have their card while most of the flood still
+waits. Then comes everyone else's mail.
 """
 
 import asyncio
@@ -17,30 +18,32 @@ from mailwright_core import clock
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.store import tables
 from mailwright_core.store.database import in_batches
+from mailwright_core.store.indexing import Level
 from tests.waiting import eventually
 
 _MAILS, _OWNERS, _FLOOD = 5000, 1000, 1000
 _STAGES = ("embed", "triage", "enrich", "retrieve", "compose", "notify")
 _BATCH = 25
+_ASKING = 4
 _PATIENCE_SECONDS = 3600
 
 
 def measure(bench):
-    count, flood = bench.size(_MAILS), bench.size(_FLOOD)
+    count, flood = bench.size(_MAILS), _ASKING * bench.size(_FLOOD // _ASKING)
     with rigged(bench, servers=True) as rig:
         early, flooded, single, *others = crowd.enrol(rig, max(3, bench.size(_OWNERS)) + 1)
         whose = [*[flooded] * flood, single, *(others[number % len(others)] for number in range(count - flood - 1))]
         processes = {stage: rig.run(stage).pid for stage in _STAGES}
         processes |= {"PostgreSQL": rig.postgres.process.pid, "RabbitMQ": rig.rabbitmq.pid}
-        _card_for(rig, 1, crowd.read(bench, early, count))  # Each process loads what it needs.
+        _card_for(rig, 1, crowd.read(bench.question, early, count))  # Each process loads what it needs.
 
         before, ingest = _used(processes), time.thread_time()
-        mails = [crowd.read(bench, account, number) for number, account in enumerate(whose)]
+        mails = [crowd.read(bench.newsletter if n % _ASKING else bench.question, its, n) for n, its in enumerate(whose)]
         began = clock.now()
         _store(rig, mails[:flood])
         ingest = time.thread_time() - ingest
         waited = _card_for(rig, 3, mails[flood])
-        left = flood - crowd.rows(rig, tables.drafts, tables.drafts.c.owner == flooded.owner)
+        left = flood // _ASKING - crowd.rows(rig, tables.drafts, tables.drafts.c.owner == flooded.owner)
         ingest -= time.thread_time()
         _store(rig, mails[flood + 1 :])
         ingest += time.thread_time()
@@ -54,16 +57,16 @@ def measure(bench):
 
     yield Result(
         f"{count:,} mails for {len(others) + 2:,} owners",
-        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'each has one draft, and its owner was told'}",
+        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'all judged and indexed, each question drafted and told'}",
         f"a bare FastStream chain of {hops} hops, {count / bare:.0f} messages/s",
         "nothing lost",
         not lost,
     )
     yield Result(
         f"One mail behind another owner's {flood:,}",
-        f"its card came in {waited:.1f} s, with {left:,} of those still to be drafted",
+        f"its card came in {waited:.1f} s, with {left:,} of the flood's {flood // _ASKING:,} drafts still to be written",
         target="before half of them",
-        holds=left > flood / 2,
+        holds=left > flood / _ASKING / 2,
     )
     for name, spent in {"ingest": ingest, **used}.items():
         pace = f"; {count / ended[name]:.1f} mails/s in the burst" if name in ended else ""
@@ -105,15 +108,22 @@ def _wait_for_the_end(rig, began):
 
 
 def _lost(rig, accounts, whose):
-    """What went wrong, or nothing. A flood is told in a summary; any other mail has one card, in its owner's chat."""
+    """What went wrong, or nothing. A flood is told in a summary; any other draft has one card, in its owner's chat."""
     shown = {one.owner: rig.telegram.user(chat).messages for chat, one in enumerate(accounts, 2)}
-    cards = [sum(mail.subject(number) in one.text for one in shown[its.owner]) for number, its in enumerate(whose)]
+    cards = [
+        sum(f"\n{mail.subject(number)}\n" in one.text for one in shown[its.owner])
+        for number, its in enumerate(whose)
+        if number % _ASKING == 0 and its != accounts[0]
+    ]
     with rig.home.db.reading() as tx:
         drafts = list(tx.scalars(select(func.count()).select_from(tables.drafts).group_by(tables.drafts.c.message)))
+    asking, item = len(whose[::_ASKING]) + 1, tables.items.c
     faults = {
-        "without exactly one draft": len(whose) + 1 - drafts.count(1),
-        "without exactly one card": sum(n != 1 for n, its in zip(cards, whose, strict=True) if its != accounts[0]),
-        "not told": len(whose) + 1 - crowd.rows(rig, tables.items, tables.items.c.state.in_(("card", "listed"))),
+        "not judged": len(whose) + 1 - crowd.rows(rig, tables.verdicts),
+        "not indexed": crowd.rows(rig, tables.messages, tables.messages.c.indexed < Level.VECTORS),
+        "without exactly one draft": asking - drafts.count(1),
+        "without exactly one card": len(cards) - cards.count(1),
+        "not told": asking - crowd.rows(rig, tables.items, item.need == "reply", item.state.in_(("card", "listed"))),
         "parked": crowd.deliveries(rig, "parked"),
     }
     return ", ".join(f"{number} {fault}" for fault, number in faults.items() if number)

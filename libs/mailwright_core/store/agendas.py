@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from mailwright_core import clock
 from mailwright_core.bus import emit
 from mailwright_core.contracts import AttentionDue
-from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.database import Tx, rows_with, upsert
 from mailwright_core.store.tables import agendas, deliveries
 
 
@@ -24,8 +24,7 @@ class Agenda:
 
 
 def of_owner(tx: Tx, owner: str) -> Agenda:
-    row = tx.execute(select(agendas).where(agendas.c.owner == owner)).first()
-    return Agenda(**row._asdict()) if row else Agenda(owner)
+    return next((Agenda(**row._asdict()) for row in rows_with(tx, agendas, owner=owner)), Agenda(owner))
 
 
 def note(tx: Tx, owner: str, **values: object) -> None:

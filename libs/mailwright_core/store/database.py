@@ -6,10 +6,23 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
+from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Row, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Executable,
+    Row,
+    Table,
+    bindparam,
+    create_engine,
+    event,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 
@@ -129,16 +142,18 @@ def announce(tx: Tx) -> None:
     tx.info["announced"] = True
 
 
+def rows_with(tx: Tx, table: Table, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+    """Those that hold these values, in no order."""
+    return tx.execute(_selecting(table, *values), values).all()
+
+
 def insert_new(tx: Tx, table: Table, **values: object) -> bool:
     """Insert a row unless its key is taken; says whether it was new."""
-    insert = sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
-    statement = insert.on_conflict_do_nothing().returning(*table.primary_key)
-    return tx.execute(statement, values).first() is not None
+    return tx.execute(_inserting(tx.dialect.name, table), values).first() is not None
 
 
 def upsert(tx: Tx, table: Table, **values: object) -> None:
-    insert = sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
-    tx.execute(insert.values(values).on_conflict_do_update(index_elements=list(table.primary_key), set_=values))
+    tx.execute(_inserting(tx.dialect.name, table, *values), values)
 
 
 def fields(row: Row[*tuple[Any, ...]], **decoded: object) -> dict[str, Any]:
@@ -149,6 +164,21 @@ def fields(row: Row[*tuple[Any, ...]], **decoded: object) -> dict[str, Any]:
 def in_batches(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Both databases limit how many values one statement takes."""
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+# Building a statement takes several times as long as running it, so the most frequent ones are built once.
+@cache
+def _selecting(table: Table, *columns: str) -> Executable:
+    return select(table).filter_by(**{name: bindparam(name) for name in columns})
+
+
+@cache
+def _inserting(dialect: str, table: Table, *overwritten: str) -> Executable:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if not overwritten:
+        return insert.on_conflict_do_nothing().returning(*table.primary_key)
+    anew = {name: insert.excluded[name] for name in overwritten}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=anew)
 
 
 def _sqlite(url: URL) -> Engine:

@@ -9,16 +9,16 @@ import secrets
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import ColumnElement, Row, insert, select, update
 
 from mailwright_core import clock, contracts
 from mailwright_core.bus import emit
 from mailwright_core.errors import Gone
 from mailwright_core.mailboxes.interface import Outgoing
 from mailwright_core.reply import Caution, Reply
-from mailwright_core.store.database import Tx, fields
+from mailwright_core.store.database import Tx, fields, rows_with
 from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import drafts
 
@@ -86,14 +86,14 @@ def add(tx: Tx, owner: str, message: str | None, line: str, reply: Reply, seen: 
 
 
 def get(tx: Tx, owner: str, draft: str) -> Draft:
-    if found := _where(tx, owner, drafts.c.id == draft):
-        return found[0]
+    if found := rows_with(tx, drafts, owner=owner, id=draft):
+        return _draft(found[0])
     raise Gone("draft")
 
 
 def revisions(tx: Tx, owner: str, line: str) -> list[Draft]:
     """Oldest first."""
-    return sorted(_where(tx, owner, drafts.c.line == line), key=lambda draft: draft.revision)
+    return sorted(map(_draft, rows_with(tx, drafts, owner=owner, line=line)), key=lambda draft: draft.revision)
 
 
 def line(tx: Tx, message: Message) -> list[Draft]:
@@ -231,7 +231,8 @@ def _move(
 
 def _where(tx: Tx, owner: str, *conditions: ColumnElement[bool]) -> list[Draft]:
     rows = tx.execute(select(drafts).where(drafts.c.owner == owner, *conditions).order_by(drafts.c.id))
-    return [
-        Draft(**fields(row, reply=Reply.model_validate_json(row.reply), seen=frozenset(json.loads(row.seen))))
-        for row in rows
-    ]
+    return [_draft(row) for row in rows]
+
+
+def _draft(row: Row[*tuple[Any, ...]]) -> Draft:
+    return Draft(**fields(row, reply=Reply.model_validate_json(row.reply), seen=frozenset(json.loads(row.seen))))

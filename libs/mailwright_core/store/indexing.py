@@ -85,6 +85,10 @@ def any_below(tx: Tx, level: Level) -> bool:
     return bool(tx.scalar(select(exists().where(stored.c.indexed < level))))
 
 
+def has_vectors(tx: Tx, message: str) -> bool:
+    return tx.scalar(select(stored.c.indexed).where(stored.c.id == message)) == Level.VECTORS
+
+
 def belong_to(tx: Tx, identity: str) -> None:
     """The levels describe one index. When that was deleted, cleared or swapped, all mail is to be indexed again."""
     if installation.get(tx, "index") != identity:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, func, select, update
 
 from mailwright_core import clock
-from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.database import Tx, rows_with, upsert
 from mailwright_core.store.tables import items
 from mailwright_core.verdict import Priority
 
@@ -61,7 +61,7 @@ def move(tx: Tx, item: Item, state: State, **changes: Any) -> Item:
 
 
 def find(tx: Tx, owner: str, message: str | None) -> Item | None:
-    return next(iter(_where(tx, owner, items.c.message == message)), None)
+    return next((Item(**row._asdict()) for row in rows_with(tx, items, owner=owner, message=message)), None)
 
 
 def in_states(tx: Tx, owner: str, states: Collection[State]) -> list[Item]:

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from mailwright_core import clock
 from mailwright_core.errors import PermanentError
-from mailwright_core.store.database import Tx, insert_new
+from mailwright_core.store.database import Tx, insert_new, rows_with
 from mailwright_core.store.tables import addresses, owners
 
 DEFAULT = "default"
+
+_LOCK = select(owners.c.id).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,18 @@ def ensure(tx: Tx, name: str) -> Owner:
 
 
 def named(tx: Tx, name: str) -> Owner:
-    if found := _where(tx, owners.c.name == name):
+    if found := _where(tx, name=name):
         return found[0]
     known = ", ".join(owner.name for owner in everyone(tx)) or "none yet"
     raise PermanentError(f"There is no owner named {name!r}. Owners: {known}.")
 
 
 def get(tx: Tx, owner: str) -> Owner:
-    return _where(tx, owners.c.id == owner)[0]
+    return _where(tx, id=owner)[0]
 
 
 def of_chat(tx: Tx, chat: int) -> Owner | None:
-    return next(iter(_where(tx, owners.c.chat == chat)), None)
+    return next(iter(_where(tx, chat=chat)), None)
 
 
 def everyone(tx: Tx) -> list[Owner]:
@@ -59,7 +61,7 @@ def everyone(tx: Tx) -> list[Owner]:
 def lock(tx: Tx, owner: str) -> None:
     """Make the transactions that change one owner's mail and drafts run one after another. SQLite's all do."""
     if tx.dialect.name != "sqlite":
-        tx.execute(select(owners.c.id).where(owners.c.id == owner).with_for_update(key_share=True))
+        tx.execute(_LOCK, {"id": owner})
 
 
 def describe(tx: Tx, owner: str, **given: str | None) -> None:
@@ -83,9 +85,9 @@ def remove_address(tx: Tx, owner: str, address: str) -> bool:
     )
 
 
-def _where(tx: Tx, *conditions: ColumnElement[bool]) -> list[Owner]:
+def _where(tx: Tx, **values: object) -> list[Owner]:
     def addresses_of(owner: str) -> frozenset[str]:
-        return frozenset(tx.scalars(select(addresses.c.address).where(addresses.c.owner == owner)))
+        return frozenset(row.address for row in rows_with(tx, addresses, owner=owner))
 
-    rows = tx.execute(select(owners).where(*conditions).order_by(owners.c.name)).all()
+    rows = sorted(rows_with(tx, owners, **values), key=lambda row: row.name)
     return [Owner(**row._asdict(), addresses=addresses_of(row.id)) for row in rows]

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Text, cast, select, update
 
 from mailwright_core import clock
-from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.database import Tx, rows_with, upsert
 from mailwright_core.store.drafts import Draft
 from mailwright_core.store.tables import posts
 
@@ -53,7 +53,7 @@ def retire(tx: Tx, owner: str, subject: str) -> None:
 
 
 def with_key(tx: Tx, owner: str, chat: str, key: str) -> Post | None:
-    return next(iter(_where(tx, owner, chat, posts.c.key == key)), None)
+    return next((Post(**row._asdict()) for row in rows_with(tx, posts, owner=owner, chat=chat, key=key)), None)
 
 
 def with_number(tx: Tx, owner: str, chat: str, number: int) -> Post | None:

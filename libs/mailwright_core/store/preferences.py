@@ -5,11 +5,10 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import select
 from tzlocal import get_localzone
 
 from mailwright_core import clock
-from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.database import Tx, rows_with, upsert
 from mailwright_core.store.tables import preferences
 
 Mode = Literal["standard", "focus", "minimal", "digest"]
@@ -61,8 +60,8 @@ class Preferences(BaseModel):
 
 
 def of_owner(tx: Tx, owner: str) -> Preferences:
-    stored = tx.scalar(select(preferences.c.chosen).where(preferences.c.owner == owner))
-    return Preferences.model_validate_json(stored or "{}")
+    stored = rows_with(tx, preferences, owner=owner)
+    return Preferences.model_validate_json(stored[0].chosen if stored else "{}")
 
 
 def change(tx: Tx, owner: str, **chosen: object) -> Preferences:

@@ -1,8 +1,6 @@
 """What triage decided about each live message."""
 
-from sqlalchemy import select
-
-from mailwright_core.store.database import Tx, upsert
+from mailwright_core.store.database import Tx, rows_with, upsert
 from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import verdicts
 from mailwright_core.verdict import Verdict
@@ -13,5 +11,5 @@ def put(tx: Tx, message: Message, verdict: Verdict) -> None:
 
 
 def find(tx: Tx, message: Message) -> Verdict | None:
-    stored = tx.scalar(select(verdicts.c.verdict).where(verdicts.c.message == message.id))
-    return Verdict.model_validate_json(stored) if stored else None
+    stored = rows_with(tx, verdicts, message=message.id)
+    return Verdict.model_validate_json(stored[0].verdict) if stored else None

@@ -32,12 +32,17 @@ def handlers(db: Database, index: Index) -> Handlers:
 
 
 async def index_mail(event: MailReceived | DocumentsChanged, db: Database, index: Index) -> Outcome:
+    indexed = MailIndexed(owner=event.owner, message=event.message)
+    # In a burst, the backlog's batches get to most mail first.
+    if isinstance(event, MailReceived) and await db.read(indexing.has_vectors, event.message):
+        return indexed
     documents = [indexing.document(await db.read(messages.get, event.owner, event.message))]
-    await backlog.add(db, index, documents, Level.KEYWORDS)
     if index.encoder_ready():
         with suppress(EncoderUnavailable):  # The backlog reports it, and adds the vectors when it can.
             await backlog.add(db, index, documents, Level.VECTORS)
-    return MailIndexed(owner=event.owner, message=event.message)
+            return indexed
+    await backlog.add(db, index, documents, Level.KEYWORDS)
+    return indexed
 
 
 async def unindex_mail(event: MailDeleted, index: Index) -> Outcome:
