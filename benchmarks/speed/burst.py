@@ -57,14 +57,14 @@ def measure(bench):
 
     yield Result(
         f"{count:,} mails for {len(others) + 2:,} owners",
-        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'all judged and indexed, each question drafted and told'}",
+        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'all indexed, judged and told of'}",
         f"a bare FastStream chain of {hops} hops, {count / bare:.0f} messages/s",
         "nothing lost",
         not lost,
     )
     yield Result(
         f"One mail behind another owner's {flood:,}",
-        f"its card came in {waited:.1f} s, with {left:,} of the flood's {flood // _ASKING:,} drafts still to be written",
+        f"its card came in {waited:.1f} s, before {left:,} of the flood's {flood // _ASKING:,} drafts",
         target="before half of them",
         holds=left > flood / _ASKING / 2,
     )

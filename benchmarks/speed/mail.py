@@ -14,7 +14,7 @@ _IDS = re.compile(rb"^(?:Message-ID|In-Reply-To|References):.*(?:\n[ \t].*)*", r
 _DATE = re.compile(rb"^Date:[ \t]*([^\r\n]*)", re.I | re.M)
 _ADDRESSING = re.compile(
     rb"^(?:From|To|Cc|Sender|Reply-To|Return-Path|Delivered-To|Subject|Date|Message-ID|In-Reply-To|References|Precedence"
-    rb"|List-[^:]*|Thread-[^:]*|Authentication-Results):.*\n(?:[ \t].*\n)*",
+    rb"|List-[^:]*|X-Mail[^:]*|X-BeenThere|Mailing-List|Thread-[^:]*|Authentication-Results):.*\n(?:[ \t].*\n)*",
     re.I | re.M,
 )
 _APART = timedelta(days=17)

@@ -147,6 +147,8 @@ def filled(schema, text):
                 return fill(schema["$defs"][name.rpartition("/")[2]])
             case {"enum": choices}:
                 return choices[len(choices) // 2]
+            case {"const": only}:
+                return only
             case {"anyOf": choices}:
                 return fill(choices[-1])
             case {"properties": fields}:

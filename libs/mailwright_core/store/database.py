@@ -13,13 +13,10 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 from sqlalchemy import (
     URL,
     Connection,
-    Engine,
     Executable,
     Row,
     Table,
     bindparam,
-    create_engine,
-    event,
     make_url,
     select,
 )
@@ -27,6 +24,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 
 from mailwright_core.errors import PassingError, PermanentError
+from mailwright_core.store import engines
 
 Tx: TypeAlias = Connection
 P = ParamSpec("P")
@@ -36,10 +34,7 @@ _THREADS = 8
 # Two replicas of every service must fit into the 100 connections that PostgreSQL allows by default.
 _POSTGRES_THREADS = 4
 _WIND_UP_SECONDS = 5
-_ABANDONED_SECONDS = 60
 _DISK_FULL = {"SQLITE_FULL", "53100"}
-# Without these, a connection to a server whose machine has vanished holds its thread for two hours.
-_POSTGRES_LINE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
 
 
 class DatabaseUnavailable(PassingError):
@@ -57,11 +52,10 @@ class DiskFull(DatabaseUnavailable):
 class Database:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self._engine = _sqlite(url) if self.is_sqlite else _postgres(url)
+        connect, threads = (engines.sqlite, _THREADS) if self.is_sqlite else (engines.postgres, _POSTGRES_THREADS)
+        self._engine = connect(url, threads)
         # Threads of its own, so that a lease is renewed even while all others parse or embed.
-        self._threads = ThreadPoolExecutor(
-            _THREADS if self.is_sqlite else _POSTGRES_THREADS, thread_name_prefix="database"
-        )
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="database")
         # SQLite makes a second writer sleep and try again; a lock hands over at once.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
         self.listeners: list[Callable[[], object]] = []
@@ -85,12 +79,7 @@ class Database:
         return await self._run(self.reading, lambda tx: query(tx, *args, **kwargs))
 
     async def write(self, change: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def work(tx: Tx) -> T:
-            if not self.is_sqlite:  # A worker that freezes or vanishes must not keep its locks from all the others.
-                tx.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'")
-            return change(tx, *args, **kwargs)
-
-        return await self._run(self.writing, work)
+        return await self._run(self.writing, lambda tx: change(tx, *args, **kwargs))
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -179,26 +168,3 @@ def _inserting(dialect: str, table: Table, *overwritten: str) -> Executable:
         return insert.on_conflict_do_nothing().returning(*table.primary_key)
     anew = {name: insert.excluded[name] for name in overwritten}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=anew)
-
-
-def _sqlite(url: URL) -> Engine:
-    if not (file := Path(url.database or "")).exists():
-        file.touch(mode=0o600)  # SQLite gives its journal the same mode.
-    engine = create_engine(url, hide_parameters=True, pool_size=_THREADS, connect_args={"timeout": 30})
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # The driver would begin late, and never as IMMEDIATE.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-def _postgres(url: URL) -> Engine:
-    try:
-        return create_engine(
-            url, hide_parameters=True, pool_size=_POSTGRES_THREADS, pool_pre_ping=True, connect_args=_POSTGRES_LINE
-        )
-    except ImportError:
-        raise PermanentError("PostgreSQL needs an extra: install Mailwright with [postgres].") from None

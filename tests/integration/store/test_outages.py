@@ -9,12 +9,12 @@ from sqlalchemy import select
 
 from mailwright.cli.home import opened
 from mailwright.cli.services import serving
-from mailwright_core.bus import deliveries, emit, worker
+from mailwright_core.bus import claims, emit, worker
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.contracts import ContextRetrieved
-from mailwright_core.settings import Settings
-from mailwright_core.store import database, installation, owners, tables
-from mailwright_core.store.database import DatabaseUnavailable
+from mailwright_core.settings import Settings, reveal
+from mailwright_core.store import engines, installation, owners, tables
+from mailwright_core.store.database import Database, DatabaseUnavailable, address
 from tests.servers.process import LOOPBACK
 from tests.waiting import soon
 
@@ -32,7 +32,7 @@ async def test_a_full_disk_uses_up_no_attempt(home):
         return store_too_much
 
     await home.db.write(emit, ContextRetrieved(owner=home.owner("olga", create=True).id, message="m"))
-    delivery = await home.db.write(deliveries.claim, SUBSCRIPTIONS["compose.drafts"])
+    delivery = await home.db.write(claims.claim, SUBSCRIPTIONS["compose.drafts"])
     await worker.deliver(home.db, {"compose.drafts": {ContextRetrieved: handler}}, delivery)
 
     row = await home.db.read(only_delivery)
@@ -49,9 +49,10 @@ async def test_a_worker_that_freezes_in_a_transaction_loses_its_locks(either_dat
         locked.set()
         thawed.wait()
 
+    its_own = Database(address(reveal(home.settings.database_url), home.folder))
     with monkeypatch.context() as patch:
-        patch.setattr(database, "_ABANDONED_SECONDS", 2)
-        frozen = asyncio.create_task(home.db.write(freeze))
+        patch.setattr(engines, "_ABANDONED_SECONDS", 2)
+        frozen = asyncio.create_task(its_own.write(freeze))
         await soon(lambda: locked.is_set() or frozen.done())
     try:
         await asyncio.wait_for(home.db.write(owners.lock, owner), 30)
@@ -59,6 +60,7 @@ async def test_a_worker_that_freezes_in_a_transaction_loses_its_locks(either_dat
         thawed.set()
     with pytest.raises(DatabaseUnavailable):
         await frozen
+    its_own.close()
 
 
 async def test_what_the_broker_never_brings_is_taken_from_the_table(tmp_path):

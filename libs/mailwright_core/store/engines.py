@@ -1,0 +1,43 @@
+"""How each of the two databases is connected to."""
+
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event
+
+from mailwright_core.errors import PermanentError
+
+_ABANDONED_SECONDS = 60
+# Without these, a connection to a server whose machine has vanished holds its thread for two hours.
+_POSTGRES_LINE = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "tcp_user_timeout": 60_000}
+
+
+def sqlite(url: URL, connections: int) -> Engine:
+    if not (file := Path(url.database or "")).exists():
+        file.touch(mode=0o600)  # SQLite gives its journal the same mode.
+    engine = create_engine(url, hide_parameters=True, pool_size=connections, connect_args={"timeout": 30})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # The driver would begin late, and never as IMMEDIATE.
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def postgres(url: URL, connections: int) -> Engine:
+    try:
+        engine = create_engine(
+            url, hide_parameters=True, pool_size=connections, pool_pre_ping=True, connect_args=_POSTGRES_LINE
+        )
+    except ImportError:
+        raise PermanentError("PostgreSQL needs an extra: install Mailwright with [postgres].") from None
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        # A worker that freezes or vanishes must not keep its locks from all the others.
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{_ABANDONED_SECONDS}s'")
+        connection.commit()
+
+    return engine
