@@ -11,7 +11,7 @@ from mailwright.ingest.follower import Follower
 from mailwright.send.chores import handlers
 from mailwright_core import clock
 from mailwright_core.access import Access
-from mailwright_core.bus import deliveries, emit
+from mailwright_core.bus import claims, deliveries, emit
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.bus.worker import deliver
 from mailwright_core.contracts import ChoreApproved, ChoreEnded, MailChanged, MailReceived
@@ -61,7 +61,7 @@ class Office:
     async def work(self):
         """Give each chore that waits one try."""
         await self.db.write(deliveries.hasten, self.owner, "send.chores")
-        while delivery := await self.db.write(deliveries.claim, SUBSCRIPTIONS["send.chores"]):
+        while delivery := await self.db.write(claims.claim, SUBSCRIPTIONS["send.chores"]):
             await deliver(self.db, self._handlers, delivery)
         assert await self.db.read(deliveries.parked, self.owner) == []
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from mailwright_core import clock, tracing
-from mailwright_core.bus import Later, deliveries, emit, worker
+from mailwright_core.bus import Later, claims, deliveries, emit, worker
 from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.contracts import MailReceived
 from mailwright_core.errors import PermanentError
@@ -19,7 +19,7 @@ def endpoint(monkeypatch, otlp):
 async def triage(db, handler):
     """A mail arrives, and is handled once. Returns its id."""
     await db.write(emit, event := MailReceived(owner="olga", message=clock.new_id()))
-    delivery = await db.write(deliveries.claim, SUBSCRIPTIONS["triage.mail"], event=event.id)
+    delivery = await db.write(claims.claim, SUBSCRIPTIONS["triage.mail"], "event", event.id)
     await worker.deliver(db, {"triage.mail": {MailReceived: handler}}, delivery)
     return event.message
 
