@@ -1,7 +1,8 @@
 """A full `import` beside the bare encoder.
 
 The import is the whole command, from no data: starting, reading, storing, keywords, loading the model, vectors. The
-bare encoder is loaded and warm, is handed the very passages that the import gave it, and has all cores.
+bare encoder is loaded and warm, is handed the very passages that the import gave it, and has all cores. Taking off the
+time of `import --quick` shows what the vectors alone cost.
 """
 
 import time
@@ -31,6 +32,9 @@ def measure(bench):
         seconds = bench.import_into(home, bench.mailbox(count))
         calls = _calls(home, count)
 
+    with bench.scratch() as home:
+        quick = bench.import_into(home, bench.mailbox(count), "--quick")
+
     started = time.perf_counter()
     with ThreadPoolExecutor(2) as threads:  # Two calls at once, so that no core idles at the end of one.
         list(threads.map(encoder.encode, calls))
@@ -44,6 +48,7 @@ def measure(bench):
         "85%",
         bare / seconds >= 0.85,
     )
+    yield Result(f"without the {quick:.1f} s of a quick import", f"{bare / (seconds - quick):.0%} of that rate")
     yield Result("the whole of it", f"{seconds:.1f} s", "", "under 2 minutes", seconds < 120)
 
 

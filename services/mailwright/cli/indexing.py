@@ -1,7 +1,6 @@
 """Indexing that a command waits for. `run` may be doing the same work; then the two take turns."""
 
 import asyncio
-import time
 
 from mailwright.cli.home import Home
 from mailwright.cli.output import counted, warn
@@ -10,6 +9,7 @@ from mailwright.embed import backlog
 from mailwright_core.index import EncoderUnavailable
 from mailwright_core.store import indexing
 from mailwright_core.store.indexing import Level
+from mailwright_core.supervision import in_background
 
 # Counting walks the whole backlog.
 _RECOUNT_SECONDS = 1
@@ -44,9 +44,14 @@ async def _catch_up(home: Home, *, vectors: bool) -> str:
 
 
 async def _reach(home: Home, level: Level, title: str) -> None:
-    total, counted_at = await home.db.read(indexing.below, level), time.monotonic()
+    total = await home.db.read(indexing.below, level)
+
+    async def show() -> None:
+        while True:
+            await asyncio.sleep(_RECOUNT_SECONDS)
+            done(total - await home.db.read(indexing.below, level))
+
     with progress(title, total) as done:
-        while await backlog.step(home.db, home.index, level):
-            if time.monotonic() > counted_at + _RECOUNT_SECONDS:
-                done(total - await home.db.read(indexing.below, level))
-                counted_at = time.monotonic()
+        async with in_background({"progress": show}):
+            while await backlog.step(home.db, home.index, level, hurry=not home.remote_encoder):
+                pass

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from mailwright_core.index import Document, EncoderUnavailable, Index
 from mailwright_core.store import indexing, leases
-from mailwright_core.store.database import Database
+from mailwright_core.store.database import Database, in_batches
 from mailwright_core.store.indexing import Level
 from mailwright_core.supervision import abandonable, keep_running
 from mailwright_core.telemetry import log
 
 BATCH = {Level.KEYWORDS: 250, Level.VECTORS: 50}
+# How many batches at once, of how many in a step.
+_IN_A_HURRY = 2, 10
 _POLL_SECONDS = 2
 _TURN_SECONDS = 0.3
 _RETRY_ENCODER_SECONDS = 600
@@ -28,8 +30,11 @@ async def keep_up(db: Database, index: Index) -> None:
         encoder.cancel()
 
 
-async def step(db: Database, index: Index, goal: Level) -> bool:
-    """Index one batch, or pause while another process does. Says whether there was any."""
+async def step(db: Database, index: Index, goal: Level, *, hurry: bool = False) -> bool:
+    """Index some of it, or pause while another process does. Says whether there was any.
+
+    In a hurry, one batch of vectors is computed while another is written, which leaves no core free for live mail.
+    """
     if not await db.read(indexing.any_below, goal):
         return False
     # The lease is not waited for: its holder may reach our goal, and then go on to vectors for hours.
@@ -37,7 +42,7 @@ async def step(db: Database, index: Index, goal: Level) -> bool:
     try:
         if await db.write(lease.take):
             async with leases.renewing(lambda: db.write(lease.renew)):
-                await _add_next(db, index, goal)
+                await _add_next(db, index, goal, hurry)
         else:
             await asyncio.sleep(_TURN_SECONDS)
     finally:
@@ -45,12 +50,17 @@ async def step(db: Database, index: Index, goal: Level) -> bool:
     return True
 
 
-async def _add_next(db: Database, index: Index, goal: Level) -> None:
+async def _add_next(db: Database, index: Index, goal: Level, hurry: bool) -> None:
     await reconcile(db, index)
-    for level in (Level.KEYWORDS, Level.VECTORS)[:goal]:
-        if batch := await db.read(indexing.newest_at, Level(level - 1), BATCH[level]):
+    level = Level.KEYWORDS if await db.read(indexing.any_below, Level.KEYWORDS) else goal
+    lanes, count = _IN_A_HURRY if hurry and level == Level.VECTORS else (1, 1)
+    batches = in_batches(await db.read(indexing.newest_at, Level(level - 1), count * BATCH[level]), BATCH[level])
+
+    async def lane() -> None:
+        for batch in batches:
             await add(db, index, batch, level)
-            break
+
+    await asyncio.gather(*(lane() for _ in range(lanes)))
 
 
 async def add(db: Database, index: Index, documents: Sequence[Document], level: Level) -> None:

@@ -129,3 +129,13 @@ def test_storing_and_indexing_never_walk_the_mailbox(home, owner):
     about_mail = [step for step in steps if step.split()[1] in ("messages", "thread_keys")]
     assert about_mail
     assert [step for step in about_mail if step.startswith("SCAN") or step.endswith("(owner=?)")] == []
+
+
+async def test_hurrying_gives_each_mail_its_vectors_once(home, owner, monkeypatch):
+    monkeypatch.setitem(backlog.BATCH, Level.VECTORS, 2)
+    given = []
+    monkeypatch.setattr(home.index, "add_vectors", given.extend)
+    list(importing.import_files(home.db, owner, saved(), None))
+    while await backlog.step(home.db, home.index, Level.VECTORS, hurry=True):
+        pass
+    assert sorted(one.message for one in given) == [one.id for one in stored(home, owner)]
