@@ -1,7 +1,8 @@
 """The memory of `mailwright run` and its child, with no server, in a copy of the large installation.
 
-Memory is the sum of their resident sets, read ten times a second. That includes mapped files, which the kernel can take
-back, and counts shared libraries twice; the anonymous part is given beside it. A GB is 10⁹ bytes.
+Memory is the sum of their resident sets, read ten times a second. That includes mapped files, and counts shared
+libraries twice; the anonymous part is given beside it. It leaves out the page cache, which holds what they have read of
+the database, the model's word vectors and the index's records. A GB is 10⁹ bytes.
 
 In the soak a mail comes every five seconds, and its card is sent or rejected in turn. A new question follows every
 third. Memory is flat if the median of the last quarter is less than 2% above that of the second; the first quarter

@@ -3,9 +3,9 @@
 A search is `Index.search` for ten hits, from the text to the ranking, through the socket. The queries are subjects and
 questions from the mail, each asked once. They share words, as real ones do, and a word is quicker the second time.
 
-The baseline opens the same shards in this process. It puts one sparse and one dense query, with the owner's filter and
-for as many candidates as a search takes, and neither fuses nor ranks them. Its terms are made beforehand, and the
-encoding of its query is timed apart. No dense query can do without that, so the verdict counts it on both sides.
+The baseline opens the same shards in this process. It puts a sparse and then a dense query, with the owner's filter and
+for as many candidates as a search takes, and neither fuses nor ranks them. Its terms are made beforehand. Its query is
+encoded first, and that is timed apart. No dense query can do without it, so the verdict counts it on both sides.
 
 Context is what retrieve's handler does before it commits: read the mail and its thread, search with the whole mail, and
 choose among the hits. Mail whose thread is too long for a search is not counted.

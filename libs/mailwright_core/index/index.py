@@ -2,6 +2,8 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import islice
 from pathlib import Path
 from typing import cast
@@ -88,9 +90,12 @@ class Index:
         query = query.strip()[:_LONGEST_QUERY]
         if not query or limit < 1 or (among is not None and not among) or not self._store.count(owner):
             return Found([])
-        vector, why_not = self._query_vector(owner, query)
         within = Within(without=list(without), among=None if among is None else list(among))
-        return Found(search(self._store, owner, words or query, vector, limit, within), why_not)
+        # The store looks for the words while the query is being encoded.
+        with ThreadPoolExecutor(1, "query") as aside:
+            encoding = aside.submit(copy_context().run, self._query_vector, owner, query)
+            hits = search(self._store, owner, words or query, lambda: encoding.result()[0], limit, within)
+            return Found(hits, encoding.result()[1])
 
     def embed(self, texts: Sequence[str], owner: str) -> list[list[float]]:
         """A vector of length 1 for each text. A hosted model masks and bills by the owner."""

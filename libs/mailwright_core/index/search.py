@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import islice
 
 from mailwright_core.index import keywords
@@ -17,7 +18,9 @@ PASSAGES_A_CANDIDATE = 2
 _RARITY_POWER = 1.5
 
 
-def search(store: Store, owner: str, query: str, vector: list[float] | None, limit: int, within: Within) -> list[Hit]:
+def search(
+    store: Store, owner: str, query: str, encoded: Callable[[], list[float] | None], limit: int, within: Within
+) -> list[Hit]:
     messages = store.count(owner)
     depth = min(max(limit, CANDIDATES), messages)
     votes, query_words = keywords.of_query(owner, query)
@@ -31,7 +34,7 @@ def search(store: Store, owner: str, query: str, vector: list[float] | None, lim
     weights = [shares[term] / rarity for term, rarity in rarities.items()]
     candidates = store.by_keywords(owner, list(rarities), weights, depth, within) if rarities else []
     similarities: dict[str, dict[int, float]] = defaultdict(dict)
-    if vector:
+    if vector := encoded():
         nearest = store.by_vector(owner, vector, depth * PASSAGES_A_CANDIDATE, within)
         candidates = list(dict.fromkeys(candidates + [each["message"] for each in nearest]))
         for each in store.similarities(owner, vector, candidates) if candidates else []:

@@ -8,9 +8,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
+import psutil
 import pytest
 
-from mailwright_core.index import IndexUnavailable, open_index
+from mailwright_core.index import DEFAULT_MODEL, Index, IndexUnavailable, open_index
+from mailwright_core.index.encoder.encoder import Encoder
+from mailwright_core.index.stores.edge import records
+from mailwright_core.index.stores.edge.shards import Shards
 from tests.integration.index.samples import found, mail
 
 STARTER = """
@@ -171,3 +175,20 @@ def test_no_mail_text_is_stored(client, folder):
 
     for path in folder.rglob("*"):
         assert not path.is_file() or b"marzipan" not in path.read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists a process's mappings in /proc")
+def test_records_leave_the_process_and_can_still_be_read(folder, tmp_path):
+    def resident():
+        mapped = psutil.Process().memory_maps()
+        return sum(one.rss for one in mapped if one.path.startswith(str(folder)) and "/page_" in one.path)
+
+    folder.mkdir()
+    with closing(Index(Shards(folder), Encoder(tmp_path, DEFAULT_MODEL))) as index:
+        index.add_keywords([mail("rent", "The rent is due.")])
+        assert resident()
+
+        records.let_go()
+
+        assert not resident()
+        assert found(index, "rent") == ["rent"]

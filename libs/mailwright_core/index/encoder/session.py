@@ -1,9 +1,11 @@
 """A built model, loaded and ready to run."""
 
+import ctypes
 import os
 import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +35,9 @@ class Session:
         tokenizer.padding = None
         tokenizer.truncation = Truncation(_TOKENS)
         self._tokenizer = tokenizer.compile()
+        # Compiling frees 50 MB, which glibc would keep. Other C libraries have no such call.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
 
     def encode(self, texts: Sequence[str]) -> list[list[float]]:
         """One vector of length 1 for each text."""

@@ -8,15 +8,18 @@ import os
 import select
 import socket
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
+from mailwright_core.index.stores.edge import records
 from mailwright_core.index.stores.edge.shards import Shards
 from mailwright_core.index.stores.edge.wire import SOCKET, receive, send
 
 # A client that was suspended in mid-request must not hold up the others.
 _PATIENCE_SECONDS = 10
 _WATCH_SECONDS = 2
+_HOLD_SECONDS = 2
 
 
 def serve(folder: Path) -> None:
@@ -28,7 +31,7 @@ def serve(folder: Path) -> None:
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(SOCKET)
         listener.listen(socket.SOMAXCONN)
-        bound = _socket_inode()
+        bound, let_go_at = _socket_inode(), 0.0
         # Without its socket nobody can reach this process, so it makes way for another.
         while _socket_inode() == bound:
             ready, _, _ = select.select([sys.stdin, listener], [], [], _WATCH_SECONDS)
@@ -36,6 +39,9 @@ def serve(folder: Path) -> None:
                 break
             if ready:
                 _attend(listener.accept()[0], shards)
+                if time.monotonic() > let_go_at:
+                    records.let_go()
+                    let_go_at = time.monotonic() + _HOLD_SECONDS
         if _socket_inode() == bound:
             Path(SOCKET).unlink()
     shards.close()
