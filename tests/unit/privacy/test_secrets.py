@@ -29,6 +29,12 @@ SECRETS = [
     ("Use {} to sign in", "482913"),
     ("Your PIN is {}", "2019"),
     ("CVV: {}", "123"),
+    ("Kartenprüfziffer: {}", "123"),
+    ("Use {} for the bot.", "xoxb-" + "1a" * 5),
+    *(
+        (f"{label}: {{}}", "a1B2" * 4)
+        for label in ("Access key", "Token", "Secret", "API-Schlüssel", "Токен", "Ключ доступа", "מפתח API", "טוקן")
+    ),
     ("Ihr Bestätigungscode lautet: {}", "482913"),
     ("{} ist dein Code", "482913"),
     ("Код подтверждения:{}", "4829"),
