@@ -10,6 +10,7 @@ from sqlalchemy import Select, bindparam, func, or_, select, update
 from mailwright_core import clock
 from mailwright_core.bus.deliveries import Delivery
 from mailwright_core.bus.routes import Subscription
+from mailwright_core.contracts import Event
 from mailwright_core.store import leases
 from mailwright_core.store.database import Tx
 from mailwright_core.store.tables import deliveries, events
@@ -50,6 +51,13 @@ def claim(tx: Tx, subscription: Subscription, scope: _Scope = "all", which: str 
     """Out of turn: of the event or the owner that `which` names."""
     _wait_for_other_claims(tx, subscription)
     return _claim(tx, subscription, scope, which)
+
+
+def claim_for(tx: Tx, subscription: Subscription, event: Event) -> Delivery | None:
+    """Its own delivery or, where they go in order, its owner's oldest."""
+    if subscription.in_order:
+        return claim(tx, subscription, "owner", event.owner)
+    return claim(tx, subscription, "event", event.id)
 
 
 def next_due(tx: Tx) -> dict[str, datetime]:

@@ -127,8 +127,7 @@ def _subscribe(
             # A queue is first come, first served. So each message serves the owner whose turn it is, and then its own.
             first = await handle(await db.write(turns.claim))
             if first and first.event != event.id and not stopping.is_set():
-                own = ("owner", event.owner) if subscription.in_order else ("event", event.id)
-                await handle(await db.write(claims.claim, subscription, *own))
+                await handle(await db.write(claims.claim_for, subscription, event))
         await message.ack()
 
     channel = Channel(prefetch_count=subscription.workers)

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from sqlalchemy import exists, func, select, update
+from sqlalchemy import bindparam, exists, func, select, update
 
+from mailwright_core import clock
 from mailwright_core.index import Document
 from mailwright_core.store import installation, messages, owners
 from mailwright_core.store.database import Tx, insert_new
 from mailwright_core.store.messages import Message
 from mailwright_core.store.tables import index_versions
 from mailwright_core.store.tables import messages as stored
+
+_IMPORT_PAUSE_SECONDS = 5
+_ANY_IMPORTED = select(exists().where(stored.c.id >= bindparam("since"), stored.c.imported))
 
 
 class Level(IntEnum):
@@ -83,6 +87,10 @@ def below(tx: Tx, level: Level, owner: str | None = None) -> int:
 
 def any_below(tx: Tx, level: Level) -> bool:
     return bool(tx.scalar(select(exists().where(stored.c.indexed < level))))
+
+
+def is_importing(tx: Tx) -> bool:
+    return bool(tx.scalar(_ANY_IMPORTED, {"since": clock.first_id(clock.after(-_IMPORT_PAUSE_SECONDS))}))
 
 
 def has_vectors(tx: Tx, message: str) -> bool:

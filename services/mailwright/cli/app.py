@@ -4,6 +4,7 @@ import gc
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
+from typing import Annotated
 
 import typer
 
@@ -41,7 +42,7 @@ _COMMANDS = {
 def dispatch(arguments: Sequence[str]) -> None:
     arguments = _command_first(list(arguments))
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Mailwright drafts replies to your mail, and sends one when you tap.")(_nothing)
+    app.callback(help="Mailwright drafts replies to your mail, and sends one when you tap.")(_common_options)
     for name, (module, attribute, summary) in _COMMANDS.items():
         called = name in arguments[:1]
         command = getattr(_load(module), attribute) if called else _nothing
@@ -66,6 +67,20 @@ def _command_first(arguments: list[str]) -> list[str]:
     """`--owner` belongs to each command, but people also put it in front."""
     length = 2 if arguments[:1] == ["--owner"] else int("".join(arguments[:1]).startswith("--owner="))
     return arguments[length:] + arguments[:length]
+
+
+def _say_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"mailwright {version('mailwright')}")
+        raise typer.Exit
+
+
+def _common_options(
+    _: Annotated[bool, typer.Option("--version", callback=_say_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
 
 
 def _nothing() -> None:

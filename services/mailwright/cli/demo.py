@@ -4,8 +4,11 @@ import asyncio
 import shutil
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from mailwright.cli import demo_mailbox, indexing, screen
 from mailwright.cli.demo_mailbox import Demo
@@ -39,8 +42,7 @@ def demo() -> None:
     real_home = settings.home_folder()
     folder, mailbox = real_home / "demo", real_home / "demo" / "mailbox"
     chosen = settings.load(real_home).model_copy(update=_OWN_SETTINGS)
-    shutil.rmtree(folder, ignore_errors=True)
-    with opened(folder, chosen) as home:
+    with _emptied(folder), opened(folder, chosen) as home:
         cast = demo_mailbox.build(mailbox, clock.now().astimezone())
         owner = _connect(home, cast, mailbox)
         say(f"You are {cast.name} <{cast.address}>, an invented person. Reading your earlier mail…")
@@ -50,6 +52,28 @@ def demo() -> None:
                 warn(f"Search works by keywords only. {trouble}")
             _let_mail_arrive(home, owner, cast, mailbox)
             _show(home, owner, mailbox)
+
+
+@contextmanager
+def _emptied(folder: Path) -> Iterator[None]:
+    """Of what the last demo left, unless that one still runs."""
+    lock = FileLock(folder / "lock", blocking=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise PermanentError("Another demo is running. Quit that one first.") from None
+    except OSError as error:
+        raise PermanentError(f"Cannot use {folder} for the demo: {error.strerror}. Set MAILWRIGHT_HOME.") from None
+    try:
+        for old in set(folder.iterdir()) - {folder / "lock"}:
+            if old.is_dir():
+                shutil.rmtree(old)
+            else:
+                old.unlink()
+        yield
+    finally:
+        lock.release()
 
 
 def _connect(home: Home, cast: Demo, mailbox: Path) -> str:

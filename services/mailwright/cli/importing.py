@@ -19,6 +19,7 @@ from mailwright.embed import backlog
 from mailwright.ingest import intake
 from mailwright.ingest.importing import Fate, Report, import_files
 from mailwright_core import clock
+from mailwright_core.bus.precedence import give_way
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.mail.files import read_paths
 from mailwright_core.store import owners
@@ -80,10 +81,11 @@ def import_history(
 
 
 def _indexing_between(home: Home, reports: Iterable[Report]) -> Iterator[Report]:
-    """Passes the reports on, and indexes by keywords while the readers go ahead."""
+    """Passes the reports on, and indexes by keywords while the readers go ahead. New mail comes first."""
     waiting, working = 0, True
     for report in reports:
         yield report
+        asyncio.run(give_way(home.db))
         waiting += report.fates["added"]
         if working and waiting >= backlog.BATCH[Level.KEYWORDS]:
             waiting -= backlog.BATCH[Level.KEYWORDS]

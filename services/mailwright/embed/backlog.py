@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from mailwright_core.bus.precedence import give_way
 from mailwright_core.index import Document, EncoderUnavailable, Index
 from mailwright_core.store import indexing, leases
 from mailwright_core.store.database import Database, in_batches
@@ -24,7 +25,9 @@ async def keep_up(db: Database, index: Index) -> None:
     encoder = asyncio.create_task(_keep_preparing(db, index))
     try:
         while True:
-            if not await step(db, index, Level.VECTORS if index.encoder_ready() else Level.KEYWORDS):
+            goal = Level.VECTORS if index.encoder_ready() else Level.KEYWORDS
+            # An import indexes its own mail. Doing that here would only take time from new mail.
+            if await db.read(indexing.is_importing) or not await step(db, index, goal):
                 await asyncio.sleep(_POLL_SECONDS)
     finally:
         encoder.cancel()
@@ -58,6 +61,7 @@ async def _add_next(db: Database, index: Index, goal: Level, hurry: bool) -> Non
 
     async def lane() -> None:
         for batch in batches:
+            await give_way(db)
             await add(db, index, batch, level)
 
     await asyncio.gather(*(lane() for _ in range(lanes)))

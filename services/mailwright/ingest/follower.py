@@ -9,6 +9,7 @@ from functools import partial
 
 from mailwright.ingest import departures, intake, removal
 from mailwright_core.bus import emit
+from mailwright_core.bus.precedence import give_way
 from mailwright_core.contracts import HistoryImported
 from mailwright_core.conversation.sought import sought
 from mailwright_core.errors import Gone
@@ -121,6 +122,7 @@ class Follower:
             since = progress.live_since
             return since is not None and arrived >= since and date >= since - _LONGEST_JOURNEY
 
+        await give_way(self._db)
         keys, size, started = self._backlog[folder], self._backlog_batch, time.monotonic()
         await self._store(folder, progress, keys[:size][::-1], was_missed)
         await self._keep_backlog(folder, keys[size:])

@@ -49,11 +49,11 @@ class Encoder:
         return text
 
     def encode(self, texts: Sequence[str], *, owner: str = "", query: bool = False) -> list[list[float]]:
-        """Uses only what is on disk. It costs no owner anything, and reads queries like any other text."""
+        """Uses only what is on disk. It costs no owner anything. A query is read like any text, only sooner."""
         with metrics.model_call("embedding"):
             with self._loading:
                 session = self._session = self._session or self._load()
-            return session.encode(texts)
+            return session.encode(texts, urgent=query)
 
     def _load(self) -> "Session":
         if not self.ready():

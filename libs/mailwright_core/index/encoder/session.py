@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,7 @@ from mailwright_core.index.encoder.files import GRAPH, TOKENIZER, WORD_VECTORS
 # The length that the model was trained on.
 _TOKENS = 128
 _MOST_THREADS = 8
+_NICENESS = 10
 
 
 class Session:
@@ -39,10 +41,11 @@ class Session:
         with suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)
 
-    def encode(self, texts: Sequence[str]) -> list[list[float]]:
+    def encode(self, texts: Sequence[str], *, urgent: bool) -> list[list[float]]:
         """One vector of length 1 for each text."""
         distinct = list(dict.fromkeys(texts))
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "encoder") as threads:
+        count = min(os.cpu_count() or 1, _MOST_THREADS)
+        with ThreadPoolExecutor(count, "encoder", initializer=None if urgent else _step_back) as threads:
             vectors = dict(zip(distinct, threads.map(self._vector, distinct), strict=True))
         return [vectors[text] for text in texts]
 
@@ -53,6 +56,11 @@ class Session:
         mean = self._graph.run(None, inputs)[0][0].mean(axis=0)
         vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
         return vector
+
+
+def _step_back() -> None:
+    if sys.platform == "linux":  # Elsewhere it would lower the whole process, and not this thread alone.
+        os.nice(_NICENESS)
 
 
 class _Table:
