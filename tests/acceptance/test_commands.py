@@ -3,6 +3,7 @@
 import mailbox as mailboxes
 import shutil
 from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
 
 import pytest
 
@@ -149,3 +150,7 @@ def test_a_home_that_holds_other_things_keeps_its_mode_and_the_data_is_private_a
     mailwright("status")
     modes = [path.stat().st_mode & 0o777 for path in (mailwright.home, mailwright.home / "mailwright.db")]
     assert modes == [0o755, 0o600]
+
+
+def test_it_says_its_version(mailwright):
+    assert mailwright("--version").stdout == f"mailwright {version('mailwright')}\n"

@@ -8,6 +8,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from filelock import FileLock
+
 from tests.acceptance.conftest import MAILWRIGHT
 from tests.letters import read
 from tests.servers.process import unavailable
@@ -54,3 +56,10 @@ def test_in_a_terminal_one_key_files_a_reply_in_the_local_folder(mailwright):
     assert (demo.returncode, b"You sent 1." in shown) == (0, True)
     sent = [read(path.read_bytes()) for path in (mailwright.home / "demo" / "mailbox" / "Sent").iterdir()]
     assert [one["To"] for one in sent if "priya" in one["To"]] == ["Priya Nair <priya.nair@example.net>"]
+
+
+def test_a_second_demo_leaves_the_files_of_a_running_one_alone(mailwright):
+    (kept := mailwright.home / "demo" / "mailbox").mkdir(parents=True)
+    with FileLock(mailwright.home / "demo" / "lock"):
+        assert "Another demo is running" in mailwright("demo", status=1).stderr
+    assert kept.exists()

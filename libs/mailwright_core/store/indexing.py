@@ -94,7 +94,7 @@ def is_importing(tx: Tx) -> bool:
 
 
 def has_vectors(tx: Tx, message: str) -> bool:
-    return tx.scalar(select(stored.c.indexed).where(stored.c.id == message)) == Level.VECTORS
+    return bool(tx.scalar(select(stored.c.indexed == Level.VECTORS).where(stored.c.id == message)))
 
 
 def belong_to(tx: Tx, identity: str) -> None:

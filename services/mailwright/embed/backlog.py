@@ -12,8 +12,8 @@ from mailwright_core.supervision import abandonable, keep_running
 from mailwright_core.telemetry import log
 
 BATCH = {Level.KEYWORDS: 250, Level.VECTORS: 50}
-# How many batches at once, of how many in a step.
-_IN_A_HURRY = 2, 10
+_HURRIED_LANES = 2
+_HURRIED_BATCHES = 10
 _POLL_SECONDS = 2
 _TURN_SECONDS = 0.3
 _RETRY_ENCODER_SECONDS = 600
@@ -56,7 +56,7 @@ async def step(db: Database, index: Index, goal: Level, *, hurry: bool = False) 
 async def _add_next(db: Database, index: Index, goal: Level, hurry: bool) -> None:
     await reconcile(db, index)
     level = Level.KEYWORDS if await db.read(indexing.any_below, Level.KEYWORDS) else goal
-    lanes, count = _IN_A_HURRY if hurry and level == Level.VECTORS else (1, 1)
+    lanes, count = (_HURRIED_LANES, _HURRIED_BATCHES) if hurry and level == Level.VECTORS else (1, 1)
     batches = in_batches(await db.read(indexing.newest_at, Level(level - 1), count * BATCH[level]), BATCH[level])
 
     async def lane() -> None:
