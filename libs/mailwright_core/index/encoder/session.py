@@ -1,18 +1,17 @@
 """A built model, loaded and ready to run."""
 
-import ctypes
 import os
 import sys
 import weakref
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
+from mailwright_core.index import heap
 from mailwright_core.index.encoder.files import GRAPH, TOKENIZER, WORD_VECTORS
 
 # The length that the model was trained on.
@@ -37,9 +36,7 @@ class Session:
         tokenizer.padding = None
         tokenizer.truncation = Truncation(_TOKENS)
         self._tokenizer = tokenizer.compile()
-        # Compiling frees 50 MB, which glibc would keep. Other C libraries have no such call.
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
+        heap.give_back()  # Compiling leaves 50 MB.
 
     def encode(self, texts: Sequence[str], *, urgent: bool) -> list[list[float]]:
         """One vector of length 1 for each text."""

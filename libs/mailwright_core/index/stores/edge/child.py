@@ -12,6 +12,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from mailwright_core.index import heap
 from mailwright_core.index.stores.edge import records
 from mailwright_core.index.stores.edge.shards import Shards
 from mailwright_core.index.stores.edge.wire import SOCKET, receive, send
@@ -41,6 +42,7 @@ def serve(folder: Path) -> None:
                 _attend(listener.accept()[0], shards)
                 if time.monotonic() > let_go_at:
                     records.let_go()
+                    heap.give_back()
                     let_go_at = time.monotonic() + _HOLD_SECONDS
         if _socket_inode() == bound:
             Path(SOCKET).unlink()
