@@ -18,12 +18,13 @@ from contextlib import contextmanager, suppress
 from statistics import median
 
 import psutil
+from sqlalchemy import delete
 
 from benchmarks.speed import mail, vectors
 from benchmarks.speed.bench import LARGE, Result
 from benchmarks.speed.rig import processor_seconds, rigged
 from benchmarks.speed.search import distinct_mail, queries
-from mailwright_core.store import accounts
+from mailwright_core.store import accounts, tables
 from tests.waiting import eventually
 
 _SOAK_SECONDS = 1200
@@ -38,9 +39,7 @@ def measure(bench):
     with bench.scratch() as scratch:
         folder = shutil.copytree(vectors.large_home_with_vectors(bench), scratch / "home")
         with rigged(bench, folder) as rig:
-            with rig.home.db.writing() as tx:
-                for account in accounts.every(tx):  # An earlier benchmark's, whose server is gone.
-                    accounts.remove(tx, account)
+            _forget_servers(rig.home)
             desk = rig.desk()
             questions = queries(distinct_mail(rig.home, desk.owner))
             pid = rig.run().pid
@@ -49,6 +48,14 @@ def measure(bench):
             yield from _soak(bench, desk, pid, questions)
             yield _idle(bench, desk, pid)
             yield _importing(bench, folder, pid, scratch / "more")
+
+
+def _forget_servers(home):
+    """Those of an earlier benchmark. The new Telegram numbers its updates from the start, as if they were repeats."""
+    with home.db.writing() as tx:
+        tx.execute(delete(tables.updates))
+        for account in accounts.every(tx):
+            accounts.remove(tx, account)
 
 
 def _soak(bench, desk, pid, questions):

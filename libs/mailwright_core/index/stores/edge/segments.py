@@ -12,26 +12,28 @@ from pathlib import Path
 import qdrant_edge as edge
 
 # The keywords of about 6,000 mails, or 20,000 vectors. Smaller ones are sealed sooner, but a query visits them all.
-_KEYWORDS_KB = 16_000
-_VECTORS_KB = 8000
+_SEGMENT_KB = 16_000
+# Edge merges segments for as long as they fit the second size, and reckons keywords at half for that.
+_STEPS = edge.EdgeOptimizersConfig(indexing_threshold=_SEGMENT_KB, max_segment_size=_SEGMENT_KB // 2)
 # In so small a segment, reading every vector is as quick as walking a graph, which takes seconds to build.
-_NO_GRAPH = edge.HnswIndexConfig(m=0, payload_m=0, ef_construct=100, full_scan_threshold=_VECTORS_KB)
+_NO_GRAPH = edge.HnswIndexConfig(m=0, payload_m=0, ef_construct=100, full_scan_threshold=_SEGMENT_KB)
 # Edge maps the whole log into memory, in files of 32 MB unless told otherwise.
 _SMALL_LOG = {"wal_options": {"segment_capacity": 2 << 20, "segment_queue_len": 0, "retain_closed": 1}}
 _MOST_FULL_LOGS = 4
+# The owner is checked for every point that a search reads, a message only now and then.
+_FIELDS = {"owner": edge.KeywordIndexParams(), "message": edge.KeywordIndexParams(memory=edge.Memory.Cold)}
 
 
 def of_keywords() -> edge.EdgeConfig:
     words = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf, memory=edge.Memory.Cached)
-    return edge.EdgeConfig(sparse_vectors={"keywords": words}, optimizers=_sealed_at(_KEYWORDS_KB))
+    return edge.EdgeConfig(sparse_vectors={"keywords": words}, optimizers=_STEPS)
 
 
 def of_vectors(dimension: int) -> edge.EdgeConfig:
-    # A byte a dimension moves a cosine by about 0.001 at most.
     dense = edge.EdgeVectorParams(
-        dimension, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Turbo8, memory=edge.Memory.Cold
+        dimension, edge.Distance.Dot, datatype=edge.VectorStorageDatatype.Float16, memory=edge.Memory.Cold
     )
-    return edge.EdgeConfig(vectors={"vectors": dense}, hnsw_config=_NO_GRAPH, optimizers=_sealed_at(_VECTORS_KB))
+    return edge.EdgeConfig(vectors={"vectors": dense}, hnsw_config=_NO_GRAPH, optimizers=_STEPS)
 
 
 def create(folder: Path, config: edge.EdgeConfig, indexed: list[str]) -> None:
@@ -42,7 +44,7 @@ def create(folder: Path, config: edge.EdgeConfig, indexed: list[str]) -> None:
     shutil.rmtree(folder / "wal")
     shard = edge.EdgeShard.load(str(folder))
     for field in indexed:
-        shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+        shard.update(edge.UpdateOperation.create_field_index(field, _FIELDS[field]))
     shard.flush()
     shard.close()
 
@@ -56,11 +58,6 @@ def write(shard: edge.EdgeShard, folder: Path, update: edge.UpdateOperation) -> 
     # Optimising does nothing until a segment is full, or a fifth of one is deleted. Flushing empties the log.
     if shard.optimize() or len(list(folder.glob("wal/closed-*"))) > _MOST_FULL_LOGS:
         shard.flush()
-
-
-def _sealed_at(kilobytes: int) -> edge.EdgeOptimizersConfig:
-    # Edge merges segments for as long as they fit the second size, and reckons keywords at half for that.
-    return edge.EdgeOptimizersConfig(indexing_threshold=kilobytes, max_segment_size=kilobytes // 2)
 
 
 def _synced(log: Path) -> bool:
