@@ -2,14 +2,19 @@
 
 Each figure is the wall time of a whole command that starts with no data. Both programs read the same folder, which was
 just read and so lies in memory. notmuch has its default settings, and its database outside the folder.
+An import counts only if the index then holds its mail.
 """
 
 import resource
 import shutil
 
-from benchmarks.speed.bench import Result, timed
+from benchmarks.speed.bench import CannotMeasure, Result, timed
+from mailwright.cli.home import opened
+from mailwright_core.store import owners
 
 _MAILS = 5000
+# Given mail may hold a few that are unreadable, or there twice.
+_LEAST_FOUND = 0.98
 
 
 def measure(bench):
@@ -30,7 +35,7 @@ def measure(bench):
 class _Run:
     """Of a command that fills a folder from a mailbox."""
 
-    def __init__(self, bench, count, command):
+    def __init__(self, bench, count, command, check=None):
         mailbox = bench.mailbox(count)
         for file in mailbox.rglob("*.eml"):
             file.read_bytes()
@@ -39,6 +44,8 @@ class _Run:
             self.seconds = command(folder, mailbox)
             self.processor = _processor_seconds() - before
             self.bytes = sum(file.stat().st_blocks * 512 for file in folder.rglob("*"))
+            if check:
+                check(folder)
         self.count = count
 
     def __str__(self):
@@ -47,7 +54,13 @@ class _Run:
 
 
 def _import(bench, count):
-    return _Run(bench, count, lambda home, mailbox: bench.import_into(home, mailbox, "--quick"))
+    def check(folder):
+        with opened(folder) as home:
+            found = home.index.count(home.owner(owners.DEFAULT).id)
+        if found < _LEAST_FOUND * count:
+            raise CannotMeasure(f"only {found:,} of {count:,} mails can be found after the import")
+
+    return _Run(bench, count, lambda home, mailbox: bench.import_into(home, mailbox, "--quick"), check)
 
 
 def _notmuch(bench, count):
