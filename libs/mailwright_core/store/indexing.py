@@ -14,7 +14,7 @@ from mailwright_core.store.tables import index_versions
 from mailwright_core.store.tables import messages as stored
 
 _IMPORT_PAUSE_SECONDS = 5
-_ANY_IMPORTED = select(exists().where(stored.c.id >= bindparam("since"), stored.c.imported))
+_ANY_IMPORTED = select(exists().where(stored.c.id.between(bindparam("since"), bindparam("until")), stored.c.imported))
 
 
 class Level(IntEnum):
@@ -90,7 +90,9 @@ def any_below(tx: Tx, level: Level) -> bool:
 
 
 def is_importing(tx: Tx) -> bool:
-    return bool(tx.scalar(_ANY_IMPORTED, {"since": clock.first_id(clock.after(-_IMPORT_PAUSE_SECONDS))}))
+    """Mail from the future does not count: a clock that was set back would halt indexing until it caught up."""
+    since, until = (clock.first_id(clock.after(seconds)) for seconds in (-_IMPORT_PAUSE_SECONDS, _IMPORT_PAUSE_SECONDS))
+    return bool(tx.scalar(_ANY_IMPORTED, {"since": since, "until": until}))
 
 
 def has_vectors(tx: Tx, message: str) -> bool:

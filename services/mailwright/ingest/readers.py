@@ -30,6 +30,8 @@ Read: TypeAlias = list[Incoming | Unreadable]
 _MOST_READERS = 3
 # Batches in memory at once. Fewer than this are read sooner than a process starts.
 _AHEAD = 8
+# One mail can be ten times the size of a usual batch, and is held three times over once it has been read.
+_AHEAD_BYTES = 40_000_000
 # Reading makes many objects and few cycles.
 _OBJECTS_A_COLLECTION = 50_000
 
@@ -38,17 +40,27 @@ def read_ahead(
     batches: Iterator[Batch], mails_of: Callable[[Batch], list[Saved]]
 ) -> Generator[tuple[Batch, Read], None, None]:
     """Each batch with what was read from it, in their order."""
-    first = deque(islice(batches, _AHEAD))
-    if len(first) < _AHEAD or _cores() == 1:
-        yield from ((batch, _read(mails_of(batch))) for batch in chain(first, batches))
+    ahead: deque[Batch] = deque()
+
+    def is_full() -> bool:
+        size = sum(len(one.raw or b"") for batch in ahead for one in mails_of(batch))
+        return len(ahead) >= _AHEAD or size >= _AHEAD_BYTES
+
+    def fill() -> None:
+        while not is_full() and (batch := next(batches, None)) is not None:
+            ahead.append(batch)
+
+    if _cores() > 1:
+        fill()
+    if not is_full():
+        yield from ((batch, _read(mails_of(batch))) for batch in chain(ahead, batches))
         return
     with closing(_Readers(min(_cores(), _MOST_READERS))) as readers:
-        ahead = deque((batch, readers.submit(mails_of(batch))) for batch in first)
-        first.clear()
+        readings: deque[Future[Read]] = deque()
         while ahead:
-            batch, reading = ahead.popleft()
-            ahead.extend((later, readers.submit(mails_of(later))) for later in islice(batches, 1))
-            yield batch, reading.result()
+            readings += [readers.submit(mails_of(batch)) for batch in islice(ahead, len(readings), None)]
+            yield ahead.popleft(), readings.popleft().result()
+            fill()
 
 
 class _Readers:

@@ -4,12 +4,14 @@ import os
 import signal
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from operator import length_hint
 
 import pytest
 from sqlalchemy import event
 
 from mailwright.embed import backlog
 from mailwright.ingest import importing, readers
+from mailwright_core import clock
 from mailwright_core.errors import PassingError
 from mailwright_core.mail.files import Saved
 from mailwright_core.mail.parse import parse
@@ -92,6 +94,19 @@ def test_readers_take_few_mails_ahead_give_way_and_end_with_the_import(home, own
     assert all(process.returncode is not None for process in processes)
 
 
+@pytest.mark.parametrize(("cores", "taken"), [(1, 1), (2, 3)])
+def test_large_mail_is_not_piled_up_in_memory(home, owner, processes, monkeypatch, cores, taken):
+    large = saved(5)
+    monkeypatch.setattr(readers, "_cores", lambda: cores)
+    monkeypatch.setattr(readers, "_AHEAD_BYTES", 2.5 * len(large[0].raw))
+    mails = iter(large)
+    with closing(importing.import_files(home.db, owner, mails, None)) as reports:
+        next(reports)
+        assert length_hint(mails) == len(large) - taken
+        list(reports)
+    assert len(stored(home, owner)) == len(large)
+
+
 def test_old_mail_is_told_by_its_header_or_else_by_its_file(home, owner):
     now = datetime.now(UTC)
     old = now - timedelta(days=100)
@@ -100,6 +115,13 @@ def test_old_mail_is_told_by_its_header_or_else_by_its_file(home, owner):
     [report] = importing.import_files(home.db, owner, mails, now - timedelta(days=90))
     assert report.fates == {"too_old": 2, "added": 2}
     assert {one.mail.fingerprint for one in stored(home, owner)} == {parse(one.raw).fingerprint for one in mails[2:]}
+
+
+def test_an_import_before_the_clock_was_set_back_halts_no_indexing(home, owner, monkeypatch):
+    list(importing.import_files(home.db, owner, saved(1), None))
+    monkeypatch.setattr(clock, "now", lambda: datetime.now(UTC) - timedelta(hours=1))
+    with home.db.reading() as tx:
+        assert not indexing.is_importing(tx)
 
 
 async def test_indexing_does_not_wait_for_another_process_to_finish(home, owner):
