@@ -92,6 +92,7 @@ def _first(scope: _Scope, in_order: bool) -> Select[*tuple[Any, ...]]:
         other = deliveries.alias().c
         running = (other.state == "open") & (other.subscription == bindparam("to")) & (other.leased_until >= NOW)
         query = query.where(at.owner.not_in(select(other.owner).where(running)))
-    # A last look waits for its row, which the relay may be marking just then.
-    may_skip = scope == "later owners" and not in_order
+    # A claim for one event waits for its row, which the relay may be marking just then. One for any must not:
+    # PostgreSQL leaves it the locks of rows that others took first, and waiting with those would deadlock.
+    may_skip = scope != "event" and not in_order
     return query.order_by(at.owner, at.due_at, at.event).limit(1).with_for_update(skip_locked=may_skip, of=deliveries)

@@ -126,7 +126,9 @@ def _subscribe(
         with suppress(DatabaseUnavailable):  # The row stays open, and is offered again.
             # A queue is first come, first served. So each message serves the owner whose turn it is, and then its own.
             first = await handle(await db.write(turns.claim))
-            if first and first.event != event.id and not stopping.is_set():
+            # A turn passes over locked rows unless they go in order, so finding none does not mean that there is none.
+            may_be_left = first.event != event.id if first else not subscription.in_order
+            if may_be_left and not stopping.is_set():
                 await handle(await db.write(claims.claim_for, subscription, event))
         await message.ack()
 

@@ -211,6 +211,18 @@ class TestRabbitMQ(Contract):
         return partial(rabbitmq.serve, db, url=rabbitmq_url)
 
 
+@pytest.mark.parametrize("either_database", ["postgres"], indirect=True)
+def test_a_turn_never_waits_for_a_row_that_another_holds(either_database, db):
+    held, free = EVENT(), EVENT()
+    with db.writing() as tx:
+        emit(tx, held)
+        emit(tx, free)
+    with db.writing() as relay, db.writing() as tx:
+        relay.execute(select(tables.deliveries).filter_by(event=held.id).with_for_update())
+        tx.exec_driver_sql("SET LOCAL lock_timeout = 1")
+        assert claims.Turns(SUBSCRIPTIONS["compose.drafts"]).claim(tx).event == free.id
+
+
 @asynccontextmanager
 async def channel_of(url):
     async with await aio_pika.connect(url) as connection:
