@@ -1,5 +1,6 @@
 """What a mail wants done besides a reply, and where it belongs."""
 
+import re
 from collections.abc import Sequence
 
 from mailwright.triage.words import Signal, says
@@ -17,6 +18,7 @@ _ACTIONS: list[tuple[Signal, Action, Signal | None]] = [
 _FOLDERS: dict[Signal, Folder] = {"finance": "finance", "travel": "travel", "orders": "orders"}
 _BY_SORT: dict[str, Folder] = {"newsletter": "newsletters", "list": "lists"}
 _OPENING = 200
+_SAYS_MORE = re.compile(r"\?|[,;:] | [-–—] ")
 
 
 def wanted(sentences: Sequence[str]) -> tuple[Action | None, list[str]]:
@@ -39,8 +41,9 @@ def is_only_an_errand(ask: str) -> bool:
 
 
 def is_the_writers_own(sentence: str) -> bool:
-    """As in "I need to finish my thesis by Friday", which is news."""
-    return says("own_errand", sentence) and not says("reader", sentence) and "?" not in sentence
+    """As in "I need to finish my thesis by Friday", which is news. A further clause may well be a request."""
+    turns_to_the_reader = says("reader", sentence) or says("confirm", sentence) or _SAYS_MORE.search(sentence)
+    return says("own_errand", sentence) and not turns_to_the_reader
 
 
 def folder(mail: Mail, reason: str, *, authority: bool) -> Folder:

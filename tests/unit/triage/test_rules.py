@@ -226,6 +226,38 @@ def test_a_writers_deadline_is_the_owners_too_when_something_is_asked_of_them():
     assert verdict("I need to submit your figures by Friday.", known=True).priority == "P1"
 
 
+@pytest.mark.parametrize(
+    "ask",
+    [
+        "I need to submit the report by Friday so call me.",
+        "I need to finish by Friday - is that ok",
+        "Ich muss das bis Freitag abgeben, schick mir die Zahlen.",
+        "Мне нужно сдать отчёт до пятницы, скинь цифры.",
+        "Мені треба здати звіт до п'ятниці, надішли цифри.",
+        "אני צריך להגיש את הדוח עד מחר אז תשלח לי את המספרים.",
+        "Could you visit our website?",
+        "Please visit our website and check the new prices.",
+    ],
+)
+def test_a_request_counts_beside_the_writers_own_errand_and_words_of_small_print(ask):
+    assert verdict(ask, known=True).needs_reply
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        "Please tell us if you can come.",
+        "Bitte geben Sie uns Bescheid, ob das passt.",
+        "Bitte teilen Sie uns mit, ob das passt.",
+        "Пожалуйста, дайте знать, если придёте.",
+        "Будь ласка, дайте знати, чи прийдете.",
+        "אנא אשר הגעה.",
+    ],
+)
+def test_an_appointment_that_waits_for_word_needs_a_reply(ask):
+    assert verdict(ask, f"Your appointment is on 15 March at 9:30. {ask}").needs_reply
+
+
 def test_an_appointment_keeps_its_day_whatever_else_the_mail_asks():
     def judged(ask):
         found = verdict(ask, f"Your appointment is on 15 March at 9:30. {ask}")
