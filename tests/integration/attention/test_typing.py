@@ -18,6 +18,20 @@ def test_a_bill_is_put_off_to_the_day_that_is_named_and_ended_by_a_word(desk):
     assert ("Done." in card.text, desk.drafts()) == (True, [])
 
 
+def test_done_answers_a_question_whose_draft_has_not_come(new_desk):
+    desk = new_desk
+    desk.send_from_own_client("Shall I send the plans?")
+    desk.connect()
+    desk.start(without=["compose"])
+    desk.pair()
+    desk.phone.sees("is indexed")
+    desk.receive("Urgent: could you send me the floor plan today?")
+    desk.end_wait_for_draft()
+    desk.phone.user.say("Done", reply_to=desk.phone.sees("The draft is late"))
+    desk.phone.sees("floor plan", "Send")
+    assert [(draft.state, draft.reply.wording.body) for draft in desk.drafts()] == [("pending", "Done")]
+
+
 def test_send_and_help_neither_send_nor_replace_a_draft(desk):
     card = desk.ready_card("Here it is.")
     desk.phone.user.say("ok, send it", reply_to=card)

@@ -46,8 +46,10 @@ def _on_order(visit: Visit, card: Post | None, text: str, *, replied: bool) -> s
     if card and card.draft and reading.means("send", text):
         return visit.words("understood.tap_to_send", text=shorten(text, 40))
     item = items.find(visit.tx, visit.owner.id, card.message) if card and not card.draft else None
+    if item is None or (replied and item.need == "reply"):  # There "Done" is an answer for the sender.
+        return ""
     # Where several cards are in view, a guess could silence the wrong bill.
-    if item and (replied or tending.is_focused(item, visit.words)) and reading.means("done", text):
+    if (replied or tending.is_focused(item, visit.words)) and reading.means("done", text):
         progress.dismiss(visit.tx, item, "done")
         return visit.words("item.done")
     return ""
