@@ -6,8 +6,8 @@ the database, the model's word vectors and the index's records. A GB is 10⁹ by
 
 In the soak a mail comes every five seconds, and its card is sent or rejected in turn. A new question follows every
 third. Memory is flat if the median of the last quarter is less than 2% above that of the second; the first quarter
-fills the caches. Then `run` is left idle. Last, another process imports enough mail for the index to optimise, while
-`run` computes its vectors.
+fills the caches. Then `run` is left idle. Last, another process imports enough mail for the index to optimise, and
+`run` then computes vectors for a minute.
 """
 
 import itertools
@@ -21,7 +21,7 @@ import psutil
 from sqlalchemy import delete
 
 from benchmarks.speed import mail, vectors
-from benchmarks.speed.bench import LARGE, Result
+from benchmarks.speed.bench import LARGE, CannotMeasure, Result
 from benchmarks.speed.rig import processor_seconds, rigged
 from benchmarks.speed.search import distinct_mail, queries
 from mailwright_core.store import accounts, tables
@@ -67,6 +67,8 @@ def _soak(bench, desk, pid, questions):
             if number % 3 == 0:
                 _ask(desk, next(questions))
             time.sleep(max(0, started + (number + 1) * _APART_SECONDS - time.monotonic()))
+    if not psutil.Process(pid).children():
+        raise CannotMeasure("the index's process is not a child of `run`, so it was not counted")
     yield _peak(f"Peak in a soak of {seconds} s and {number + 1} mails", samples)
     quarter = len(samples) // 4
     early, late = (
@@ -109,6 +111,7 @@ def _importing(bench, folder, pid, more):
     before = sealed()
     with _sampling(pid) as samples:
         bench.import_into(folder, more, "--quick")
+        time.sleep(bench.size(_IDLE_SECONDS) + 10)  # `run` leaves the backlog alone until an import is well over.
     optimised = "optimised" if sealed() - before else "had no need to optimise"
     return _peak(f"Peak while {count:,} more were imported, and the index {optimised}", samples)
 

@@ -4,6 +4,7 @@ It inherits the folder's lock from its starter, and stops when its standard inpu
 however the starter ends, so no child is left behind. Whichever client next needs the index starts another.
 """
 
+import math
 import os
 import select
 import socket
@@ -20,7 +21,7 @@ from mailwright_core.index.stores.edge.wire import SOCKET, receive, send
 # A client that was suspended in mid-request must not hold up the others.
 _PATIENCE_SECONDS = 10
 _WATCH_SECONDS = 2
-_HOLD_SECONDS = 2
+_HOLD_SECONDS = 1
 
 
 def serve(folder: Path) -> None:
@@ -32,7 +33,7 @@ def serve(folder: Path) -> None:
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(SOCKET)
         listener.listen(socket.SOMAXCONN)
-        bound, let_go_at = _socket_inode(), 0.0
+        bound, let_go_at = _socket_inode(), math.inf
         # Without its socket nobody can reach this process, so it makes way for another.
         while _socket_inode() == bound:
             ready, _, _ = select.select([sys.stdin, listener], [], [], _WATCH_SECONDS)
@@ -40,10 +41,11 @@ def serve(folder: Path) -> None:
                 break
             if ready:
                 _attend(listener.accept()[0], shards)
-                if time.monotonic() > let_go_at:
-                    records.let_go()
-                    heap.give_back()
-                    let_go_at = time.monotonic() + _HOLD_SECONDS
+                let_go_at = min(let_go_at, time.monotonic() + _HOLD_SECONDS)
+            if time.monotonic() > let_go_at:
+                records.let_go()
+                heap.give_back()
+                let_go_at = math.inf
         if _socket_inode() == bound:
             Path(SOCKET).unlink()
     shards.close()
