@@ -8,11 +8,12 @@ waits. Then comes everyone else's mail.
 import asyncio
 import os
 import time
+from contextlib import contextmanager
 
 from sqlalchemy import func, select
 
 from benchmarks.speed import chain, crowd, mail
-from benchmarks.speed.bench import Result
+from benchmarks.speed.bench import CannotMeasure, Result
 from benchmarks.speed.rig import processor_seconds, rigged
 from mailwright_core import clock
 from mailwright_core.bus.routes import SUBSCRIPTIONS
@@ -23,6 +24,9 @@ from tests.waiting import eventually
 
 _MAILS, _OWNERS, _FLOOD = 5000, 1000, 1000
 _STAGES = ("embed", "triage", "enrich", "retrieve", "compose", "notify")
+# All but the timer for late drafts.
+_AT_ONCE = [name for name, one in SUBSCRIPTIONS.items() if name.startswith(_STAGES) and not one.delay]
+_OURSELVES = "the stand-ins and this benchmark"
 _BATCH = 25
 _ASKING = 4
 _PATIENCE_SECONDS = 3600
@@ -33,31 +37,36 @@ def measure(bench):
     with rigged(bench, servers=True) as rig:
         early, flooded, single, *others = crowd.enrol(rig, max(3, bench.size(_OWNERS)) + 1)
         whose = [*[flooded] * flood, single, *(others[number % len(others)] for number in range(count - flood - 1))]
-        processes = {stage: rig.run(stage).pid for stage in _STAGES}
+        services = {stage: rig.run(stage) for stage in _STAGES}
+        processes = {stage: one.pid for stage, one in services.items()}
         processes |= {"PostgreSQL": rig.postgres.process.pid, "RabbitMQ": rig.rabbitmq.pid}
         _card_for(rig, 1, crowd.read(bench.question, early, count))  # Each process loads what it needs.
 
-        before, ingest = _used(processes), time.thread_time()
-        mails = [crowd.read(bench.newsletter if n % _ASKING else bench.question, its, n) for n, its in enumerate(whose)]
-        began = clock.now()
-        _store(rig, mails[:flood])
-        ingest = time.thread_time() - ingest
+        before, ingest = _used(processes), []
+        with _adding_time_to(ingest):
+            mails = [
+                crowd.read(bench.newsletter if n % _ASKING else bench.question, its, n) for n, its in enumerate(whose)
+            ]
+            began = clock.now()
+            _store(rig, mails[:flood])
         waited = _card_for(rig, 3, mails[flood])
         left = flood // _ASKING - crowd.rows(rig, tables.drafts, tables.drafts.c.owner == flooded.owner)
-        ingest -= time.thread_time()
-        _store(rig, mails[flood + 1 :])
-        ingest += time.thread_time()
+        with _adding_time_to(ingest):
+            _store(rig, mails[flood + 1 :])
         ended = _wait_for_the_end(rig, began)
         used = {name: seconds - before[name] for name, seconds in _used(processes).items()}
+        used[_OURSELVES] -= sum(ingest)
 
         seconds = max(ended.values())
-        hops = round(crowd.rows(rig, tables.deliveries) / (count + 1))
+        hops = round(crowd.deliveries(rig, "done", *_AT_ONCE) / (count + 1))
         lost = _lost(rig, [flooded, single, *others], whose)
+        for one in services.values():
+            one.stop()
         bare = asyncio.run(chain.seconds(rig.rabbitmq.url, hops, count))
 
     yield Result(
         f"{count:,} mails for {len(others) + 2:,} owners",
-        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'all indexed, judged and told of'}",
+        f"{count / seconds:.1f} mails/s, in {seconds:.0f} s; {lost or 'all indexed and judged, each question told'}",
         f"a bare FastStream chain of {hops} hops, {count / bare:.0f} messages/s",
         "nothing lost",
         not lost,
@@ -68,16 +77,23 @@ def measure(bench):
         target="before half of them",
         holds=left > flood / _ASKING / 2,
     )
-    for name, spent in {"ingest": ingest, **used}.items():
+    for name, spent in {"ingest": sum(ingest), **used}.items():
         pace = f"; {count / ended[name]:.1f} mails/s in the burst" if name in ended else ""
         yield Result(
             name, f"{1000 * spent / count:.1f} ms of processor a mail, or {count / spent:.0f} mails/s a core{pace}"
         )
 
 
+@contextmanager
+def _adding_time_to(seconds):
+    started = time.thread_time()
+    yield
+    seconds.append(time.thread_time() - started)
+
+
 def _used(processes):
     used = {name: processor_seconds(pid) for name, pid in processes.items()}
-    return used | {"this benchmark, with ingest and the stand-ins": processor_seconds(os.getpid(), children=False)}
+    return used | {_OURSELVES: processor_seconds(os.getpid(), children=False)}
 
 
 def _store(rig, mails):
@@ -93,18 +109,17 @@ def _card_for(rig, chat, incoming):
 
 
 def _wait_for_the_end(rig, began):
-    """For each stage, the seconds until it had done its last work. The timer for late drafts is not waited for."""
-    names = [name for name, one in SUBSCRIPTIONS.items() if name.startswith(_STAGES) and not one.delay]
+    """For each stage, the seconds until it had done its last work."""
     found, ended = tables.deliveries.c, dict.fromkeys(_STAGES, 1.0)
     for _ in range(_PATIENCE_SECONDS):
-        soon = found.state == "open", found.subscription.in_(names), found.due_at <= clock.after(5)
+        soon = found.state == "open", found.subscription.in_(_AT_ONCE), found.due_at <= clock.after(5)
         with rig.home.db.reading() as tx:
             busy = {name.partition(".")[0] for name in tx.scalars(select(found.subscription).where(*soon).distinct())}
         if not busy:
-            break
+            return ended
         ended |= dict.fromkeys(busy, (clock.now() - began).total_seconds())
         time.sleep(1)
-    return ended
+    raise CannotMeasure(f"{', '.join(sorted(busy))} had not ended after {_PATIENCE_SECONDS} s")
 
 
 def _lost(rig, accounts, whose):
@@ -117,13 +132,15 @@ def _lost(rig, accounts, whose):
     ]
     with rig.home.db.reading() as tx:
         drafts = list(tx.scalars(select(func.count()).select_from(tables.drafts).group_by(tables.drafts.c.message)))
-    asking, item = len(whose[::_ASKING]) + 1, tables.items.c
+    asking, item, delivery = len(whose[::_ASKING]) + 1, tables.items.c, tables.deliveries.c
     faults = {
         "not judged": len(whose) + 1 - crowd.rows(rig, tables.verdicts),
         "not indexed": crowd.rows(rig, tables.messages, tables.messages.c.indexed < Level.VECTORS),
         "without exactly one draft": asking - drafts.count(1),
         "without exactly one card": len(cards) - cards.count(1),
         "not told": asking - crowd.rows(rig, tables.items, item.need == "reply", item.state.in_(("card", "listed"))),
+        "with an outline": crowd.outlines(rig),
+        "to be tried again": crowd.rows(rig, tables.deliveries, delivery.state == "open", delivery.error.is_not(None)),
         "parked": crowd.deliveries(rig, "parked"),
     }
     return ", ".join(f"{number} {fault}" for fault, number in faults.items() if number)

@@ -1,7 +1,8 @@
 """From Dovecot's answer to APPEND until Telegram has the card with its draft, in one process with no server.
 
 The baseline is a bare IMAP client that idles on the same inbox and hears of the same mails. The second round runs for
-as long as `import --quick` fills that installation with the large mailbox, while `run` computes vectors for it.
+as long as `import --quick` fills that installation with the large mailbox. The first two mails, which load the
+models and libraries, are not counted.
 """
 
 import itertools
@@ -14,8 +15,8 @@ from statistics import median
 from imapclient import IMAPClient
 
 from benchmarks.speed import mail
-from benchmarks.speed.bench import LARGE, Result, p95
-from benchmarks.speed.rig import rigged
+from benchmarks.speed.bench import LARGE, CannotMeasure, Result, p95
+from benchmarks.speed.rig import BY_THE_MODEL, rigged
 from tests.servers.process import LOOPBACK
 
 _MAILS = 40
@@ -60,9 +61,11 @@ def _one(bench, desk, listener, number):
     noticed = time.perf_counter()
     while not (card := _card(desk.phone.user.messages[seen:], number)):
         if time.perf_counter() - delivered > 120:
-            raise AssertionError(f"mail {number} got no card")
+            raise CannotMeasure(f"mail {number} got no card")
         time.sleep(0.01)
     shown = time.perf_counter()
+    if not any(BY_THE_MODEL in one.text for one in desk.phone.user.messages[seen:]):
+        raise CannotMeasure(f"the draft for mail {number} is not the model's")
     desk.phone.tap(card, "Reject")
     return noticed - delivered, shown - delivered
 

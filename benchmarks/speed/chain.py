@@ -6,6 +6,7 @@ import time
 from faststream.rabbit import Channel, QueueType, RabbitBroker, RabbitQueue
 
 _PREFETCH = 4
+_PATIENCE_SECONDS = 1800
 
 
 async def seconds(url, hops, count):
@@ -30,5 +31,5 @@ async def seconds(url, hops, count):
         started = time.perf_counter()
         for number in range(count):
             await broker.publish({"id": number, "owner": "0" * 32, "message": "0" * 32}, "chain.0", persist=True)
-        await finished.wait()
+        await asyncio.wait_for(finished.wait(), _PATIENCE_SECONDS)
         return time.perf_counter() - started

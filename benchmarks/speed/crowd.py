@@ -3,6 +3,7 @@
 import httpx
 from sqlalchemy import func, select, update
 
+from benchmarks.speed.rig import BY_THE_MODEL
 from mailwright.ingest import intake
 from mailwright_core import clock
 from mailwright_core.mailboxes.interface import Connection, Fetched
@@ -47,6 +48,11 @@ def deliveries(rig, state, *subscriptions):
     found = tables.deliveries.c
     chosen = [found.subscription.in_(subscriptions)] if subscriptions else []
     return rows(rig, tables.deliveries, found.state == state, found.due_at <= clock.now(), *chosen)
+
+
+def outlines(rig):
+    """How many drafts are not the model's."""
+    return rows(rig, tables.drafts, ~tables.drafts.c.reply.contains(BY_THE_MODEL))
 
 
 def rows(rig, table, *conditions):

@@ -22,7 +22,9 @@ from tests.standins.model_api import filled
 from tests.standins.telegram import Telegram
 from tests.waiting import eventually
 
-_REPLY = "Hello,\n\nThank you for writing. I will look into it and let you know what I find.\n\nBest regards"
+BY_THE_MODEL = "I will look into it and let you know what I find."
+"""Tells its draft from the outline that a failure would leave."""
+_REPLY = f"Hello,\n\nThank you for writing. {BY_THE_MODEL}\n\nBest regards"
 
 
 @contextmanager

@@ -33,6 +33,8 @@ def measure(bench):
             for _ in range(further):
                 rig.run("compose")
             rates[workers] = _rate(rig, workers * _PREFETCH, rounds, len(accounts))
+        if crowd.outlines(rig):
+            raise CannotMeasure("some drafts are not the model's")
     gain = rates[4] / rates[1]
     measured = f"{gain:.2f} times the throughput, {rates[4]:.2f} drafts/s"
     baseline = f"one worker, {rates[1]:.2f} drafts/s"
