@@ -46,6 +46,9 @@ _NEWEST_FIRST = _OF_OWNER.order_by(messages.c.date.desc(), messages.c.id.desc())
 # These run for every mail, and building a statement takes several times as long as running it.
 _ONE = _OF_OWNER.where(messages.c.id == bindparam("message"))
 _OTHERS_IN_THREAD = _NEWEST_FIRST.where(messages.c.thread == bindparam("thread"), messages.c.id != bindparam("message"))
+# Without the owner beside the thread, or SQLite would go through all that the owner has written.
+_IN_THREAD = select(messages.c.id).where(messages.c.thread == bindparam("thread"))
+_OWN_IN_THREAD = _OF_OWNER.where(messages.c.id.in_(_IN_THREAD.where(messages.c.own.is_(True)).correlate(None)))
 _WITH_FINGERPRINT = _OF_OWNER.where(messages.c.fingerprint == bindparam("fingerprint"))
 _WITH_ID = _NEWEST_FIRST.where(messages.c.id_key == bindparam("id_key")).limit(10)
 _ADD, _ADD_ORIGINAL = insert(messages), insert(originals)
@@ -106,6 +109,17 @@ def with_id(tx: Tx, owner: str, message_id: str) -> list[Message]:
 def thread(tx: Tx, message: Message) -> list[Message]:
     """The other messages of its thread, oldest first."""
     return _found(tx, _OTHERS_IN_THREAD, message.owner, thread=message.thread, message=message.id)[::-1]
+
+
+def own_in_thread(tx: Tx, owner: str, thread: str) -> list[Message]:
+    """Oldest first. The rest of the thread, which may be years of daily reports, is not read."""
+    return sorted(_found(tx, _OWN_IN_THREAD, owner, thread=thread), key=lambda one: (one.date, one.id))
+
+
+def next_in_thread(tx: Tx, message: Message) -> str | None:
+    later = _IN_THREAD.where(messages.c.date >= message.date, messages.c.id != message.id)
+    first: str | None = tx.scalar(later.order_by(messages.c.date, messages.c.id).limit(1), {"thread": message.thread})
+    return first
 
 
 def sent_by(tx: Tx, owner: str, address: str, limit: int | None = None) -> list[Message]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cache, partial
 
 from mailwright_core.conversation.sequel import answers
 from mailwright_core.index import Hit
@@ -22,12 +23,13 @@ def choose(tx: Tx, message: Message, thread: Sequence[Message], hits: Sequence[H
     stored = messages.get_many(tx, message.owner, [hit.message for hit in hits])
     present = [hit for hit in hits if hit.message in stored]
     taken = {_content(one) for one in (message, *thread)}
+    own_in = cache(partial(messages.own_in_thread, tx, message.owner))
     chosen: list[Match] = []
     for hit in sorted(present, key=lambda hit: -hit.score * _weight(stored[hit.message], message)):
         found = stored[hit.message]
         if len(chosen) == limit:
             break
-        answer = _answer_to(tx, found)
+        answer = None if found.own else _answer_to(tx, found, own_in(found.thread))
         # A question that was asked before in the same words is still wanted for its answer.
         if _content(answer or found) in taken and _content(found) in taken:
             continue
@@ -60,12 +62,11 @@ def _content(message: Message) -> tuple[str, ...]:
     return (message.mail.sender.address, *occasion, *words)
 
 
-def _answer_to(tx: Tx, message: Message) -> Message | None:
+def _answer_to(tx: Tx, message: Message, own: Sequence[Message]) -> Message | None:
     """The owner's reply to this very mail: one that names it as its parent or, naming none, comes next."""
-    if message.own:
-        return None
-    rest = messages.thread(tx, message)
-    direct = (one for one in rest if one.mail.references[-1:] == (message.mail.message_id,))
-    following = [one for one in rest if one.date >= message.date][:1]
-    candidates = (*direct, *(one for one in following if not one.mail.references))
-    return next((one for one in candidates if answers(one, message)), None)
+    replies = [one for one in own if answers(one, message)]
+    direct = next((one for one in replies if one.mail.references[-1:] == (message.mail.message_id,)), None)
+    if direct or not replies:
+        return direct
+    following = messages.next_in_thread(tx, message)
+    return next((one for one in replies if one.id == following and not one.mail.references), None)

@@ -71,7 +71,7 @@ def _standing(tx: Tx, owner: Owner, message: Message, *, forged: bool) -> Standi
         addresses=owner.addresses | tagged | {envelope.for_reply(tx, owner, message)[0].sender.address},
         owner_name=owner.full_name,
         known_sender=all(messages.owner_wrote_to(tx, owner.id, one) for one in others),
-        in_conversation=any(other.own for other in messages.thread(tx, message)),
+        in_conversation=any(one.id != message.id for one in messages.own_in_thread(tx, message.owner, message.thread)),
         date=message.date.astimezone(preferences.of_owner(tx, owner.id).zone),
         habit=habits.Habit() if stored_rules.forbid_learning(tx, owner.id, mail) else habits.before(tx, message),
         forged=forged,

@@ -131,7 +131,7 @@ async def test_indexing_does_not_wait_for_another_process_to_finish(home, owner)
         assert await home.db.read(indexing.below, Level.KEYWORDS) == 1
 
 
-def test_storing_and_indexing_never_walk_the_mailbox(home, owner):
+def test_storing_indexing_and_threads_never_walk_the_mailbox(home, owner):
     """SQLite plans without statistics, so its plan for a few mails is the one for a million."""
     statements = []
 
@@ -143,14 +143,19 @@ def test_storing_and_indexing_never_walk_the_mailbox(home, owner):
     list(importing.import_files(home.db, owner, saved(), None))
     with home.db.writing() as tx:
         indexing.below(tx, Level.KEYWORDS, owner)
-        indexing.reach(tx, indexing.newest_at(tx, Level.NONE, COUNT), Level.KEYWORDS)
+        indexing.reach(tx, documents := indexing.newest_at(tx, Level.NONE, COUNT), Level.KEYWORDS)
+        newest = messages.get(tx, owner, documents[0].message)
+        messages.thread(tx, newest)
+        messages.own_in_thread(tx, owner, newest.thread)
+        messages.next_in_thread(tx, newest)
         event.remove(tx.engine, "before_cursor_execute", note)
         steps = {
             row.detail for one, values in statements for row in tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {one}", values)
         }
     about_mail = [step for step in steps if step.split()[1] in ("messages", "thread_keys")]
+    whole = ("(owner=?)", "(owner=? AND own=?)")
     assert about_mail
-    assert [step for step in about_mail if step.startswith("SCAN") or step.endswith("(owner=?)")] == []
+    assert [step for step in about_mail if step.startswith("SCAN") or step.endswith(whole)] == []
 
 
 async def test_hurrying_gives_each_mail_its_vectors_once(home, owner, monkeypatch):

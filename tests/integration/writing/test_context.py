@@ -1,5 +1,6 @@
 import pytest
 
+from mailwright_core.mail.message import Mail
 from tests.integration.writing.studio import PRIYA, TOM
 
 GLAZE = "The cobalt glaze on the espresso cups is fired twice in the electric kiln"
@@ -60,6 +61,27 @@ async def test_owners_answer_comes_along_once(studio):
     answer = studio.send("The cobalt glaze is safe for food and for the dishwasher.", PRIYA, answering=asked.mail)
     context = await studio.context(studio.receive("Is your cobalt glaze safe in a dishwasher?", subject="Care"))
     assert [(match.message, match.answer) for match in context.related] == [(asked.id, answer.id)]
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+async def test_answer_that_names_no_parent_belongs_to_the_mail_just_before_it(studio, interrupted):
+    asked = studio.receive("Is the cobalt glaze safe for food?", PRIYA, subject="Mugs")
+    if interrupted:
+        studio.receive("And when do you open?", PRIYA, answering=asked.mail)
+    answer = studio.send("Yes, it is.", PRIYA, subject="Re: Mugs")
+    context = await studio.context(studio.receive("Cobalt glaze: safe for food?", subject="Care"))
+    assert answer.thread == asked.thread
+    assert (context.related[0].message, context.related[0].answer) == (asked.id, None if interrupted else answer.id)
+
+
+async def test_long_thread_of_a_related_mail_is_not_read(studio, monkeypatch):
+    first = studio.receive(GLAZE, PRIYA, subject="Log")
+    for day in range(20):
+        studio.receive(f"Nothing new on day {day}.", PRIYA, answering=first.mail)
+    message, read, decode = studio.receive("Cobalt glaze?"), [], Mail.model_validate_json
+    monkeypatch.setattr(Mail, "model_validate_json", lambda stored: read.append(stored) or decode(stored))
+    assert found(await studio.context(message)) == [first.id]
+    assert len(read) == 1
 
 
 async def test_small_model_sums_up_what_came_before_the_last_five(studio):
