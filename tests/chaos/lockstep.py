@@ -41,7 +41,7 @@ _HTTP = re.compile(rb"[A-Z]+ \S*/(\w+) HTTP")
 # A run of these is one step, as they change nothing.
 _READING = re.compile(
     r"IMAP (CAPABILITY|AUTHENTICATE|LIST|STATUS|EXAMINE|SEARCH|FETCH)"
-    r"|index (open|count|dimension|has_vectors|rarity|by_keywords|by_vector|keywords_of)"
+    r"|index (open|count|dimension|has_vectors|rarity|by_keywords|by_vector|keyword_scores|keywords_of)"
 )
 
 

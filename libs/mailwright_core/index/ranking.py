@@ -17,38 +17,61 @@ from mailwright_core.index.stores.interface import Keywords
 _KEYWORD_WEIGHT = 2.0
 # No message repeats all of a longer query, so a smaller share of it means as much.
 _SHORT_QUERY_WORDS = 12
+# A store adds up in single precision, so of two scores this near, either may be the higher.
+_TOO_CLOSE = 1e-4
 
 
-def rank(
-    shares: Mapping[int, float],
-    query_words: int,
-    candidates: list[Keywords],
-    similarities: Mapping[str, Mapping[int, float]],
-) -> Iterator[Hit]:
+class Ranking:
     """`shares` gives each term's part of the query; `similarities` each passage's cosine, by message and number."""
-    stretch = math.sqrt(max(1, query_words / _SHORT_QUERY_WORDS))
-    # Mail that still waits for its vectors should neither gain nor lose by that.
-    usual = median([max(passages.values()) for passages in similarities.values()] or [0.0])
 
-    def score(message: Keywords) -> float:
-        bm25 = sum([shares[term] * weight for term, weight in zip(message["terms"], message["weights"], strict=True)])
-        return _fuse(stretch * bm25, max(similarities.get(message["message"], {}).values(), default=usual))
+    def __init__(
+        self, shares: Mapping[int, float], query_words: int, similarities: Mapping[str, Mapping[int, float]]
+    ) -> None:
+        self._shares, self._similarities = shares, similarities
+        self._stretch = math.sqrt(max(1, query_words / _SHORT_QUERY_WORDS))
+        # Mail that still waits for its vectors should neither gain nor lose by that.
+        self._usual = median([max(passages.values()) for passages in similarities.values()] or [0.0])
 
-    # Finding the best passage costs the most, so it is done only for the hits that are taken.
-    for message in sorted(candidates, key=lambda each: (-score(each), -each["date"], each["message"])):
-        terms, passages, near = message["terms"], unpack(message["outline"]), similarities.get(message["message"], {})
+    def groups(self, bm25: Mapping[str, float], size: int) -> Iterator[list[str]]:
+        """The messages by the store's scores, the best first. A group grows past its size sooner than part equals."""
+        group: list[str] = []
+        last = math.inf
+        for score, message in sorted(((self._score(*each), each[0]) for each in bm25.items()), reverse=True):
+            if len(group) >= size and not math.isclose(score, last, rel_tol=_TOO_CLOSE, abs_tol=_TOO_CLOSE):
+                yield group
+                group = []
+            group.append(message)
+            last = score
+        if group:
+            yield group
+
+    def hits(self, candidates: list[Keywords]) -> Iterator[Hit]:
+        """The best first. Finding a hit's passage costs the most, so it is done only for those that are taken."""
+        scores = {each["message"]: self._score(each["message"], self._bm25(each)) for each in candidates}
+        for each in sorted(candidates, key=lambda each: (-scores[each["message"]], -each["date"], each["message"])):
+            yield self._hit(each, scores[each["message"]])
+
+    def _hit(self, message: Keywords, score: float) -> Hit:
+        shares, terms, passages = self._shares, message["terms"], unpack(message["outline"])
+        near = self._similarities.get(message["message"], {})
         held = (sum([shares[term] for term in terms if passage.holds(term)]) for passage in passages)
-        merits = [_fuse(stretch * share, near.get(number, usual)) for number, share in enumerate(held)]
+        merits = [self._fuse(share, near.get(number, self._usual)) for number, share in enumerate(held)]
         best = merits.index(max(merits))
-        yield Hit(
+        return Hit(
             message=message["message"],
-            score=score(message),
+            score=score,
             start=passages[best].start,
             end=passages[best].end,
             similarity=near.get(best),
             overlap=min(1.0, sum(shares[term] for term in terms)),
         )
 
+    def _bm25(self, message: Keywords) -> float:
+        weighted = zip(message["terms"], message["weights"], strict=True)
+        return sum([self._shares[term] * weight for term, weight in weighted])
 
-def _fuse(keywords: float, cosine: float) -> float:
-    return _KEYWORD_WEIGHT * keywords**2 + cosine
+    def _score(self, message: str, bm25: float) -> float:
+        return self._fuse(bm25, max(self._similarities.get(message, {}).values(), default=self._usual))
+
+    def _fuse(self, keywords: float, cosine: float) -> float:
+        return _KEYWORD_WEIGHT * (self._stretch * keywords) ** 2 + cosine

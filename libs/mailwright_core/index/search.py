@@ -3,11 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import islice
+from itertools import chain, islice
 
 from mailwright_core.index import keywords
 from mailwright_core.index.documents import Hit
-from mailwright_core.index.ranking import rank
+from mailwright_core.index.ranking import Ranking
 from mailwright_core.index.stores.interface import Store, Within
 from mailwright_core.index.terms import mailbox_term
 
@@ -31,16 +31,22 @@ def search(
     shares = _shares(votes, rarities, floor, messages)
 
     # The store multiplies each weight by its own idea of the term's rarity.
-    weights = [shares[term] / rarity for term, rarity in rarities.items()]
-    candidates = store.by_keywords(owner, list(rarities), weights, depth, within) if rarities else []
+    terms, weights = list(rarities), [shares[term] / rarity for term, rarity in rarities.items()]
+    candidates = store.by_keywords(owner, terms, weights, depth, within) if terms else []
     similarities: dict[str, dict[int, float]] = defaultdict(dict)
     if vector := encoded():
         nearest = store.by_vector(owner, vector, depth * PASSAGES_A_CANDIDATE, within)
         candidates = list(dict.fromkeys(candidates + [each["message"] for each in nearest]))
         for each in store.similarities(owner, vector, candidates) if candidates else []:
             similarities[each["message"]][each["passage"]] = each["similarity"]
-    best_first = rank(shares, query_words, store.keywords_of(owner, candidates, list(rarities)), similarities)
-    return list(islice(best_first, limit))
+
+    # A message's record may have to come from the disk, so only those of the best candidates are read.
+    bm25 = dict.fromkeys(candidates, 0.0)
+    if terms and len(candidates) > limit:
+        bm25 |= zip(candidates, store.keyword_scores(owner, terms, weights, candidates), strict=True)
+    ranking = Ranking(shares, query_words, similarities)
+    records = (store.keywords_of(owner, group, terms) for group in ranking.groups(bm25, limit))
+    return list(islice(chain.from_iterable(map(ranking.hits, records)), limit))
 
 
 def _shares(votes: dict[int, float], rarities: dict[int, float], floor: float, messages: int) -> dict[int, float]:

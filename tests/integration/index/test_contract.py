@@ -1,9 +1,11 @@
 """What callers can rely on, with any store. Without Docker, the server's adapter has qdrant-client's local mode."""
 
 import math
+import random
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from qdrant_client import QdrantClient
@@ -12,7 +14,7 @@ from mailwright_core.index import EncoderUnavailable, Found, Index, IndexMismatc
 from mailwright_core.index.encoder.encoder import Encoder
 from mailwright_core.index.stores.edge.client import EdgeClient
 from mailwright_core.index.stores.server.collections import Collections
-from tests.integration.index.samples import found, mail, write_model
+from tests.integration.index.samples import DATE, found, mail, write_model
 
 pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect")
 
@@ -143,6 +145,27 @@ def test_removed_mail_is_found_neither_way(index):
 
     assert "heating" not in found(index, "Heizung kaputt", limit=50)
     assert index.count("ada") == len(MAILBOX) - 1
+
+
+def test_a_few_hits_are_the_first_of_many(index):
+    chance, words = random.Random(1), ["rent", "heater", "garden", "invoice", "flight", "school", "cake", "keys"]
+    texts = [" ".join(chance.choices(words, k=chance.randint(1, 9))) for _ in range(10)] * 3
+    mails = [replace(mail(str(n), text), date=DATE + timedelta(chance.randrange(99))) for n, text in enumerate(texts)]
+    index.add_keywords(mails)
+    index.add_vectors(mails[:20])
+
+    for query in [*words, "rent for the garden", "keys keys school cake", "Miete"]:
+        many = index.search("ada", query, 30).hits
+        assert len(many) >= 20
+        assert [index.search("ada", query, few).hits for few in (1, 2, 7)] == [many[:few] for few in (1, 2, 7)]
+
+
+def test_vectors_whose_keywords_are_gone_take_no_place(index, store):
+    index.add_vectors(MAILBOX)
+    (vector,) = index.embed(["heater"], "ada")
+    store.put_vectors([{"owner": "ada", "message": "half removed", "vectors": [vector]}])
+
+    assert found(index, "heater", limit=1) == ["heating"]
 
 
 def test_mail_that_is_left_out_takes_no_place(index):

@@ -1,7 +1,7 @@
 import pytest
 
 from mailwright_core.index.outline import Passage, pack
-from mailwright_core.index.ranking import rank
+from mailwright_core.index.ranking import Ranking
 
 SHARES = {1: 0.7, 2: 0.2, 3: 0.1}
 
@@ -13,7 +13,7 @@ def candidate(message, *passages, date=0.0):
 
 
 def order(candidates, similarities, query_words=3):
-    return [hit.message for hit in rank(SHARES, query_words, candidates, similarities)]
+    return [hit.message for hit in Ranking(SHARES, query_words, similarities).hits(candidates)]
 
 
 def test_a_weak_keyword_match_does_not_beat_a_translation():
@@ -48,6 +48,15 @@ def test_the_newer_of_two_equals_comes_first():
 
 
 def test_a_hit_has_its_best_passage_and_the_overlap_of_the_whole_message():
-    [hit] = rank(SHARES, 3, [candidate("long", [3], [1], [])], {"long": {0: 0.1, 1: 0.3, 2: 0.5}})
+    [hit] = Ranking(SHARES, 3, {"long": {0: 0.1, 1: 0.3, 2: 0.5}}).hits([candidate("long", [3], [1], [])])
 
     assert (hit.start, hit.end, hit.similarity, hit.overlap) == (100, 199, 0.3, pytest.approx(0.8))
+
+
+def test_a_group_ends_only_where_the_scores_differ():
+    bm25 = {"last": 0.1, "twin": 0.5, "first": 0.9, "other twin": 0.5000001, "translation": 0.0}
+    similarities = {message: {0: 0.0} for message in bm25} | {"translation": {0: 0.3}}
+
+    groups = Ranking(SHARES, 3, similarities).groups(bm25, 2)
+
+    assert list(groups) == [["first", "other twin", "twin"], ["translation", "last"]]

@@ -86,6 +86,9 @@ class Store(Protocol):
     def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
         """Every passage of these messages."""
 
+    def keyword_scores(self, owner: str, terms: list[int], weights: list[float], messages: list[str]) -> list[float]:
+        """The BM25 of each, from the postings alone. It is 0 for one that has none of the terms, or is not stored."""
+
     def keywords_of(self, owner: str, messages: list[str], terms: list[int]) -> list[Keywords]:
         """Those of the messages that are stored, cut down to these terms."""
 

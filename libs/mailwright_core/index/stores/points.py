@@ -36,6 +36,11 @@ def messages_of(points: Sequence[Any], without: list[str]) -> list[str]:
     return [message for point in points if (message := point.payload["message"]) not in without]
 
 
+def scores_of(owner: str, messages: list[str], points: Sequence[Any]) -> list[float]:
+    scores = {str(point.id): point.score for point in points}
+    return [scores.get(point_id(owner, message), 0.0) for message in messages]
+
+
 def neighbours_from(points: Sequence[Any]) -> list[Neighbour]:
     return [
         Neighbour(message=point.payload["message"], passage=point.payload["passage"], similarity=point.score)

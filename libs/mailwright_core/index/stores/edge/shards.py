@@ -21,6 +21,7 @@ from mailwright_core.index.stores.points import (
     neighbours_from,
     passage_points,
     point_id,
+    scores_of,
 )
 
 _STAMP = "stamp.json"
@@ -109,11 +110,7 @@ class Shards:
 
     def by_keywords(self, owner: str, terms: list[int], weights: list[float], limit: int, within: Within) -> list[str]:
         without, among = within["without"], within["among"]
-        # By their points, since only the vectors have an index of messages.
-        chosen = [edge.HasIdCondition({point_id(owner, message) for message in among})] if among else []
-        mailbox = edge.Filter([_owned(owner), *chosen])
-        query = edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
-        request = edge.QueryRequest(limit + len(without), query=query, filter=mailbox, with_payload=["message"])
+        request = _match(owner, terms, weights, among, limit + len(without), with_payload=["message"])
         return messages_of(self._shard("keywords").query(request), without)[:limit]
 
     def by_vector(self, owner: str, vector: list[float], limit: int, within: Within) -> list[Neighbour]:
@@ -126,6 +123,10 @@ class Shards:
 
     def similarities(self, owner: str, vector: list[float], messages: list[str]) -> list[Neighbour]:
         return self._nearest(vector, MOST_VECTORS * len(messages), edge.Filter([_owned(owner), _among(messages)]))
+
+    def keyword_scores(self, owner: str, terms: list[int], weights: list[float], messages: list[str]) -> list[float]:
+        request = _match(owner, terms, weights, messages, len(messages), with_payload=False)
+        return scores_of(owner, messages, self._shard("keywords").query(request))
 
     def keywords_of(self, owner: str, messages: list[str], terms: list[int]) -> list[Keywords]:
         ids: list[edge.PointId] = [point_id(owner, message) for message in messages]
@@ -175,6 +176,15 @@ class Shards:
 
 def _digest(message: Keywords) -> str:
     return hashlib.blake2b(to_json(message), digest_size=12).hexdigest()
+
+
+def _match(
+    owner: str, terms: list[int], weights: list[float], among: list[str] | None, limit: int, **parts: Any
+) -> edge.QueryRequest:
+    # By their points, since only the vectors have an index of messages.
+    chosen = [edge.HasIdCondition({point_id(owner, message) for message in among})] if among else []
+    query = edge.Query.Nearest(edge.SparseVector(terms, weights), using="keywords")
+    return edge.QueryRequest(limit, query=query, filter=edge.Filter([_owned(owner), *chosen]), **parts)
 
 
 def _owned(owner: str) -> edge.FieldCondition:

@@ -14,6 +14,7 @@ from mailwright_core.index.stores.points import (
     passage_points,
     point_id,
     rarity_of,
+    scores_of,
 )
 
 _KEYWORDS = "mailwright-keywords"
@@ -104,6 +105,10 @@ class Collections:
         return self._nearest(
             vector, MOST_VECTORS * len(messages), models.Filter(must=[_owned(owner), _among(messages)])
         )
+
+    def keyword_scores(self, owner: str, terms: list[int], weights: list[float], messages: list[str]) -> list[float]:
+        request = _match(owner, terms, weights, messages, limit=len(messages))
+        return scores_of(owner, messages, self._client.query_batch_points(_KEYWORDS, [request])[0].points)
 
     def keywords_of(self, owner: str, messages: list[str], terms: list[int]) -> list[Keywords]:
         points = self._client.retrieve(_KEYWORDS, [point_id(owner, each) for each in messages], with_vectors=True)
