@@ -116,7 +116,7 @@ class Shards:
     def by_vector(self, owner: str, vector: list[float], limit: int, within: Within) -> list[Neighbour]:
         without, among = within["without"], within["among"]
         # By their points, since Qdrant would look up the message of every passage in the mailbox.
-        unwanted = {point_id(owner, message, passage) for message in without for passage in range(MOST_VECTORS)}
+        unwanted = self._passages_of(owner, without)
         chosen = [_owned(owner), _among(among)] if among else [_owned(owner)]
         others = [edge.HasIdCondition({*unwanted})] if unwanted else []
         return self._nearest(vector, limit, edge.Filter([*chosen], must_not=[*others]))
@@ -136,6 +136,13 @@ class Shards:
         self._counts.clear()
         while self._loaded:
             self._loaded.popitem()[1].close()
+
+    def _passages_of(self, owner: str, messages: list[str]) -> "set[edge.PointId]":
+        if not (messages and self._exists("vectors")):
+            return set()
+        theirs = edge.Filter([_owned(owner), _among(messages)])
+        request = edge.ScrollRequest(limit=MOST_VECTORS * len(messages), filter=theirs, with_payload=False)
+        return {point.id for point in self._shard("vectors").scroll(request)[0]}
 
     def _nearest(self, vector: list[float], limit: int, within: edge.Filter) -> list[Neighbour]:
         if not self._exists("vectors"):
