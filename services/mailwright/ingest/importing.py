@@ -1,5 +1,6 @@
 """History from files. It is announced to nobody, so it brings no cards and no model calls."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -10,6 +11,7 @@ from typing import Literal
 from mailwright.ingest import intake
 from mailwright.ingest.incoming import Incoming
 from mailwright.ingest.readers import read_ahead
+from mailwright_core.bus.precedence import give_way
 from mailwright_core.mail.files import Saved, Skipped
 from mailwright_core.mail.parse import Unreadable, date_of
 from mailwright_core.store import accounts, exclusions, messages, owners
@@ -43,7 +45,8 @@ def import_files(
     """Commits batch by batch, so an interrupted import loses nothing and live mail gets its turn."""
     with db.reading() as tx:
         hidden = {name for account in accounts.of_owner(tx, owner) for name in account.connection.excluded_folders}
-    with closing(read_ahead(_batches(found, hidden, since), lambda batch: batch.mails)) as batches:
+    batches = read_ahead(_batches(found, hidden, since), lambda batch: batch.mails, lambda: asyncio.run(give_way(db)))
+    with closing(batches):
         for batch, mails in batches:
             report, wanted = Report(batch.passed_over, []), []
             for saved, incoming in zip(batch.mails, mails, strict=True):

@@ -37,9 +37,9 @@ _OBJECTS_A_COLLECTION = 50_000
 
 
 def read_ahead(
-    batches: Iterator[Batch], mails_of: Callable[[Batch], list[Saved]]
+    batches: Iterator[Batch], mails_of: Callable[[Batch], list[Saved]], wait: Callable[[], None]
 ) -> Generator[tuple[Batch, Read], None, None]:
-    """Each batch with what was read from it, in their order."""
+    """Each batch with what was read from it, in their order. `wait` can hold a reader back from its next batch."""
     ahead: deque[Batch] = deque()
 
     def is_full() -> bool:
@@ -55,7 +55,7 @@ def read_ahead(
     if not is_full():
         yield from ((batch, _read(mails_of(batch))) for batch in chain(ahead, batches))
         return
-    with closing(_Readers(min(_cores(), _MOST_READERS))) as readers:
+    with closing(_Readers(min(_cores(), _MOST_READERS), wait)) as readers:
         readings: deque[Future[Read]] = deque()
         while ahead:
             readings += [readers.submit(mails_of(batch)) for batch in islice(ahead, len(readings), None)]
@@ -64,7 +64,8 @@ def read_ahead(
 
 
 class _Readers:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, wait: Callable[[], None]) -> None:
+        self._wait = wait
         self._threads = ThreadPoolExecutor(count, "reader")
         self._idle: SimpleQueue[Popen[bytes]] = SimpleQueue()
         command = [sys.executable, "-P", "-m", __name__]
@@ -84,6 +85,7 @@ class _Readers:
             process.communicate()
 
     def _ask(self, mails: list[Saved]) -> Read:
+        self._wait()
         process = self._idle.get()
         assert process.stdin
         assert process.stdout

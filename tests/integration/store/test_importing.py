@@ -2,6 +2,8 @@
 
 import os
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from operator import length_hint
@@ -12,6 +14,7 @@ from sqlalchemy import event
 from mailwright.embed import backlog
 from mailwright.ingest import importing, readers
 from mailwright_core import clock
+from mailwright_core.bus import precedence
 from mailwright_core.errors import PassingError
 from mailwright_core.mail.files import Saved
 from mailwright_core.mail.parse import parse
@@ -92,6 +95,19 @@ def test_readers_take_few_mails_ahead_give_way_and_end_with_the_import(home, own
             lambda: all(os.getpriority(os.PRIO_PROCESS, one.pid) >= min(os.nice(0) + 5, 19) for one in processes)
         )
     assert all(process.returncode is not None for process in processes)
+
+
+def test_readers_wait_while_new_mail_is_on_its_way(home, owner, processes, monkeypatch):
+    looks, handled = [], threading.Event()
+    monkeypatch.setattr(precedence, "_SECONDS", 60)
+    monkeypatch.setattr(precedence, "_is_under_way", lambda tx: looks.append(None) or not handled.is_set())
+    with ThreadPoolExecutor() as aside:
+        done = aside.submit(list, importing.import_files(home.db, owner, saved(), None))
+        eventually(lambda: len(looks) > 20)
+        assert not stored(home, owner)
+        handled.set()
+        done.result()
+    assert len(stored(home, owner)) == COUNT
 
 
 @pytest.mark.parametrize(("cores", "taken"), [(1, 1), (2, 3)])
