@@ -14,11 +14,12 @@ CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"
 GRAPH = "encoder.onnx"
+PIECES = "pieces.model"
 WORD_VECTORS = "words.npy"
 
 _SOURCES = (CONFIG, TOKENIZER, WEIGHTS)
 # Raise this when the built files change, so that old ones are not loaded.
-_BUILD = 1
+_BUILD = 2
 _HUB_SECONDS = 10
 
 
@@ -81,17 +82,17 @@ def _download(model: str, folder: Path) -> Path:
 def _convert(model: str, source: Path, target: Path) -> None:
     from safetensors import SafetensorError
 
-    from mailwright_core.index.encoder.graph import convert
+    from mailwright_core.index.encoder import graph, tokens
 
     target.mkdir(parents=True, exist_ok=True)
     try:
-        convert(source, target)
+        graph.convert(source, target)
+        tokens.convert(source, target)
     except (KeyError, TypeError, ValueError, SafetensorError) as error:
         raise EncoderUnavailable(
             f"The embedding model {model} is damaged or is not a BERT model ({type(error).__name__}). "
             f"Choose one that is, such as {DEFAULT_MODEL}."
         ) from error
-    shutil.copyfile(source / TOKENIZER, target / TOKENIZER)
     for path in target.iterdir():
         with path.open("rb") as file:
             os.fsync(file.fileno())

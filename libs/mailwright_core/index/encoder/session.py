@@ -9,13 +9,11 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
 
 from mailwright_core.index import heap
-from mailwright_core.index.encoder.files import GRAPH, TOKENIZER, WORD_VECTORS
+from mailwright_core.index.encoder import tokens
+from mailwright_core.index.encoder.files import GRAPH, WORD_VECTORS
 
-# The length that the model was trained on.
-_TOKENS = 128
 _MOST_THREADS = 8
 _NICENESS = 10
 
@@ -32,11 +30,8 @@ class Session:
         options.log_severity_level = 3
         self._graph = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
         self._words = _Table(folder / WORD_VECTORS)
-        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        heap.give_back()  # Compiling leaves 50 MB.
+        self._tokens_of = tokens.load(folder)
+        heap.give_back()  # Loading leaves tens of MB.
 
     def encode(self, texts: Sequence[str], *, urgent: bool) -> list[list[float]]:
         """One vector of length 1 for each text."""
@@ -48,8 +43,8 @@ class Session:
 
     def _vector(self, text: str) -> list[float]:
         # Badly encoded mail leaves lone surrogates, which the tokenizer refuses.
-        tokens = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
-        inputs = {"words": self._words.rows(tokens).astype(np.float32)[None], "positions": np.arange(len(tokens))[None]}
+        ids = self._tokens_of(text.encode(errors="replace").decode())
+        inputs = {"words": self._words.rows(ids).astype(np.float32)[None], "positions": np.arange(len(ids))[None]}
         mean = self._graph.run(None, inputs)[0][0].mean(axis=0)
         vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
         return vector

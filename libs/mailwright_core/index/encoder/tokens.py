@@ -1,0 +1,67 @@
+"""From a text to the numbers of its tokens.
+
+`tokenizers` reads any model's file, but takes 310 MB for the default model's 250,000 pieces. SentencePiece, with which
+such files were made, takes 40. It gives the same tokens, though it may order those of a line of dashes differently.
+"""
+
+import base64
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from mailwright_core.index.encoder.files import PIECES, TOKENIZER
+
+# The length that the model was trained on.
+_MOST = 128
+
+
+def convert(source: Path, target: Path) -> None:
+    described = json.loads((source / TOKENIZER).read_bytes())
+    if _came_from_sentencepiece(described):
+        (target / PIECES).write_bytes(_as_sentencepiece(described))
+    else:
+        shutil.copyfile(source / TOKENIZER, target / TOKENIZER)
+
+
+def load(folder: Path) -> Callable[[str], Sequence[int]]:
+    if (folder / PIECES).exists():
+        from sentencepiece import SentencePieceProcessor
+
+        pieces = SentencePieceProcessor(model_proto=(folder / PIECES).read_bytes())
+        return lambda text: [pieces.bos_id(), *pieces.encode(text)[: _MOST - 2], pieces.eos_id()]
+
+    from tokenizers import Tokenizer, Truncation
+
+    tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(_MOST)
+    compiled = tokenizer.compile()
+    return lambda text: compiled.encode(text).ids
+
+
+def _came_from_sentencepiece(described: dict[str, Any]) -> bool:
+    """And adds nothing to it but the marks of a text's start and end."""
+    model, normalizer, splitter, frame = (
+        described.get(part) or {} for part in ("model", "normalizer", "pre_tokenizer", "post_processor")
+    )
+    return (
+        (model.get("type"), normalizer.get("type")) == ("Unigram", "Precompiled")
+        and not model.get("byte_fallback")
+        and [step["type"] for step in splitter.get("pretokenizers", ())] == ["WhitespaceSplit", "Metaspace"]
+        and [part["id"] for step in frame.get("single", ()) for part in step.values()] == ["<s>", "A", "</s>"]
+        and all(token["special"] for token in described["added_tokens"])
+    )
+
+
+def _as_sentencepiece(described: dict[str, Any]) -> bytes:
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
+
+    model, kind = ModelProto(), ModelProto.SentencePiece
+    model.normalizer_spec.precompiled_charsmap = base64.b64decode(described["normalizer"]["precompiled_charsmap"])
+    kinds = {token["id"]: kind.CONTROL for token in described["added_tokens"]}
+    kinds[described["model"]["unk_id"]] = kind.UNKNOWN
+    for number, (piece, score) in enumerate(described["model"]["vocab"]):
+        model.pieces.add(piece=piece, score=score, type=kinds.get(number, kind.NORMAL))
+    return bytes(model.SerializeToString())
