@@ -24,6 +24,7 @@ from benchmarks.speed import mail, vectors
 from benchmarks.speed.bench import LARGE, CannotMeasure, Result
 from benchmarks.speed.rig import processor_seconds, rigged
 from benchmarks.speed.search import distinct_mail, queries
+from mailwright_core.bus.routes import SUBSCRIPTIONS
 from mailwright_core.store import accounts, tables
 from tests.waiting import eventually
 
@@ -93,7 +94,7 @@ def _ask(desk, question):
 
 
 def _idle(bench, desk, pid):
-    time.sleep(desk.home.settings.undo_seconds)
+    time.sleep(max(one.delay for one in SUBSCRIPTIONS.values()))  # Until the last mail's timers have run out.
     desk.drain()
     seconds, before = max(10, bench.size(_IDLE_SECONDS)), processor_seconds(pid)
     time.sleep(seconds)

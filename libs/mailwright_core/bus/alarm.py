@@ -6,26 +6,32 @@ from contextlib import contextmanager, suppress
 
 from mailwright_core.store.database import Database
 
-POLL_SECONDS = 0.5
-"""How soon work is noticed that another process has committed."""
+# How soon work is noticed that another process has committed.
+_POLL_SECONDS = 0.5
+# Looking is most of what an idle process does.
+_QUIET_POLL_SECONDS = 1
+_QUIET_AFTER_SECONDS = 30
 
 
 class Alarm:
     def __init__(self) -> None:
         self._rung = asyncio.Event()
         self._loop = asyncio.get_running_loop()
+        self._last_rung = self._loop.time()
 
     def ring(self) -> None:
         """Safe from any thread."""
         with suppress(RuntimeError):  # A last commit may end after the loop has closed.
             self._loop.call_soon_threadsafe(self._rung.set)
 
-    async def sleep(self, seconds: float = POLL_SECONDS) -> bool:
+    async def sleep(self) -> bool:
         """Says whether it was rung."""
+        quiet = self._loop.time() > self._last_rung + _QUIET_AFTER_SECONDS
         with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(_QUIET_POLL_SECONDS if quiet else _POLL_SECONDS):
                 await self._rung.wait()
-        rung = self._rung.is_set()
+        if rung := self._rung.is_set():
+            self._last_rung = self._loop.time()
         self._rung.clear()
         return rung
 

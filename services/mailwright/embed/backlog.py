@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mailwright_core.bus.precedence import give_way
 from mailwright_core.index import Document, EncoderUnavailable, Index
 from mailwright_core.store import indexing, leases
-from mailwright_core.store.database import Database, in_batches
+from mailwright_core.store.database import Database, Tx, in_batches
 from mailwright_core.store.indexing import Level
 from mailwright_core.supervision import abandonable, keep_running
 from mailwright_core.telemetry import log
@@ -26,11 +26,15 @@ async def keep_up(db: Database, index: Index) -> None:
     try:
         while True:
             goal = Level.VECTORS if index.encoder_ready() else Level.KEYWORDS
-            # An import indexes its own mail. Doing that here would only take time from new mail.
-            if await db.read(indexing.is_importing) or not await step(db, index, goal):
+            if not (await db.read(_is_ours_to_do, goal) and await step(db, index, goal)):
                 await asyncio.sleep(_POLL_SECONDS)
     finally:
         encoder.cancel()
+
+
+def _is_ours_to_do(tx: Tx, goal: Level) -> bool:
+    """An import indexes its own mail. Doing that here would only take time from new mail."""
+    return indexing.any_below(tx, goal) and not indexing.is_importing(tx)
 
 
 async def step(db: Database, index: Index, goal: Level, *, hurry: bool = False) -> bool:
