@@ -32,3 +32,11 @@ def test_the_tokens_are_the_published_ones(tokens_of):
 def test_a_long_text_is_cut_and_keeps_the_mark_of_its_end(tokens_of):
     start, word, end = tokens_of("word")
     assert tokens_of("word " * 500) == [start, *[word] * 126, end]
+
+
+@pytest.mark.parametrize("content", [b"", b"not a model"])
+def test_damaged_pieces_fail_at_loading_and_not_at_the_first_search(tmp_path, content):
+    (tmp_path / files.PIECES).write_bytes(content)
+
+    with pytest.raises(RuntimeError):
+        tokens.load(tmp_path)

@@ -1,7 +1,8 @@
 """From a text to the numbers of its tokens.
 
 `tokenizers` reads any model's file, but takes 310 MB for the default model's 250,000 pieces. SentencePiece, with which
-such files were made, takes 40. It gives the same tokens, though it may order those of a line of dashes differently.
+such files were made, takes 40. Ordinary text gets the same tokens. It differs in rare cases: it joins stacked accents,
+reads `<s>` as text and U+0085 as no space, and may order the tokens of a line of dashes differently.
 """
 
 import base64
@@ -29,7 +30,8 @@ def load(folder: Path) -> Callable[[str], Sequence[int]]:
     if (folder / PIECES).exists():
         from sentencepiece import SentencePieceProcessor
 
-        pieces = SentencePieceProcessor(model_proto=(folder / PIECES).read_bytes())
+        pieces = SentencePieceProcessor()  # Given the bytes itself, it would let an empty file pass.
+        pieces.LoadFromSerializedProto((folder / PIECES).read_bytes())
         return lambda text: [pieces.bos_id(), *pieces.encode(text)[: _MOST - 2], pieces.eos_id()]
 
     from tokenizers import Tokenizer, Truncation
