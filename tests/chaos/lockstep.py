@@ -5,13 +5,15 @@ the socket, so new ones are found without being listed. Only steps change anythi
 anywhere between two is the same as dying just after the first.
 
 The mailbox's follower, the bot's poller and the deliveries take turns, and the clock moves only when none of them has
-anything to do. So every run takes the same steps, however busy the machine is.
+anything to do. A search encodes its query before it looks for the words, not meanwhile. So every run takes the same
+steps, however busy the machine is.
 """
 
 import asyncio
 import re
 import socket
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -25,6 +27,7 @@ from mailwright.notify.telegram.bot import Bot
 from mailwright_core import clock
 from mailwright_core.bus import claims, local, worker
 from mailwright_core.bus.routes import SUBSCRIPTIONS
+from mailwright_core.index import index
 from mailwright_core.store import leases, tables
 from mailwright_core.store.database import Database
 from tests.chaos.forks import die
@@ -59,7 +62,7 @@ class Lockstep:
         self._turn, self._turns, self._steps = None, Counter(), []
         self._waiting = {"mailbox": asyncio.Queue(), "chat": asyncio.Queue()}
         clock.now, leases.renewing = self._tick, lambda _: nullcontext()
-        local.serve = self._conduct
+        local.serve, index.ThreadPoolExecutor = self._conduct, _InTurn
         self._make_loops_wait()
         self._watch_commits()
         self._watch_sockets()
@@ -193,6 +196,12 @@ class Lockstep:
         """None for the event loop's own pair of sockets."""
         peer = connection.getpeername()
         return self.servers.get(peer[1], "a server") if isinstance(peer, tuple) else peer and "index"
+
+
+class _InTurn(ThreadPoolExecutor):
+    def submit(self, *args):
+        wait([future := super().submit(*args)])
+        return future
 
 
 def _events(tx):
