@@ -1,1 +1,1 @@
-"""What was found out on the web about a mail's sender and links."""
+"""What is found out about a mail's sender and links, with the web or without."""

@@ -1,6 +1,7 @@
 """Stores the report on a message, its links, and what those that the owner had read led to."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sqlalchemy import ColumnElement, select, update
 
@@ -12,7 +13,8 @@ from mailwright_core.errors import SubjectNotFound
 from mailwright_core.mail.links import Link
 from mailwright_core.messages import messages
 from mailwright_core.messages.messages import Message
-from mailwright_core.owners import audit
+from mailwright_core.owners import audit, owners
+from mailwright_core.research.lookalikes import Lookalikes
 from mailwright_core.research.report import LinkContent, ResearchReport
 
 
@@ -68,9 +70,15 @@ def reading_of(tx: Tx, owner: str, message: str, number: int) -> LinkContent:
     raise SubjectNotFound("link")
 
 
-def domains_written_to(tx: Tx, owner: str) -> set[str]:
-    addresses = tx.scalars(select(addressees.c.address).where(addressees.c.owner == owner).distinct())
-    return {address.rpartition("@")[2] for address in addresses}
+def lookalikes_for(tx: Tx, owner: str) -> Lookalikes:
+    """Return a finder of look-alikes that knows the owner's domains, and those that they write to."""
+    written_to = tx.scalars(select(addressees.c.address).where(addressees.c.owner == owner).distinct())
+    return _lookalikes(frozenset(one.rpartition("@")[2] for one in (*owners.get(tx, owner).addresses, *written_to)))
+
+
+@lru_cache(maxsize=64)
+def _lookalikes(domains: frozenset[str]) -> Lookalikes:
+    return Lookalikes(domains)
 
 
 def _link(owner: str, message: str, number: int) -> ColumnElement[bool]:

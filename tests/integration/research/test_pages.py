@@ -1,7 +1,7 @@
 import pytest
 
 from mailwright.enrich.research import pages
-from mailwright.enrich.research.lookalikes import Lookalikes
+from mailwright_core.research.lookalikes import Lookalikes
 
 SITE = "https://site.example/"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from mailwright.enrich.research.lookalikes import Lookalikes
 from mailwright.notify.views.research import inert
 from mailwright_core.mail.links import Link
+from mailwright_core.research.lookalikes import Lookalikes
 from mailwright_core.web.urls import ascii_host
 
 LOOKALIKES = Lookalikes(["mail.nordlicht-bau.de", "acme.com", "gmail.com", "amaz0n.de", "müller-möbel.de", "", "x y"])

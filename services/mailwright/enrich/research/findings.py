@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from mailwright.enrich.research import domains
-from mailwright.enrich.research.lookalikes import Lookalikes
 from mailwright.enrich.research.tavily import Results, WebHit
 from mailwright_core.mail.charsets import clean
+from mailwright_core.research import domains
+from mailwright_core.research.lookalikes import Lookalikes
 from mailwright_core.research.report import Advice, Finding, Suspicion, Topic
 from mailwright_core.web.domains import within
 from mailwright_core.web.urls import host_of, read_url

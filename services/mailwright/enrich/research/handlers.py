@@ -5,7 +5,7 @@ from functools import partial
 
 from mailwright.enrich.research import findings, pages
 from mailwright.enrich.research.searcher import Searcher
-from mailwright.enrich.research.survey import Survey, lookalikes_for, survey
+from mailwright.enrich.research.survey import Survey, survey
 from mailwright.enrich.research.tavily import SearchSkipped
 from mailwright.enrich.research.words import question
 from mailwright_core.bus import Handlers, Outcome
@@ -42,7 +42,7 @@ async def research_mail(event: MailEnriched, db: Database, searcher: Searcher) -
 async def read_link(event: LinkRequested, db: Database, guard: Guard) -> Outcome:
     if (url := await db.read(research.requested_url, event)) is None:
         return None
-    reading = await pages.read(guard, url, await db.read(lookalikes_for, event.owner))
+    reading = await pages.read(guard, url, await db.read(research.lookalikes_for, event.owner))
     return partial(research.note_reading, event=event, reading=reading)
 
 

@@ -4,9 +4,9 @@ import asyncio
 import re
 from importlib.util import find_spec
 
-from mailwright.enrich.research.lookalikes import Lookalikes
 from mailwright_core.mail.charsets import clean, decode
 from mailwright_core.observability.logs import describe, log
+from mailwright_core.research.lookalikes import Lookalikes
 from mailwright_core.research.report import LinkContent
 from mailwright_core.web.failures import WebError
 from mailwright_core.web.guard import Guard, WebPage

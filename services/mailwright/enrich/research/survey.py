@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mailwright.enrich.research import findings, topics
-from mailwright.enrich.research.lookalikes import Lookalikes
 from mailwright.enrich.research.tavily import FULL, LIGHT, Depth
 from mailwright_core.db.database import Tx
 from mailwright_core.inbox import verdicts
@@ -14,6 +13,7 @@ from mailwright_core.messages.messages import Message
 from mailwright_core.owners import owners, preferences
 from mailwright_core.owners.owners import Owner
 from mailwright_core.research import research
+from mailwright_core.research.lookalikes import Lookalikes
 from mailwright_core.research.report import Finding, ResearchReport, Skip, Suspicion, Topic
 
 
@@ -52,7 +52,7 @@ def survey(tx: Tx, owner_id: str, message_id: str) -> Survey | None:
     if verdict is None or verdict.priority == "P4":
         return None
     mail, depth = message.mail, FULL if verdict.priority == "P1" else LIGHT
-    its_links, lookalikes = links(messages.original(tx, message)), lookalikes_for(tx, owner_id)
+    its_links, lookalikes = links(messages.original(tx, message)), research.lookalikes_for(tx, owner_id)
     senders = (host for one in (mail.sender, *mail.reply_to[:1]) if (host := topics.host_of_address(one.address)))
     suspicions = lookalikes.in_mail(senders, its_links)
     # Of a sender in disguise the web would tell what they wrote there themselves, or speak of the real one.
@@ -62,11 +62,6 @@ def survey(tx: Tx, owner_id: str, message_id: str) -> Survey | None:
         return None  # It is surveyed again when its attachments are read later, and they may name a form.
     before = {one.topic: one for one in (report or ResearchReport()).findings}
     return Survey(message, owner.language, lookalikes, its_links, suspicions, to_look_up, depth, before)
-
-
-def lookalikes_for(tx: Tx, owner: str) -> Lookalikes:
-    own = {address.rpartition("@")[2] for address in owners.get(tx, owner).addresses}
-    return Lookalikes(own | research.domains_written_to(tx, owner))
 
 
 def _topics(message: Message, owner: Owner, depth: Depth) -> list[Topic]:

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import accumulate
 
-from mailwright.enrich.research import domains
 from mailwright.enrich.research.words import pattern
 from mailwright_core.mail.message import Address, Mail
 from mailwright_core.owners.owners import Owner
+from mailwright_core.research import domains
 from mailwright_core.research.report import Topic
 from mailwright_core.text.draft_parts import sign_off
 from mailwright_core.web.domains import within

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from mailwright.enrich.research import domains
-from mailwright.enrich.research.domains import WELL_KNOWN, site
 from mailwright_core.mail.links import Link
+from mailwright_core.research import domains
+from mailwright_core.research.domains import WELL_KNOWN, site
 from mailwright_core.research.report import Suspicion
 from mailwright_core.web.domains import within
 from mailwright_core.web.urls import ascii_host, host_of, read_url
