@@ -1,0 +1,153 @@
+"""Reads hours and the parts of a day."""
+
+from mailwright_core.text.dates.parts import ASIDE, SURE, WEAK, Piece
+from mailwright_core.text.dates.rules import Match, Reader
+
+_CUES = ("at", "by", "from", "joint")
+
+
+def _hour(match: Match) -> Piece | None:
+    """Read an hour, or the first of two that are a range."""
+    passage, place = match.passage, match.places["time"]
+    hour, minute = match["time"] if isinstance(match["time"], tuple) else (match["time"], match["minute"] or 0)
+    minute += match["minutes_after"] or 0
+    if hour > 24 or minute > 59 or passage.is_measured(match.end):
+        return None
+    weight = _weight(match)
+    if weight is None:
+        return None
+    is_exact = passage.word(place)[0] == "0" or hour > 12
+    if ("am" in match or "pm" in match) and hour <= 12:
+        last = match["last"][0] if isinstance(match["last"], tuple) else match["last"] or hour
+        is_pm = "pm" in match and hour % 12 <= last % 12  # Not so the 11 of "11-1pm".
+        hour, is_exact = hour % 12 + 12 * is_pm, True
+    elif passage.has(place, "clock", "dotted") and not passage.traits.month_first and hour > 3:
+        is_exact = None  # A part of the day may still move it, but it is not guessed to be in the afternoon.
+    return match.piece(weight, clock=(hour, minute), is_exact=is_exact, daypart=match["daypart"])
+
+
+def _weight(match: Match) -> int | None:
+    passage, place = match.passage, match.places["time"]
+    if "am" in match or "pm" in match:
+        return SURE
+    if "oclock" in match:
+        return _weight_of_hours(match) if passage.has(match.places["oclock"], "unit") else SURE
+    if passage.is_labelled(match.start) or (passage.value(place, "nth") and passage.word(place + 1) != "."):
+        return None
+    is_cued = match.follows(*_CUES)
+    if passage.has(place, "clock"):
+        is_like_a_score = match["time"][1] % 5 and len(passage.word(place)) < len("10:10")
+        return WEAK if is_like_a_score and not (is_cued or "daypart" in match or "last" in match) else SURE
+    if "daypart" in match:
+        return SURE if is_cued else None if passage.has(match.places["daypart"], "unit") else WEAK
+    if passage.has(match.end, "unit", "counted", "month") or passage.is_name(match.end):
+        return None
+    return _weight_of_dotted(match) if passage.has(place, "dotted") else _weight_of_bare(match)
+
+
+def _weight_of_hours(match: Match) -> int | None:
+    """Judge "8h" or "18 часов", which may also be a length of time."""
+    passage, place = match.passage, match.places["time"]
+    is_limit = match.follows("by") and passage.lexicon.bare_units and not passage.has(place - 2, "count")
+    if match.follows("at") or "daypart" in match or (is_limit and match["time"] != 24):
+        return SURE
+    return (
+        WEAK if match.follows(*_CUES) or passage.touches(place + 1) or passage.has(place, "clock", "dotted") else None
+    )
+
+
+def _weight_of_dotted(match: Match) -> int | None:
+    minute = match["time"][1]
+    if match.follows("at"):
+        return SURE if match.is_closed else WEAK
+    is_like_a_date = 1 <= minute <= 12
+    return WEAK if not is_like_a_date and (match.follows(*_CUES) or minute % 15 == 0) else None
+
+
+def _weight_of_bare(match: Match) -> int | None:
+    """Judge a number that only the words around it make an hour: "at 3", "by five"."""
+    passage, hour = match.passage, match["time"]
+    if "last" in match:
+        return WEAK if match.is_closed else None
+    if not match.follows(*_CUES) or not (match.is_in_digits("time") or match.is_closed or hour > 2):
+        return None
+    if not match.is_closed or passage.has(match.end, "of", "/", "-"):
+        return WEAK
+    if match.follows("at") and match.is_in_digits("time"):
+        return SURE
+    is_alone = not passage.word(match.end)[:1].isalpha() or passage.has(match.end, "common")
+    is_amount = passage.earlier(match.start, "changed", 5) or passage.has(match.start - 2, "count")
+    return SURE if is_alone and not is_amount and 1 < hour <= 12 and match.follows("at", "by") else WEAK
+
+
+def _hyphenated(match: Match) -> Piece | None:
+    """Read 9-00, as Russian and Ukrainian write it."""
+    return _hour(match) if match["minute"] in (0, 30, 45) and match.follows("at", "by", "from") else None
+
+
+def _ordinal_hour(match: Match) -> Piece | None:
+    """Read the Ukrainian "о третій" and "до 18-ї години"."""
+    passage, hour = match.passage, match["time"]
+    if hour > 24 or not passage.lexicon.bare_units or passage.has(match.start, "weekday"):
+        return None
+    is_marked = "oclock" in match or ("daypart" in match and match["daypart"] != "afternoon" and hour <= 12)
+    if not ((match.follows("at") and not match.follows("on", "the")) or (is_marked and match.follows("by", "from"))):
+        return None
+    return match.piece(SURE, clock=(hour, 0), is_exact=hour > 12, daypart=match["daypart"])
+
+
+def _spoken(match: Match) -> Piece | None:
+    """Read "half past three", "halb vier" and "ten to five"."""
+    if match["hour"] > 12 or not match.is_closed:
+        return None
+    minutes = match["minutes_before"] or match["count"] * (1 if "past_hour" in match else -1)
+    if "count" in match and (abs(minutes) not in (5, 10, 20, 25) or not match.follows("at")):
+        return None
+    hour, minute = divmod(match["hour"] * 60 + int(minutes), 60)
+    return match.piece(SURE if match.follows("at", "by") else WEAK, clock=(hour or 12, minute), is_exact=False)
+
+
+def _noon(match: Match) -> Piece | None:
+    is_cued = match.follows("at", "by") or "hour" in match
+    clock = (12, 0) if "noon" in match else (24, 0)
+    return (
+        None if match["hour"] not in (None, 12) else match.piece(SURE if is_cued else WEAK, clock=clock, is_exact=True)
+    )
+
+
+def _afternoon_hour(match: Match) -> Piece | None:
+    """Read "2 בצהריים" and "1 Uhr mittags"."""
+    hour, minute = match["time"] if isinstance(match["time"], tuple) else (match["time"], 0)
+    return match.piece(SURE, clock=(hour, minute), daypart="afternoon") if hour < 5 or 12 <= hour < 17 else None
+
+
+def _daypart(match: Match) -> Piece | None:
+    if "shift" in match:
+        offset = {"this": 0, "last": -1}.get(match["shift"])
+        return None if offset is None else match.piece(SURE, offset=offset, daypart=match["daypart"])
+    if match.passage.has(match.start, "unit"):
+        return None
+    is_limit = match.follows("by") and match["daypart"] in ("afternoon", "evening") and match.is_closed
+    return match.piece(SURE if is_limit else ASIDE, daypart=match["daypart"])
+
+
+_TIME = "time=clock|dotted|hour"
+_MARKS = "oclock? am|pm?"
+_DAYPART = "of|on|at? the? daypart"
+
+RULES: dict[str, Reader] = {
+    f"{_TIME} minutes_after? {_MARKS}": _hour,
+    f"{_TIME} minutes_after? oclock? {_DAYPART}": _hour,
+    f"{_TIME} {_MARKS} to|-|and last=clock|dotted|hour {_MARKS}": _hour,
+    "time=hour oclock minute=two_digits unit?": _hour,
+    "time=hour - minute=two_digits": _hyphenated,
+    "time=nth oclock? daypart?": _ordinal_hour,
+    "minutes_before hour=hour|nth oclock?": _spoken,
+    "count past_hour|to_hour hour": _spoken,
+    "hour? noon|midnight": _noon,
+    f"{_TIME} oclock? at? noon": _afternoon_hour,
+    "shift? daypart": _daypart,
+    "tonight": lambda match: match.piece(SURE, offset=0, daypart="evening"),
+    "day_end": lambda match: match.piece(SURE, daypart="end"),
+    "zone": lambda match: match.piece(ASIDE, zone=match["zone"]),
+}
