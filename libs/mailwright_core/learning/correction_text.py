@@ -10,14 +10,14 @@ from mailwright_core.inbox.verdict import Priority
 from mailwright_core.languages import words_in
 from mailwright_core.learning.corrections import Kind
 from mailwright_core.mail import topics
-from mailwright_core.text import deadlines
+from mailwright_core.text.dates import reminders
 
 _LONGEST, _MAX_WORDS = 200, 8
 _WORD = r"[^\s,;:!?]+"
 _PARTS = {
     "<x>": rf"(?P<x>{_WORD}(?: {_WORD}){{0,6}}?)",
     "<p>": r"(?:[pр]|prio\w*|пр[иі]оритет) ?(?P<p>[1-4])",
-    "<when>": rf"(?P<when>{_WORD}(?: {_WORD}){{0,2}}?)",
+    "<when>": rf"(?P<when>{_WORD}(?: {_WORD}){{0,7}}?)",
 }
 # What can be told by a word or two, even within other words.
 _CUES: tuple[Kind, ...] = ("not_urgent", "not_important", "spam", "shorter", "remind", "urgent")
@@ -42,7 +42,8 @@ def read(text: str) -> ParsedCorrection | None:
         if found := pattern.fullmatch(plain):
             parts = found.groupdict()
             if when := parts.get("when"):
-                if deadlines.find_reminder(when, clock.now().date()):
+                # Whether an hour of today is still ahead depends on the owner's zone, which is not known here.
+                if reminders.read(when, clock.now().replace(hour=0, minute=0)):
                     return ParsedCorrection(kind, when)
                 continue
             said = parts.get("x") or ""

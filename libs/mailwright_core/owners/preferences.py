@@ -42,7 +42,7 @@ class Preferences(BaseModel):
 
     def morning(self, day: date) -> datetime:
         """Return the time of the owner's summary on that day."""
-        return self._at(day, time(self.summary_hour))
+        return self.at(day, time(self.summary_hour))
 
     def quiet_until(self, moment: datetime) -> datetime | None:
         """Return when the quiet hours around this moment end, or None outside them."""
@@ -53,9 +53,9 @@ class Preferences(BaseModel):
             return None
         day = local.date() + timedelta(days=local.time() >= end)
         # When the clocks go back, the end may come twice.
-        return next(filter(lambda one: one > moment, (self._at(day, end), self._at(day, end.replace(fold=1)))), None)
+        return next(filter(lambda one: one > moment, (self.at(day, end), self.at(day, end.replace(fold=1)))), None)
 
-    def _at(self, day: date, hour: time) -> datetime:
+    def at(self, day: date, hour: time) -> datetime:
         return datetime.combine(day, hour, self.zone).astimezone(UTC)
 
 

@@ -18,7 +18,7 @@ from mailwright_core.messages import contacts, messages, recipients
 from mailwright_core.messages.messages import Message
 from mailwright_core.owners import preferences
 from mailwright_core.owners.owners import Owner
-from mailwright_core.text import deadlines
+from mailwright_core.text.dates import country_of, reminders
 from mailwright_core.workflows import item_lifecycle, new_drafts, revisions
 from mailwright_core.workflows.cards import give_card
 
@@ -52,7 +52,9 @@ def apply(tx: Tx, owner: Owner, correction: Correction, *, has_writer: bool) -> 
         case "not_urgent":
             return replace(correction, priority="P2" if item.urgent else max(item.priority, "P3"))
         case "remind":
-            item_lifecycle.snooze(tx, item, deadlines.find_reminder(value, preferences.of_owner(tx, owner.id).today()))
+            zone = preferences.of_owner(tx, owner.id).zone
+            day, hour = reminders.read(value, clock.now().astimezone(zone), country_of(zone)) or (None, None)
+            item_lifecycle.snooze(tx, item, day, hour)
         case "shorter":
             return _shorter(tx, correction, message, has_writer=has_writer)
         case "file":

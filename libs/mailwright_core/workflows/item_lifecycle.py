@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from mailwright_core import clock
@@ -109,10 +109,12 @@ def put_off(tx: Tx, item: InboxItem, until: datetime, **changes: Any) -> None:
     _announce(tx, item)
 
 
-def snooze(tx: Tx, item: InboxItem, day: date | None = None) -> datetime:
-    """Put a mail off until the morning of that day, or of tomorrow."""
+def snooze(tx: Tx, item: InboxItem, day: date | None = None, hour: time | None = None) -> datetime:
+    """Put a mail off until that day, or tomorrow: until that hour, or the morning."""
     chosen = preferences.of_owner(tx, item.owner)
-    put_off(tx, item, until := chosen.morning(day or chosen.today() + timedelta(days=1)), occasion="snoozed")
+    day = day or chosen.today() + timedelta(days=1)
+    until = chosen.morning(day) if hour is None else chosen.at(day, hour)
+    put_off(tx, item, until, occasion="snoozed")
     return until
 
 

@@ -41,6 +41,8 @@ class DateMention:
     """An hour with no day is a "time", on the day of writing."""
     parts: Parts = field(default=Parts(), compare=False, repr=False)
     """What the words themselves say."""
+    is_sure: bool = True
+    """False only for what `doubtful` adds."""
 
 
 def find(
@@ -94,7 +96,15 @@ def _mention(text: str, phrase: Phrase, calendar: Calendar) -> DateMention:
         (first, last), hour = calendar.resolve(phrase.parts)
     words = text[phrase.start : phrase.end]
     return DateMention(
-        phrase.start, phrase.end, words, last, hour, None if first == last else first, _form(phrase.parts), phrase.parts
+        phrase.start,
+        phrase.end,
+        words,
+        last,
+        hour,
+        None if first == last else first,
+        _form(phrase.parts),
+        phrase.parts,
+        phrase.is_sure,
     )
 
 

@@ -193,7 +193,11 @@ def _weekday(match: Match) -> Piece | None:
     if shift == "next" and not passage.lexicon.next_skips_this_week:
         shift = "coming"
     if match.follows("every"):
-        return None
+        return (
+            match.piece(WEAK, weekday=match["weekday"], is_repeated=True)
+            if match.is_closed or not match.is_weak("weekday")
+            else None
+        )
     weight = SURE
     if match.is_weak("weekday") and not (shift and match.is_closed):
         is_cued = match.follows("by", "on", "since", "from") or (
@@ -232,6 +236,10 @@ def _shifted(match: Match) -> Piece | None:
     unit, shift = match["unit"], match["shift"]
     if unit not in _PERIODS or match.follows("every"):
         return None
+    if match.follows("the") and match.passage.has(match.end, "counted_of"):  # "The last week of the holidays"
+        return None
+    if match.places["shift"] > match.start and match.passage.has(match.places["shift"], "recent"):
+        return None  # "השבוע האחרון" is the last seven days.
     count = 0 if (unit, shift) == ("weekend", "coming") else SHIFTS[shift]
     return match.piece(SURE, **{f"{unit}s": count})
 
@@ -329,6 +337,7 @@ RULES: dict[str, Reader] = {
     "month_year": _month_in_digits,
     "shift? weekday": _weekday,
     "weekday shift=shift_after": _weekday,
+    "weekdays": lambda match: match.piece(WEAK, weekday=match["weekdays"], is_repeated=True),
     "offset": _offset,
     "shift unit": _shifted,
     "unit shift=shift_after": _shifted,

@@ -1,34 +1,48 @@
 """Reads hours and the parts of a day."""
 
-from mailwright_core.text.dates.parts import ASIDE, SURE, WEAK, Piece
+from dataclasses import replace
+
+from mailwright_core.text.dates.parts import ASIDE, SURE, WEAK, Parts, Piece
 from mailwright_core.text.dates.rules import Match, Reader
 
 _CUES = ("at", "by", "from", "joint")
 
 
 def _hour(match: Match) -> Piece | None:
-    """Read an hour, or the first of two that are a range."""
-    passage, place = match.passage, match.places["time"]
-    hour, minute = match["time"] if isinstance(match["time"], tuple) else (match["time"], match["minute"] or 0)
-    minute += match["minutes_after"] or 0
-    if hour > 24 or minute > 59 or passage.is_measured(match.end):
+    """Read an hour, or two that are a range."""
+    weight = None if match.passage.is_measured(match.end) else _weight(match)
+    if weight is None or (match["minute"] or 0) > 59:
         return None
-    weight = _weight(match)
-    if weight is None:
-        return None
-    is_exact = passage.word(place)[0] == "0" or hour > 12
-    if ("am" in match or "pm" in match) and hour <= 12:
-        last = match["last"][0] if isinstance(match["last"], tuple) else match["last"] or hour
-        is_pm = "pm" in match and hour % 12 <= last % 12  # Not so the 11 of "11-1pm".
-        hour, is_exact = hour % 12 + 12 * is_pm, True
-    elif passage.has(place, "clock", "dotted") and not passage.traits.month_first and hour > 3:
-        is_exact = None  # A part of the day may still move it, but it is not guessed to be in the afternoon.
-    return match.piece(weight, clock=(hour, minute), is_exact=is_exact, daypart=match["daypart"])
+    last_half = (
+        "am" if match.passage.has(match.places.get("last_half", -1), "am") else "pm" if "last_half" in match else None
+    )
+    half = "am" if "am" in match else "pm" if "pm" in match else None
+    until = _clock(match, "last", last_half) if "last" in match else None
+    if until and until.clock and last_half and not half:
+        is_across_noon = _hour_and_minute(match["time"])[0] % 12 > until.clock[0] % 12  # As in "11-1pm".
+        half = last_half if not is_across_noon else "am" if last_half == "pm" else "pm"
+    return Piece(match.start, match.end, replace(_clock(match, "time", half), until=until), weight)
+
+
+def _hour_and_minute(value: int | tuple[int, int]) -> tuple[int, int]:
+    return value if isinstance(value, tuple) else (value, 0)
+
+
+def _clock(match: Match, name: str, half: str | None) -> Parts:
+    passage, place = match.passage, match.places[name]
+    hour, minute = _hour_and_minute(match[name])
+    minute = minute or match["minute"] or match["minutes_after"] or 0
+    is_exact: bool | None = passage.word(place)[0] == "0" or hour > 12
+    if half and hour <= 12:
+        hour, is_exact = hour % 12 + 12 * (half == "pm"), True
+    elif not is_exact and passage.has(place, "clock", "dotted") and not passage.traits.month_first and hour > 3:
+        is_exact = None
+    return Parts(clock=(hour, minute), is_exact=is_exact, daypart=match["daypart"])
 
 
 def _weight(match: Match) -> int | None:
     passage, place = match.passage, match.places["time"]
-    if "am" in match or "pm" in match:
+    if "am" in match or "pm" in match or "last_half" in match:
         return SURE
     if "oclock" in match:
         return _weight_of_hours(match) if passage.has(match.places["oclock"], "unit") else SURE
@@ -117,7 +131,7 @@ def _noon(match: Match) -> Piece | None:
 
 def _afternoon_hour(match: Match) -> Piece | None:
     """Read "2 בצהריים" and "1 Uhr mittags"."""
-    hour, minute = match["time"] if isinstance(match["time"], tuple) else (match["time"], 0)
+    hour, minute = _hour_and_minute(match["time"])
     return match.piece(SURE, clock=(hour, minute), daypart="afternoon") if hour < 5 or 12 <= hour < 17 else None
 
 
@@ -138,7 +152,8 @@ _DAYPART = "of|on|at? the? daypart"
 RULES: dict[str, Reader] = {
     f"{_TIME} minutes_after? {_MARKS}": _hour,
     f"{_TIME} minutes_after? oclock? {_DAYPART}": _hour,
-    f"{_TIME} {_MARKS} to|-|and last=clock|dotted|hour {_MARKS}": _hour,
+    f"{_TIME} {_MARKS} to|-|and last=clock|dotted|hour oclock? last_half=am|pm?": _hour,
+    f"{_TIME} to|-|and last=clock|dotted|hour oclock? {_DAYPART}": _hour,
     "time=hour oclock minute=two_digits unit?": _hour,
     "time=hour - minute=two_digits": _hyphenated,
     "time=nth oclock? daypart?": _ordinal_hour,

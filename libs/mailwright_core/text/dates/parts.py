@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-_OF_THE_HOUR = {"clock", "is_exact", "daypart", "zone"}
+_OF_THE_HOUR = {"clock", "is_exact", "daypart", "zone", "until"}
 _DATE = {"day", "month", "year", "is_swappable"}
 # The fields that can describe one day together.
 _SHAPES = (
@@ -43,6 +43,8 @@ class Parts:
     is_swappable: bool | None = None
     """Whether day and month may be the other way round, as in 03/04."""
     weekday: int | None = None
+    is_repeated: bool | None = None
+    """Whether every such weekday is meant."""
     shift: str | None = None
     """Which weekday, month or holiday of that name: "next", "last" and the other keys of `words.shift`."""
     offset: int | None = None
@@ -67,9 +69,14 @@ class Parts:
     is_unknown: bool | None = None
     clock: tuple[int, int] | None = None
     is_exact: bool | None = None
-    """Whether the hour is surely one of 24. If not, 3 may be 15."""
+    """Whether the hour is surely one of 24. If False, a small one is taken for the afternoon.
+
+    If None, as for "5:30" in a language that counts to 24, only a part of the day moves it.
+    """
     daypart: str | None = None
     zone: str | None = None
+    until: "Parts | None" = None
+    """The end of a range of hours."""
 
     @property
     def given(self) -> dict[str, Any]:

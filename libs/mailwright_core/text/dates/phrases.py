@@ -47,6 +47,7 @@ class Phrase:
     language: str
     lean: Lean | None
     """Which way the words before it point: "by" ahead, "since" back."""
+    is_sure: bool
 
 
 def read(text: str, language: str | None = None, *, doubtful: bool = False) -> list[Phrase]:
@@ -105,7 +106,7 @@ def _phrase(passage: Passage, whole: Piece, pieces: list[Piece]) -> Phrase:
     start = whole.start - (has_article and not passage.traits.capital_nouns)
     start, end, parts, _ = in_text(whole._replace(start=start, end=whole.end + has_bracket))
     language, lean = passage.lexicon.language, _lean(passage, whole.start)
-    return Phrase(start, end, parts, tuple(map(in_text, pieces)), language, lean)
+    return Phrase(start, end, parts, tuple(map(in_text, pieces)), language, lean, whole.weight >= SURE)
 
 
 def _lean(passage: Passage, at: int) -> Lean | None:

@@ -45,6 +45,7 @@ def _amount(match: Match) -> tuple[float, str] | None:
         return None
     if not any(kind in match for kind in ("count", "one", "few")):
         is_rolling = "recent" in match and (match.start + 1 < place or not passage.has(match.start, "shift"))
+        is_rolling = is_rolling and not passage.has(match.end, "counted_of")
         is_led = any(kind in match for kind in ("within", "in", "ago", "ago_before", "hence"))
         if not (is_rolling and unit != "day") and not (is_led and passage.lexicon.bare_units):
             return None

@@ -1,56 +1,44 @@
-"""Finds dates and weekdays. A year or a day of None is one that the text leaves open."""
+"""Turns dates, weekdays and hours into facts. A year or a day of None is one that the text leaves open."""
 
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from mailwright_core.languages import WORD_END
-from mailwright_core.text.check_words import START, any_of, in_order
+from mailwright_core.text.dates import phrases
+from mailwright_core.text.dates.parts import Parts
+from mailwright_core.text.dates.resolving import hour_of
 from mailwright_core.text.facts.fact import Fact, Key
 
-_MONTHS = [re.compile(names) for names in in_order("dates.months")]
-_WEEKDAYS = [re.compile(names) for names in in_order("dates.weekdays")]
-_DAYS_FROM_NOW = [re.compile(START + names + WORD_END) for names in in_order("dates.from_now")]
-_MONTH = f"(?:{'|'.join(month.pattern for month in _MONTHS)})"
-_DAY = r"(?:[12]\d|3[01]|0?[1-9])(?!\d)"
-_ORDINAL = rf"(?:{any_of('dates.ordinal')}{WORD_END})?"
-_UNTIL = rf"(?: ?[-–/] ?| {any_of('dates.until')} )"
-_YEAR = r"(?:(?:\.?,? )(?P<year>(?:19|20)\d\d)(?!\d))?"
-_ALONE, _NO_MORE = r"(?<![^\Wא-ת])(?<!\d[.,:/])", r"(?!\d|[.,:/]\d)"
-_MEASURES = ("numbers.units", "numbers.scales", "times.hour", "times.am", "times.pm")
-_FORMS = [
-    re.compile(form)
-    for form in (
-        rf"{_ALONE}(?P<year>(?:19|20)\d\d)[-/](?P<month>[01]\d)[-/](?P<day>{_DAY})",
-        rf"{_ALONE}(?P<day>{_DAY})(?P<mark>[./-])(?P<month>{_DAY})(?P=mark)(?P<year>(?:19|20)?\d\d){_NO_MORE}",
-        rf"{_ALONE}(?:(?P<first>{_DAY})\.?{_ORDINAL}{_UNTIL})?(?P<day>{_DAY})\.?{_ORDINAL}[\s-]?(?:of |ב-?|ל)?"
-        rf"(?P<month>{_MONTH}){WORD_END}{_YEAR}",
-        rf"\b(?P<month>{_MONTH})\.?\s(?:the )?(?:(?P<first>{_DAY}){_ORDINAL}{_UNTIL})?"
-        rf"(?P<day>{_DAY}){_NO_MORE}{_ORDINAL}{_YEAR}",
-        rf"{START}(?P<month>{_MONTH})\.? (?P<year>(?:19|20)\d\d)(?!\d)",
-        rf"{_ALONE}(?<![$€£₪])(?P<day>{_DAY})(?P<mark>/|\.(?=\d[\d.]))(?P<month>{_DAY}){_NO_MORE}(?P<short>\.?)"
-        rf"(?! ?(?:{'|'.join(map(any_of, _MEASURES))}){WORD_END})",
-    )
-]
-_WEEKDAY = re.compile(rf"{START}({'|'.join(day.pattern for day in _WEEKDAYS)}){WORD_END}")
 _LOOK_AHEAD = 14
+_DECIMAL = re.compile(r"(\d+)\.(\d+)(\.?)")
+# "At 3" and "9 to 5" are left to the numbers, which may be hours or not.
+_BARE_HOURS = re.compile(r"[\d.]+(?:(?:\W+| \w+ )[\d.]+)?")
+
+
+def moments(text: str, *, relative: bool = False) -> Iterator[Fact]:
+    """Yield dates, weekdays and hours, in order. With `relative`, also words such as "tomorrow"."""
+    for phrase in phrases.read(text, doubtful=True):
+        for start, end, parts, _ in phrase.pieces:
+            words = text[start:end]
+            if parts.month and (parts.day or (parts.year and not words[0].isdigit())):  # 12/2026 may be an invoice
+                if phrase.is_sure or not re.fullmatch(r"\d+\.\d", words):
+                    yield _date(start, words, parts, parts.month)
+            elif parts.weekday is not None and (phrase.is_sure or parts.is_repeated):
+                yield _fact(start, words, [("weekday", parts.weekday)])
+            elif parts.clock and _is_plainly_an_hour(words, parts, phrase.is_sure):
+                yield _hours(start, words, parts)
+            elif relative and parts.offset is not None:
+                yield _fact(start, words, [("days from now", parts.offset)])
 
 
 def dates(text: str) -> Iterator[Fact]:
-    position = 0
-    for match in sorted((match for form in _FORMS for match in form.finditer(text)), key=re.Match.start):
-        if match.start() >= position and (fact := _date(match)):
-            position = match.end()
-            yield fact
+    return (fact for fact in moments(text) if any(key[0] == "date" for key in fact.readings[0]))
 
 
-def weekdays(text: str) -> Iterator[Fact]:
-    return (Fact.of(match, [("weekday", _place(match[1], _WEEKDAYS))]) for match in _WEEKDAY.finditer(text))
-
-
-def days_from_now(text: str) -> Iterator[Key]:
-    return (("days from now", days) for days, names in enumerate(_DAYS_FROM_NOW) if names.search(text))
+def either_half(hour: int, minute: int) -> list[Key]:
+    """Return both readings of an hour: three o’clock is also 15:00."""
+    return [("time", hour, minute), *([("time", hour + 12, minute)] if hour < 12 else [])]
 
 
 def on_the_calendar(known: set[Key], todays: Collection[date]) -> set[Key]:
@@ -81,24 +69,44 @@ def _nearest(month: int, day: int, today: date) -> date:
     return min(candidates, key=lambda each: abs((each - today).days - 90), default=today)
 
 
-def _date(match: re.Match[str]) -> Fact | None:
-    parts = match.groupdict()
-    year = int(parts["year"]) if parts.get("year") else None
-    year = 2000 + year if year is not None and year < 100 else year
-    month = int(parts["month"]) if parts["month"].isdigit() else _place(parts["month"], _MONTHS) + 1
-    day = int(parts["day"]) if parts.get("day") else None
-    orders = [(month, day), *([(day, month)] if day and parts.get("mark") in ("/", "-") else [])]
-    if not (orders := [order for order in orders if order[0] <= 12]):
-        return None
+def _fact(start: int, words: str, any_key: list[Key], implies: Collection[Key] = ()) -> Fact:
+    return Fact(start, words, tuple(frozenset([key]) for key in any_key), frozenset(implies))
+
+
+def _date(start: int, words: str, parts: Parts, month: int) -> Fact:
+    year, day = parts.year, parts.day
+    orders = [(month, day), *([(day, month)] if day and parts.is_swappable else [])]
     keys: list[Key] = [("date", year, *order) for order in orders]
     implied = {key for order in orders for key in _keys(year, *order)}
     implied.update(("undated", *order) for order in orders if year is None)
-    if parts.get("first"):
-        both = frozenset([*keys, ("date", year, month, int(parts["first"]))])
-        return Fact(match.start(), match[0], (both,), frozenset([*implied, *_keys(year, month, int(parts["first"]))]))
-    if "short" in parts and parts["mark"] == ".":  # 15.03 may also be a price or a time
-        keys += [("number", float(match[0].rstrip("."))), ("time", day, month)]
-    return Fact.of(match, keys, implied)
+    if parts.since:
+        both = frozenset([*keys, ("date", year, month, parts.since.day)])
+        return Fact(start, words, (both,), frozenset([*implied, *_keys(year, month, parts.since.day)]))
+    if day and (decimal := _DECIMAL.fullmatch(words)):  # 15.03 may also be a price or a time
+        keys += [("number", float(f"{decimal[1]}.{decimal[2]}")), ("time", day, month)]
+    return _fact(start, words, keys, implied)
+
+
+def _is_plainly_an_hour(words: str, parts: Parts, is_sure: bool) -> bool:
+    if not any(map(str.isdigit, words)):
+        return bool(parts.is_exact) and parts.clock == (12, 0)
+    return ":" in words or (is_sure and not _BARE_HOURS.fullmatch(words))
+
+
+def _hours(start: int, words: str, parts: Parts) -> Fact:
+    """Return the fact of an hour. That of a range holds if both its ends do."""
+    first = _hour_keys(parts)
+    if parts.until is None:
+        return _fact(start, words, first)
+    readings = tuple(frozenset([one, other]) for one in first for other in _hour_keys(parts.until))
+    return Fact(start, words, readings, frozenset())
+
+
+def _hour_keys(parts: Parts) -> list[Key]:
+    hour, (written, minute) = hour_of(parts), parts.clock or (0, 0)
+    if hour and (parts.is_exact or parts.daypart):
+        return [("time", hour.hour, hour.minute)]
+    return either_half(written, minute)
 
 
 def _keys(year: int | None, month: int, day: int | None) -> list[Key]:
@@ -109,7 +117,3 @@ def _keys(year: int | None, month: int, day: int | None) -> list[Key]:
         ("number", year),
         ("nth", day),
     ]
-
-
-def _place(name: str, among: list[re.Pattern[str]]) -> int:
-    return next(place for place, names in enumerate(among) if names.fullmatch(name))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mailwright_core.languages import WORD_END
 from mailwright_core.text.check_words import START, any_of, in_order, word
+from mailwright_core.text.facts.dates import either_half
 from mailwright_core.text.facts.fact import WORD, Fact, Key, stem
-from mailwright_core.text.facts.times import either_half
 
 _NUMBER = r"(?<!\d)(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d)){1,4}(?:[.,]\d{1,2}(?!\d))?|\d{1,40}(?:[.,]\d{1,40}){0,6})"
 _SCALES = [re.compile(names) for names in in_order("numbers.scales")]

@@ -1,16 +1,15 @@
 """Finds the day by which a document wants something."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import chain
 
 from mailwright.enrich.documents import labels, words
 from mailwright.enrich.documents.found import FoundValue, only
 from mailwright_core.languages import traits
-from mailwright_core.text.facts import dates
-from mailwright_core.text.facts.fact import Fact
+from mailwright_core.text import dates
 from mailwright_core.text.page_columns import GAP
 
 _FILLER = rf"(?:[ :,–—-]+{words.any_of('dates', 'filler')}){{0,4}}[ :,.–—-]*\Z"
@@ -24,58 +23,72 @@ _HEAD = 1200
 _LOOK_BACK = 80
 
 
+@dataclass(frozen=True)
+class _Reader:
+    """Reads the dates of one document."""
+
+    language: str | None
+    month_first: bool | None
+    written: date | None = None
+
+    def mentions(self, text: str, month_first: bool) -> list[dates.DateMention]:
+        start = datetime.combine(self.written or date(2000, 1, 1), time(), UTC)
+        return dates.find(text, start, language=self.language, month_first=month_first)
+
+    def days(self, text: str) -> Iterator[tuple[dates.DateMention, FoundValue]]:
+        """Yield single dates. One without its year needs the document's own date, and is doubtful."""
+        found = self.mentions(text, bool(self.month_first))
+        may_differ = self.month_first is None and any(one.parts.is_swappable for one in found)
+        for one, other in zip(found, self.mentions(text, True) if may_differ else found, strict=True):
+            is_dated = one.parts.year or self.written
+            if one.form == "date" and one.parts.month and is_dated and (days := {one.day, other.day} - {None}):
+                day = min(filter(None, days))
+                yield one, FoundValue(day.isoformat(), one.text, sure=len(days) == 1 and bool(one.parts.year))
+
+    def after(self, cue: re.Pattern[str], text: str) -> Iterator[FoundValue]:
+        for mention, day in self.days(text):
+            before = text[max(0, mention.start - _LOOK_BACK) : mention.start]
+            found = cue.search(before)
+            if (
+                found
+                and not _UNRELATED.search(before)
+                and not (cue is _BY and _PERIOD.search(before, 0, found.start()))
+            ):
+                yield day
+
+    def counted(self, text: str) -> Iterator[date]:
+        """Yield the ends of spans such as "within 14 days"."""
+        for one in self.mentions(text, bool(self.month_first)):
+            span, before = one.parts.span, text[max(0, one.start - _LOOK_BACK) : one.start]
+            if one.day and span and span.count > 0 and (span.is_stretch or _DUE.search(before)):
+                yield one.day
+
+
 def due(text: str, demands: list[str], language: str | None) -> FoundValue | None:
     """Return the earliest deadline within the months after the document's own date.
 
     Failing that, and as doubtful: one that is counted from that date, or any other that is named.
     """
-    month_first = _month_first(text, language)
-    named = [*_labelled(text, month_first), *(day for one in demands for day in _after(_BY, one, month_first))]
+    reader = _Reader(language, _month_first(text, language))
+    reader = replace(reader, written=(written := _written(text, reader)))
+    named = [*_labelled(text, reader), *(day for one in demands for day in reader.after(_BY, one))]
     visits = filter(words.word("acts", "appear").search, demands)
-    named += [day for one in visits for day in _after(_ON, one, month_first)]
+    named += [day for one in visits for day in reader.after(_ON, one)]
     named.sort(key=lambda day: day.value)
-    if (written := _written(text, month_first)) is None:
+    if written is None:
         return only(named)
     # A reminder also names the deadline that was missed.
     if coming := [day for day in named if written <= date.fromisoformat(day.value) <= written + _FARTHEST]:
         return only(sorted(coming, key=lambda day: day.value == written.isoformat()))
-    ends = [end for sentence in demands for end in _counted(sentence, written)] or list(_counted(text, written))
+    ends = [end for sentence in demands for end in reader.counted(sentence)] or list(reader.counted(text))
     return FoundValue(min(ends).isoformat(), "", sure=False) if ends else named[-1].doubted() if named else None
 
 
-def _labelled(text: str, month_first: bool | None) -> Iterator[FoundValue]:
+def _labelled(text: str, reader: _Reader) -> Iterator[FoundValue]:
     rows_apart = (f"{line}\n" if GAP in line else f"{line} " for line in text.splitlines())
-    yield from _after(_DUE, "".join(rows_apart), month_first)
+    yield from reader.after(_DUE, "".join(rows_apart))
     for label in labels.find(text, "dates", "due"):
-        yield from _after(re.compile("^$"), label.below, month_first)
-
-
-def _after(cue: re.Pattern[str], text: str, month_first: bool | None) -> Iterator[FoundValue]:
-    for fact in dates.dates(text):
-        before = text[max(0, fact.start - _LOOK_BACK) : fact.start]
-        found = cue.search(before)
-        if not found or _UNRELATED.search(before) or (cue is _BY and _PERIOD.search(before, 0, found.start())):
-            continue
-        if day := _day(fact, month_first):
-            yield day
-
-
-def _day(fact: Fact, month_first: bool | None) -> FoundValue | None:
-    days = _readings(fact)
-    if len(set(days)) > 1 and month_first is None:
-        return FoundValue(min(days).isoformat(), fact.text, sure=False)
-    return FoundValue(days[-1 if month_first else 0].isoformat(), fact.text) if days else None
-
-
-def _readings(fact: Fact) -> list[date]:
-    """Return a date's readings that are whole and on the calendar, the one with the day first in front."""
-    days = []
-    for key in (key for reading in fact.readings for key in reading):
-        match key:
-            case ("date", int(year), int(month), int(day)):
-                with suppress(ValueError):
-                    days.append(date(year, month, day))
-    return days
+        yield from reader.after(re.compile("^$"), label.below)
 
 
 def _month_first(text: str, language: str | None) -> bool | None:
@@ -90,25 +103,8 @@ def _month_first(text: str, language: str | None) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def _written(text: str, month_first: bool | None) -> date | None:
+def _written(text: str, reader: _Reader) -> date | None:
     """Return the date with a label, or else the first that ends its line, as in "Berlin, 2 March 2026"."""
     head = text[:_HEAD]
-    last = (fact for line in head.splitlines() for fact in dates.dates(line) if line.endswith(fact.text))
-    days = (*_after(_WRITTEN, head, month_first), *(_day(fact, month_first) for fact in last))
-    return next((date.fromisoformat(day.value) for day in days if day), None)
-
-
-def _counted(text: str, start: date) -> Iterator[date]:
-    """Yield the ends of spans such as "within 14 days". Working days count as days, which errs on the early side."""
-    for cue in words.word("dates", "within").finditer(text):
-        following = re.sub(r"\(\w+\)", "", text[cue.end() : cue.end() + _LOOK_BACK]).split()
-        spelt = words.named_in(" ".join(following[:1]), "counts")
-        count = next((one for one in (*spelt, *following[:1]) if re.fullmatch("[0-9]{1,3}", one)), None)
-        rest, number = " ".join(following[bool(count) :]), int(count or 1)
-        if words.word("spans", "days").match(rest):
-            yield start + timedelta(days=number)
-        elif words.word("spans", "weeks").match(rest):
-            yield start + timedelta(weeks=number)
-        elif words.word("spans", "months").match(rest):
-            year, month = divmod(start.year * 12 + start.month - 1 + number, 12)
-            yield date(year, month + 1, min(start.day, monthrange(year, month + 1)[1]))
+    last = (day for line in head.splitlines() for mention, day in reader.days(line) if mention.end == len(line))
+    return next((date.fromisoformat(day.value) for day in chain(reader.after(_WRITTEN, head), last)), None)

@@ -1,26 +1,19 @@
-"""Finds the days that "last month" and the like stand for."""
+"""Decides which days a question is about, from the periods that it names."""
 
 import re
-from calendar import monthrange
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time
 
 from mailwright.retrieve.questions import words
-from mailwright_core.text import facts
-from mailwright_core.text.facts.dates import on_the_calendar
-from mailwright_core.text.facts.fact import Key
+from mailwright_core.text import dates
+from mailwright_core.text.dates import DateMention
 
 Days = tuple[date, date]
 
-_ALWAYS = ("days", "weeks", "months_back", "yesterday", "last_week", "last_month", "last_year")
-_BESIDE_MAILING = ("today", "this_week", "this_month", "this_year")
-_NAMED = ("since", "within")
-_DAY = timedelta(days=1)
-# Mail looks further ahead than back.
-_AHEAD = timedelta(days=60)
+_COUNTED = {"offset", "weeks", "months", "quarters", "years"}
+_NAMED = {"month", "quarter", "year", "years", "shift"}
 _YEAR = re.compile(r"(?<![\d/.-])(?:19|20)\d\d(?![\d/-])")
+_POSSESSIVE = re.compile(r"^['’]s\b")
 
 
 @dataclass(frozen=True)
@@ -32,23 +25,34 @@ class Period:
     """If not, it may date what the mail is about: November's bill comes in December."""
 
 
+@dataclass(frozen=True)
+class _Named:
+    """A period that has begun, and the words for it with their preposition."""
+
+    days: Days
+    start: int
+    end: int
+    is_over: bool
+    """Whether the words alone put it in the past. "In May" and "this week" may be when something takes place."""
+    is_a_subject: bool
+    """As in "the bill for last month"."""
+
+
 def find(question: str, today: date) -> Period:
     mailing = words.has("time.mailing", question)
-    kinds = _ALWAYS + (_BESIDE_MAILING + _NAMED if mailing else ())
-    found = _matches(question, kinds)
+    found = [one for one in _periods(question, today) if one.is_over or mailing]
     if not found:
         return Period(None, question)
+    for one in reversed(found):
+        question = f"{question[: one.start]} {_POSSESSIVE.sub('', question[one.end :])}"
     # "Last month or this month" is both.
-    spans = [_days(kind, match, today) for kind, match in found]
-    for _, match in found:
-        question = question.replace(match[0], " ")
-    days = min(first for first, _ in spans), max(last for _, last in spans)
-    return Period(days, " ".join(question.split()), mailing and not any(_is_a_subject(match) for _, match in found))
+    days = min(one.days[0] for one in found), max(one.days[1] for one in found)
+    return Period(days, " ".join(question.split()), mailing and not any(one.is_a_subject for one in found))
 
 
 def first_day(question: str, today: date) -> date | None:
     """Return how far back a question reaches, whether or not that narrows the search. None if it names no time."""
-    days = [_days(kind, match, today)[0] for kind, match in _matches(question, _ALWAYS + _BESIDE_MAILING + _NAMED)]
+    days = [one.days[0] for one in _periods(question, today)]
     days += [date(int(year), 1, 1) for year in _YEAR.findall(question)]
     days += [date.min] * words.has("time.long_ago", question)
     if not days:
@@ -59,85 +63,46 @@ def first_day(question: str, today: date) -> date | None:
 
 def named_in(text: str, written: date) -> list[Days]:
     """Return the days and months that a text names. Without a year, they lie near the day of writing."""
-    found: list[Days] = []
-    for fact in facts.stated_in(text):
-        known = on_the_calendar({*fact.implies, *fact.readings[0]}, [written])
-        for key in fact.readings[0]:
-            match key:
-                case ("date", int(year), int(month), None):
-                    found.append(_month(year, month))
-                case ("date" | "weekday", *_):
-                    days = [day for day in _full_dates(known) if day != written] or [written]
-                    found += [(day, day) for day in days]
-        text = text.replace(fact.text, " ")
-    for match in (match for pattern in words.patterns("time.month_alone") for match in pattern.finditer(text)):
-        month = words.month_number(match["month"])
-        years = range(written.year - 1, written.year + 2)
-        found.append(min((_month(year, month) for year in years), key=lambda days: abs(days[0] - written - _AHEAD)))
-    return found
-
-
-def _full_dates(known: set[Key]) -> Iterator[date]:
-    for key in known:
-        match key:
-            case ("date", int(year), int(month), int(day)):
-                with suppress(ValueError):
-                    yield date(year, month, day)
-
-
-def _matches(question: str, kinds: Sequence[str]) -> list[tuple[str, re.Match[str]]]:
-    return [
-        (kind, match) for kind in kinds for one in words.patterns(f"time.{kind}") for match in one.finditer(question)
-    ]
-
-
-def _is_a_subject(match: re.Match[str]) -> bool:
-    """Check for a period as in "the bill for last month". The preposition may be part of the match."""
-    around = [*match.string[: match.start()].split()[-1:], match[0].split()[0]]
-    return any(word.lower() in words.listed("time.about") for word in around)
+    found = dates.find(text, _start_of(written), doubtful=True)
+    named = (one for one in found if one.parts.month or (one.is_sure and one.form == "weekday"))
+    return [(one.first or one.day, one.day) for one in named if one.day]
 
 
 def depends_on_the_day(question: str) -> bool:
-    return any(words.has(f"time.{kind}", question) for kind in (*_ALWAYS, *_BESIDE_MAILING, "relative"))
+    named = (one.parts.of_the_day for one in dates.find(question, _start_of(date(2000, 1, 1))))
+    is_counted = any(fields & _COUNTED or not fields & {"month", "quarter", "year"} for fields in named if fields)
+    return is_counted or words.has("time.relative", question)
 
 
-def _days(kind: str, match: re.Match[str], today: date) -> Days:
-    monday, first = today - today.weekday() * _DAY, today.replace(day=1)
-    count = _count(match.groupdict().get("count") or "1")
-    if kind in _NAMED:
-        start, end = _named(match, today)
-        return start, max(start, today) if kind == "since" else end
-    return {
-        "today": (today, today),
-        "yesterday": (today - _DAY, today - _DAY),
-        "this_week": (monday, today),
-        "last_week": (monday - 7 * _DAY, monday - _DAY),
-        "this_month": (first, today),
-        "last_month": ((first - _DAY).replace(day=1), first - _DAY),
-        "this_year": (first.replace(month=1), today),
-        "last_year": _year(today.year - 1),
-        "days": (today - count * _DAY, today),
-        "weeks": (today - 7 * count * _DAY, today),
-        "months_back": (today - 31 * count * _DAY, today),
-    }[kind]
+def _start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
 
 
-def _named(match: re.Match[str], today: date) -> Days:
-    """Return the days of a named period. A month without a year is the latest that has begun."""
-    given = match.groupdict()
-    if not given.get("month"):
-        return _year(int(given["year"]))
-    month = words.month_number(given["month"])
-    return _month(int(given["year"] or today.year - (month > today.month)), month)
+def _periods(question: str, today: date) -> list[_Named]:
+    mentions = dates.find(question, _start_of(today), lean="past")
+    return [found for mention in mentions if (found := _period(question, mention, today))]
 
 
-def _month(year: int, month: int) -> Days:
-    return date(year, month, 1), date(year, month, monthrange(year, month)[1])
-
-
-def _year(year: int) -> Days:
-    return date(year, 1, 1), date(year, 12, 31)
-
-
-def _count(written: str) -> int:
-    return int(written if written.isdecimal() else words.table("time.numbers").get(written.lower(), 1))
+def _period(question: str, mention: DateMention, today: date) -> _Named | None:
+    if mention.day is None or (first := mention.first or mention.day) > today:
+        return None
+    parts, fields = mention.parts, mention.parts.of_the_day
+    before = re.search(r"(\w*)[ -]*\Z", question[max(0, mention.start - 20) : mention.start])
+    word, start = (before[1].lower(), mention.start - len(before[0])) if before else ("", mention.start)
+    is_since, is_within = word in words.listed("time.since"), word in words.listed("time.within")
+    if parts.span:
+        is_over, last = True, today
+        if not parts.span.is_stretch or parts.span.count > 0:
+            return None
+    elif len(fields) == 1 and fields <= _COUNTED:
+        is_over, last = mention.day < today, min(mention.day, today)
+    elif fields and fields - {"since"} <= _NAMED:
+        is_over, last = False, mention.day
+        is_prefixed = f"{mention.text[0]}-" in words.listed("time.within")
+        if not (is_since or is_within or is_prefixed or parts.shift or parts.since):
+            return None
+    else:
+        return None
+    days = first, today if is_since and not parts.since else last
+    start = start if is_since or is_within else mention.start
+    return _Named(days, start, mention.end, is_over, word in words.listed("time.about"))

@@ -36,20 +36,8 @@ def table(key: str) -> dict[str, Any]:
     return {name: value for words in words_in("questions").values() for name, value in (_at(words, key) or {}).items()}
 
 
-def month_number(name: str) -> int:
-    months = (enumerate(words["time"]["months"], 1) for words in words_in("questions").values())
-    return next(number for year in months for number, month in year if re.fullmatch(month, name, re.IGNORECASE))
-
-
 def _filled(entry: str, words: dict[str, Any]) -> str:
-    counts = "|".join([r"\d{1,3}", *words["time"]["numbers"]])
-    slots = {
-        "{who}": _WHO,
-        "{month}": f"(?P<month>{'|'.join(words['time']['months'])})",
-        "{year}": r"(?P<year>(?:19|20)\d\d)",
-        "{count}": f"(?P<count>{counts})",
-        **{f"{{{name}}}": f"(?:{choices})" for name, choices in words["slots"].items()},
-    }
+    slots = {"{who}": _WHO, **{f"{{{name}}}": f"(?:{choices})" for name, choices in words["slots"].items()}}
     return re.sub(r"\{[a-z]+\}", lambda slot: slots[slot[0]], entry)
 
 
