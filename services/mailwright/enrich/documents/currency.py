@@ -7,9 +7,6 @@ from mailwright.enrich.documents.found import FoundValue
 from mailwright.enrich.documents.words import START
 from mailwright_core.languages import WORD_END
 
-WRITTEN = "|".join(words.any_of(table, name) for table in ("currencies", "shared") for name in words.entries(table))
-"""A pattern for any sign, code or name of a currency."""
-
 # A code may be a word too, as in "CAD drawings", so it counts only where a currency would stand.
 _BEFORE = re.compile(rf"(?:[.,]\d\d|[(/$¥]|{START}{words.any_of('labels', 'currency')})[ :]*$")
 _AFTER = re.compile(r" *(?:[)$¥]|\d[\d,.' ]*[.,]\d\d|$)")

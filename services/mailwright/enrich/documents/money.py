@@ -8,27 +8,18 @@ from itertools import pairwise, product
 
 from mailwright.enrich.documents import currency, labels, words
 from mailwright.enrich.documents.found import FoundValue, only
-from mailwright_core import languages
 from mailwright_core.mail.document import Kind
+from mailwright_core.text import money
 from mailwright_core.text.facts import dates
 from mailwright_core.text.page_columns import GAP
 
-_CURRENCY = currency.WRITTEN
-_AMOUNT = re.compile(
-    rf"(?P<minus>(?<!\S)[-−])?(?P<before>{words.START}(?:{_CURRENCY}) {{0,2}})?(?P<late_minus>(?<![\w ])[-−])?"
-    r"(?<![\d.,/])(?<!\w-)"
-    r"(?P<whole>[1-9]\d{0,2}(?P<group>[ .,'])\d{3}(?:(?P=group)\d{3}){0,2}|[1-9]\d{0,8}|0)"
-    r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|[-–]))?(?![.,/-]?\d| ?%)"
-    rf"(?P<after> {{0,2}}(?:{_CURRENCY}){languages.WORD_END})?"
-)
-_CENTS_APART = re.compile(rf"(?<=\d)( ?(?:{_CURRENCY}))\.? (\d\d) ?{words.any_of('parts', 'cents')}")
 _PERCENTAGE = re.compile(r"[\d.,]+ ?%")
 _HIGHEST_VAT = Decimal("0.3")
 _ROUNDING = Decimal("0.02")
 
 
 def fields(text: str, kind: Kind) -> dict[str, FoundValue | None]:
-    stated = _stated(_CENTS_APART.sub(r",\2\1", text), kind)
+    stated = _stated(text, kind)
     if kind == "payslip":
         found = {"gross": only(stated["gross"]), "net": only(stated["net"] or stated["due"])}
         if found["gross"] and found["net"] and _number(found["net"]) > _number(found["gross"]):
@@ -51,7 +42,7 @@ def _stated(text: str, kind: Kind) -> dict[str, list[FoundValue]]:
     for label in labels.find(text, "amounts"):
         if amounts := list(_amounts(_own_columns(label.after))):
             beside[label.name] += amounts
-        elif label.name != "sum" and _AMOUNT.fullmatch(label.below):
+        elif label.name != "sum" and _is_amount(label.below):
             above[label.name] += (one.doubted() if label.heads_a_list else one for one in _amounts(label.below))
     return {name: above[name] + beside[name] if kind == "payslip" else beside[name] or above[name] for name in beside}
 
@@ -60,22 +51,24 @@ def _own_columns(text: str) -> str:
     """Drop the words that follow a column with an amount, which belong to another table."""
     columns = text.split(GAP)
     for place, (one, following) in enumerate(pairwise(columns), 1):
-        if _AMOUNT.fullmatch(one) and not re.search(rf"\d|{_CURRENCY}", following):
+        if _is_amount(one) and not re.search(rf"\d|{money.CURRENCY}", following):
             return GAP.join(columns[:place])
     return text
 
 
 def _amounts(text: str) -> Iterator[FoundValue]:
     for day in dates.dates(text):
-        if not _AMOUNT.fullmatch(day.text.rstrip(".")):
+        if not _is_amount(day.text.rstrip(".")):
             text = text.replace(day.text, " … ")
-    for match in _AMOUNT.finditer(text):
+    for one in money.figures(text):
         # A bare number is an amount only if nothing else stands there.
-        is_alone = not any(map(str.isalnum, _PERCENTAGE.sub("", text).replace(match[0], "", 1)))
-        if match["cents"] or match["before"] or match["after"] or is_alone:
-            whole, cents = re.sub(r"\D", "", match["whole"]), (match["cents"] or "").strip("-–")
-            sign = "-" if match["minus"] or match["late_minus"] else ""
-            yield FoundValue(f"{sign}{whole}.{cents:0<2}", match[0])
+        is_alone = not any(map(str.isalnum, _PERCENTAGE.sub("", text).replace(one.text, "", 1)))
+        if one.has_cents or one.has_currency or is_alone:
+            yield FoundValue(str(one.value), one.text)
+
+
+def _is_amount(text: str) -> bool:
+    return any(one.text == text for one in money.figures(text))
 
 
 def _of_invoice(stated: dict[str, list[FoundValue]]) -> dict[str, FoundValue | None]:
