@@ -12,7 +12,6 @@ from mailwright.app.home import opened
 from mailwright.ingest import intake
 from mailwright.notify.scheduling.attend import attend
 from mailwright.triage import thread_updates
-from mailwright.triage.assessment import assess
 from mailwright_core import clock
 from mailwright_core.db import schema
 from mailwright_core.mail.parse import parse
@@ -21,7 +20,8 @@ from mailwright_core.owners import owners, preferences
 
 
 class Household:
-    def __init__(self, tx, address):
+    def __init__(self, tx, address, assessor):
+        self.assessor = assessor
         self.tx, self.id = tx, owners.ensure(tx, owners.DEFAULT).id
         owners.add_address(tx, self.id, address)
         preferences.change(tx, self.id, time_zone="UTC")
@@ -41,7 +41,7 @@ class Household:
         message = intake.add(self.tx, self.owner, intake.Incoming(parse(raw), raw, clock.now(), folder))
         messages.note_standing(self.tx, message, "live", clock.now())
         message = messages.get(self.tx, self.id, message.id)
-        thread_updates.record(self.tx, message, assess(self.tx, message))
+        thread_updates.record(self.tx, message, self.assessor.assess(self.tx, message))
         self.pass_time_until(clock.now())
         return message
 
@@ -50,4 +50,4 @@ class Household:
 def household(address):
     os.environ.pop("MAILWRIGHT_DATABASE_URL", None)
     with TemporaryDirectory() as folder, opened(Path(folder)) as home, home.db.writing() as tx:
-        yield Household(tx, address)
+        yield Household(tx, address, home.assessor)

@@ -8,8 +8,10 @@ from mailwright_core.actions.base import CODE, Action, Button, Card, ChatContext
 from mailwright_core.actions.writing import WriteReply
 from mailwright_core.bus import emit
 from mailwright_core.contracts import FeedbackGiven
+from mailwright_core.inbox import verdicts
 from mailwright_core.learning import corrections, rules
 from mailwright_core.learning.corrections import Correction
+from mailwright_core.messages.messages import Message
 from mailwright_core.questions import questions
 from mailwright_core.workflows import correction_effects
 
@@ -42,6 +44,20 @@ class CorrectPriority(MailAction, name="correct", effect="local", on={"mail_menu
 
     def run(self, context: ChatContext) -> str:
         return _apply(context, Correction(context.owner.id, self.kind, message=context.message(self.message).id))
+
+
+class ClearSuspicion(MailAction, name="genuine", effect="local", on={"mail": (1, 0)}):
+    """Say that a mail is no fraud, so that it is judged like any other."""
+
+    @classmethod
+    def applies(cls, card: Card, message: Message) -> bool:
+        return verdicts.is_suspicious(card.tx, message)
+
+    def run(self, context: ChatContext) -> str:
+        message, cleared = context.message(self.message), corrections.of_genuine(context.tx, context.owner.id)
+        if not verdicts.is_suspicious(context.tx, message) or any(one.message == message.id for one in cleared):
+            return context.words("done.outdated")
+        return _apply(context, Correction(context.owner.id, "genuine", message=message.id))
 
 
 class MeantAsCorrection(Action, name="as_correction", effect="local"):

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from mailwright_core import clock
-from mailwright_core.actions.base import Action, ChatContext, Code, Flag, MailAction
+from mailwright_core.actions.base import Action, Card, ChatContext, Code, Flag, MailAction
 from mailwright_core.bus import emit
 from mailwright_core.contracts import AttentionDue
 from mailwright_core.drafts import drafts
@@ -11,6 +11,7 @@ from mailwright_core.inbox import items, judged_mail
 from mailwright_core.inbox.items import InboxItem
 from mailwright_core.learning import signals
 from mailwright_core.messages import mailbox_chores
+from mailwright_core.messages.messages import Message
 from mailwright_core.workflows import cards, item_lifecycle
 
 _LATER = timedelta(hours=2)
@@ -49,6 +50,17 @@ class Open(MailAction, name="open", effect="local"):
         cards.give_card(tx, item)
         emit(tx, AttentionDue(owner=item.owner))
         return context.words("done.working") if item.need == "reply" and not line else ""
+
+
+class ShowDetails(MailAction, name="details", effect="read", on={"draft": (6, 8), "mail": (9, 8)}):
+    """Show a mail's text, why it has its priority, and what its draft draws on."""
+
+    @classmethod
+    def applies(cls, card: Card, message: Message) -> bool:
+        return card.draft is None or card.draft.state == "pending"
+
+    def run(self, context: ChatContext) -> str:
+        return context.show("details", context.message(self.message).id)
 
 
 class Done(MailAction, name="done", effect="local", on={"mail": (0, 0)}):
@@ -105,10 +117,11 @@ class SnoozePastDeadline(_Snooze, name="anyway", effect="local"):
 
 
 class ReadTheRest(Action, name="read_all", effect="local"):
-    """Mark as read the new mail that needs nothing. No question or deadline can disappear by this."""
+    """Mark as read the new machine mail that surely needs nothing. Mail from people stays unread."""
 
     def run(self, context: ChatContext) -> str:
-        rest = judged_mail.load(context.tx, items.unimportant(context.tx, context.owner.id))
+        new = judged_mail.load(context.tx, items.unimportant(context.tx, context.owner.id))
+        rest = [one for one in new if one.may_go_unseen]
         for one in rest:
             mailbox_chores.order(context.tx, one.message, "read", "owner")
             items.move(context.tx, one.item, "done")

@@ -40,17 +40,18 @@ class SortOneByOne(_SummaryAction, name="one_by_one", effect="read"):
 
 
 class FileAll(_SummaryAction, name="file_all", effect="local"):
-    """File all of a summary's mail that needs nothing."""
+    """File a summary's machine mail that surely needs nothing. Mail from people stays."""
 
     kind: Annotated[summaries.Kind, CODE]
 
     def run(self, context: ChatContext) -> str:
         unsorted = judged_mail.unsorted(context.tx, context.owner.id, self.summary)
-        for one in unsorted:
+        going = [one for one in unsorted if one.may_go_unseen]
+        for one in going:
             _file(context, one)
-        if unsorted:
+        if going:
             context.show("summary", f"{self.summary} {self.kind}", in_place=True)
-        return context.words("summary.filing", count=len(unsorted))
+        return context.words("summary.filing", count=len(going))
 
 
 class ProposeSorting(MailAction, name="sort", effect="read", on={"mail": (9, 2)}):
@@ -108,6 +109,8 @@ class Unsubscribe(_Sorting, name="unsubscribe", effect="outward"):
     """Unsubscribe from a list, with the one click that its mail offers."""
 
     def sort(self, context: ChatContext, mail: JudgedMail) -> str:
+        if mail.verdict.suspicious:
+            return context.words("fraud.blocked")
         mailbox_chores.order(context.tx, mail.message, "unsubscribe", "owner")
         return context.words("done.working")
 

@@ -11,6 +11,7 @@ from mailwright_core.forms import domains, forms, offers
 from mailwright_core.forms.forms import Form
 from mailwright_core.forms.offers import FormOffer
 from mailwright_core.forms.sheet import Sheet
+from mailwright_core.inbox import verdicts
 from mailwright_core.messages import messages
 from mailwright_core.messages.messages import Message
 
@@ -136,4 +137,6 @@ class RevealValues(FormAction, name="form.reveal", effect="read"):
 
 def _offers(tx: Tx, message: Message, words: Translator) -> list[FormOffer]:
     allowed = domains.allowed(words.preferences)
-    return offers.of_mail(message.mail, messages.original(tx, message), allowed) if allowed else []
+    if not allowed or verdicts.is_suspicious(tx, message):
+        return []
+    return offers.of_mail(message.mail, messages.original(tx, message), allowed)

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, func, select, update
 from mailwright_core import clock
 from mailwright_core.db.database import Tx, rows_with, upsert
 from mailwright_core.db.schema import items
-from mailwright_core.inbox.verdict import Priority
+from mailwright_core.inbox.judgement import Priority
 
 State = Literal["waiting", "asleep", "card", "listed", "done"]
 """Not told yet; put off until `wake_at`; on a card; in a summary; dealt with."""

@@ -17,6 +17,12 @@ class JudgedMail:
     message: Message
     verdict: Verdict
 
+    @property
+    def may_go_unseen(self) -> bool:
+        """Whether one tap may file it with all the rest: only machine mail that surely needs nothing."""
+        is_machines = bool(self.message.mail.automated) or self.verdict.reason == "newsletter"
+        return is_machines and self.verdict.sure and not (self.item.matters or self.verdict.suspicious)
+
     def is_sorted(self, tx: Tx) -> bool:
         """Return whether it is done with, or filed, or about to be."""
         chores = mailbox_chores.of_message(tx, self.message)
@@ -34,3 +40,10 @@ def unsorted(tx: Tx, owner: str, summary: str) -> list[JudgedMail]:
     """Return the mail of a summary that needs nothing, and still lies in the inbox."""
     listed = load(tx, items.of_summary(tx, owner, summary))
     return [one for one in listed if not one.item.matters and not one.is_sorted(tx)]
+
+
+def suspicious(tx: Tx, owner: str) -> list[InboxItem]:
+    """Return the open mail that is set aside as a fraud, newest first."""
+    low = [item for item in items.in_states(tx, owner, items.AWAKE) if item.priority == "P3" and not item.matters]
+    judged = verdicts.of_many(tx, [item.message for item in low])
+    return [item for item in reversed(low) if item.message in judged and judged[item.message].suspicious]

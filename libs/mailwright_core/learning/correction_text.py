@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, cast, get_args
 
 from mailwright_core import clock
-from mailwright_core.inbox.verdict import Priority
+from mailwright_core.inbox.judgement import Priority
 from mailwright_core.languages import words_in
 from mailwright_core.learning.corrections import Kind
 from mailwright_core.mail import topics

@@ -10,7 +10,7 @@ from mailwright_core import clock
 from mailwright_core.db.database import Tx, fields, upsert
 from mailwright_core.db.schema import corrections
 from mailwright_core.errors import SubjectNotFound
-from mailwright_core.inbox.verdict import Priority
+from mailwright_core.inbox.judgement import Priority
 
 Kind = Literal[
     "urgent",
@@ -26,6 +26,7 @@ Kind = Literal[
     "forward",
     "file",
     "no_learning",
+    "genuine",
     "none",
 ]
 """The last is for text that is either a reply or a question."""
@@ -73,6 +74,11 @@ def of_priority(tx: Tx, owner: str) -> list[Correction]:
     """Return the corrections that gave one mail another priority."""
     in_force = (corrections.c.state == "applied") & corrections.c.made.is_(None)
     return _where(tx, owner, in_force, corrections.c.priority.is_not(None))
+
+
+def of_genuine(tx: Tx, owner: str) -> list[Correction]:
+    """Return the corrections that said of a mail that it is no fraud."""
+    return _where(tx, owner, corrections.c.state == "applied", corrections.c.kind == "genuine")
 
 
 def priority_given(tx: Tx, owner: str, message: str) -> Priority | None:

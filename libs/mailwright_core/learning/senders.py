@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, delete, select
 from mailwright_core import clock
 from mailwright_core.db.database import Tx, upsert
 from mailwright_core.db.schema import senders
-from mailwright_core.inbox.verdict import Priority, Usual
+from mailwright_core.inbox.judgement import Priority
+from mailwright_core.inbox.verdict import Usual
 from mailwright_core.learning import corrections
 
 DAYS = 365

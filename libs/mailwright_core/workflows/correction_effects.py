@@ -9,7 +9,7 @@ from mailwright_core.chat.translator import NotPossible
 from mailwright_core.db.database import Tx
 from mailwright_core.drafts import drafts, instructions
 from mailwright_core.inbox import items
-from mailwright_core.inbox.verdict import Priority
+from mailwright_core.inbox.judgement import Priority
 from mailwright_core.learning import lessons, rules
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.learning.lessons import Lesson

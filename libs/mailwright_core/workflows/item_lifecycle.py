@@ -62,6 +62,8 @@ def rejudge(tx: Tx, message: Message, verdict: Verdict) -> None:
 
 def want_draft(tx: Tx, message: Message, verdict: Verdict) -> None:
     """Reopen the rejected draft, or request a new one."""
+    if verdict.suspicious:
+        return
     if not (line := drafts.line(tx, message)) and not message.own:
         emit(tx, MailTriaged(owner=message.owner, message=message.id, priority=verdict.priority, needs_reply=True))
     elif line and line[-1].state == "rejected":

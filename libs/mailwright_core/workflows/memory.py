@@ -56,6 +56,10 @@ def of_owner(tx: Tx, owner: str, words: Translator) -> Iterator[Memory]:
         what = words("memory.example", subject=subject, priority=words(f"priority.{one.priority}"))
         text = words("memory.line", who=one.sender, what=what)
         yield Memory(one.id, one.sender, text, partial(_forget_example, tx, one))
+    for one in corrections.of_genuine(tx, owner):
+        if one.sender:
+            text = words("memory.line", who=one.sender, what=words("memory.genuine"))
+            yield Memory(one.id, one.sender, text, partial(corrections.remove, tx, one))
     for profile in senders.every(tx, owner):
         seen = [words(f"seen.{kind}", count=count) for kind, count in sorted(profile.counts.items())]
         if what := labels.joined(profile.priority and words(f"priority.{profile.priority}"), *seen):

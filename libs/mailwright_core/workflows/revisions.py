@@ -18,7 +18,7 @@ def propose(tx: Tx, message: Message, reply: Reply) -> None:
     """Add the first revision, unless the thread has moved on while it was being written."""
     thread = Thread.around(tx, message)
     later = thread.after(message)
-    if thread.line(message) or later.answered:
+    if thread.line(message) or later.answered or verdicts.is_suspicious(tx, message):
         return
     if later.again:
         _move_reply_need(tx, later.again)
@@ -64,9 +64,9 @@ def latest_reply(tx: Tx, draft: Draft) -> Reply:
     return last.reply.with_files() if last.state in ("sending", "sent") else last.reply
 
 
-def return_reply_to(tx: Tx, deleted: Thread, earlier: Message) -> None:
-    """Give the open reply back to the earlier mail, after the one that had overtaken it is deleted."""
-    theirs, line = deleted.line(deleted.message), deleted.line(earlier)
+def return_reply_to(tx: Tx, gone: Thread, earlier: Message) -> None:
+    """Give the open reply back to the earlier mail, after the one that had overtaken it is deleted or set aside."""
+    theirs, line = gone.line(gone.message), gone.line(earlier)
     if theirs and theirs[-1].state != "pending":
         return
     if line and line[-1].reason == "newer_mail":

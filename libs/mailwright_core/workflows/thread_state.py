@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from mailwright_core.db.database import Tx
 from mailwright_core.drafts import drafts
 from mailwright_core.drafts.drafts import Draft
+from mailwright_core.inbox import verdicts
 from mailwright_core.messages import messages
 from mailwright_core.messages.messages import Message
 from mailwright_core.owners import owners
@@ -30,12 +31,16 @@ class Thread:
     rest: list[Message]
     drafts: list[Draft]
     owner: Owner
+    suspicious: frozenset[str]
+    """The messages that are taken for frauds. One that slips into a thread overtakes no honest mail."""
 
     @classmethod
     def around(cls, tx: Tx, message: Message) -> "Thread":
         rest = messages.thread(tx, message)
         theirs = drafts.of_messages(tx, message.owner, [one.id for one in (message, *rest)])
-        return cls(message, rest, theirs, owners.get(tx, message.owner))
+        live = [one.id for one in (message, *rest) if rest and one.standing == "live" and not one.own]
+        suspicious = frozenset(key for key, verdict in verdicts.of_many(tx, live).items() if verdict.suspicious)
+        return cls(message, rest, theirs, owners.get(tx, message.owner), suspicious)
 
     @property
     def everything(self) -> list[Message]:
@@ -50,7 +55,7 @@ class Thread:
         news = [replace(one, own=one.own or self.owner.owns(one.mail.correspondent)) for one in news]
         news = [one for one in news if not one.mail.automated]
         newer = [one for one in news if not one.own and one.standing == "live" and _follows(one, message)]
-        again = [one for one in newer if one.mail.shares_author_with(message.mail)]
+        again = [one for one in newer if one.mail.shares_author_with(message.mail) and one.id not in self.suspicious]
         others = [one for one in newer if one not in again]
         ours = {draft.outgoing_id for draft in self.drafts if draft.outgoing_id}
         answered = any(answers(one, message) for one in news if one.mail.message_id not in ours)
@@ -63,7 +68,7 @@ class Thread:
         """
         found: list[Message] = []
         for one in self.everything:
-            if not one.mail.shares_author_with(self.message.mail) or one.mail.automated:
+            if not one.mail.shares_author_with(self.message.mail) or one.mail.automated or one.id in self.suspicious:
                 continue
             if one.standing == "live" and one.id != self.message.id and _follows(self.message, one):
                 found = [] if self._dealt_with(one) else [*found, one]

@@ -16,7 +16,8 @@ from mailwright_core.db.database import Database
 from mailwright_core.db.migrations import migrate
 from mailwright_core.db.vault import open_vault
 from mailwright_core.errors import PermanentError
-from mailwright_core.index.encoder.files import DEFAULT_MODEL
+from mailwright_core.index.encoder.encoder import Encoder
+from mailwright_core.index.encoder.files import DEFAULT_MODEL, is_folder
 from mailwright_core.index.index import Index, open_index
 from mailwright_core.llm import Models, choices
 from mailwright_core.messages import index_binding
@@ -27,6 +28,7 @@ from mailwright_core.settings import Settings, reveal
 
 if TYPE_CHECKING:
     from mailwright.notify.channels.telegram.bot import Bot
+    from mailwright.triage.assessment import Assessor
     from mailwright_core.actions.base import Action, ChatConfig
     from mailwright_core.llm.embeddings.encoder import RemoteEncoder
 
@@ -48,11 +50,25 @@ class Home:
             configuration.model_folder(),
             qdrant_url=self.settings.qdrant_url,
             qdrant_key=reveal(self.settings.qdrant_api_key),
-            model=self.settings.embedding_model or DEFAULT_MODEL,
-            encoder=self.remote_encoder,
+            encoder=self.remote_encoder or self._local_encoder,
             location=self._index_location,
             guard=self._check_index,
         )
+
+    @cached_property
+    def _local_encoder(self) -> Encoder:
+        return Encoder(configuration.model_folder(), self.settings.embedding_model or DEFAULT_MODEL)
+
+    @cached_property
+    def assessor(self) -> "Assessor":
+        """Triage's judge needs the default encoder, whatever search uses. Whoever names a folder wants no download."""
+        from mailwright.triage.assessment import Assessor
+        from mailwright.triage.judge.judge import Judge
+
+        chosen = self.settings.embedding_model or DEFAULT_MODEL
+        is_shared = chosen == DEFAULT_MODEL or is_folder(chosen)
+        encoder = self._local_encoder if is_shared else Encoder(configuration.model_folder(), DEFAULT_MODEL)
+        return Assessor(Judge(encoder), self.vault)
 
     def require_own_index(self) -> bool:
         """Raise `WrongIndex` if this process has the wrong index. Returns False if the right one has been deleted."""

@@ -27,6 +27,7 @@ from mailwright_core.bus import Handlers, local
 from mailwright_core.bus.background import HOUR, Loop, every, in_background, in_daemon_thread
 from mailwright_core.bus.worker import ByEvent
 from mailwright_core.errors import PermanentError
+from mailwright_core.index.encoder.encoder import RETRY_SECONDS
 from mailwright_core.llm import Models
 from mailwright_core.messages.access import MailboxAccess
 from mailwright_core.settings import reveal
@@ -94,7 +95,10 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
                 "index maintenance": partial(maintenance.keep_up, db, home.index),
             }
         case "triage":
-            return triage.handlers(db, _models(home, stack)), {"expiry": every(HOUR, partial(expiry.sweep, db))}
+            return triage.handlers(db, _models(home, stack), home.assessor), {
+                "expiry": every(HOUR, partial(expiry.sweep, db)),
+                "judge": every(RETRY_SECONDS, partial(in_daemon_thread, home.assessor.judge.prepare)),
+            }
         case "enrich":
             for_documents = enrich.handlers(db, home.vault, _models(home, stack))
             return {**for_documents, **research_wiring.wiring(home, stack)}, question_wiring.cache_loops(home, stack)

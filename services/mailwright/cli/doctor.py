@@ -87,6 +87,7 @@ def _checks(home: Home) -> Iterator[tuple[str, Check]]:
     yield from _extras(home, everyone)
     yield "Index", partial(_index, home)
     yield "Search model", partial(_encoder, home)
+    yield "Judge", partial(_judge, home)
     if not home.has_writer():
         yield "Writer", _no_writer
     settings = home.model_settings()
@@ -180,6 +181,12 @@ async def _encoder(home: Home) -> str:
     if trouble := await home.db.read(indexing.encoder_problem):
         raise PermanentError(f"search works by keywords only. {trouble}")
     raise NotConfigured("not fetched yet. `mailwright run` does that, and searches by keywords until then.")
+
+
+async def _judge(home: Home) -> str:
+    if trouble := await asyncio.to_thread(home.assessor.judge.trouble):
+        raise Degraded(f"mail is sorted by its words alone, which is less accurate. {trouble}")
+    return "ready"
 
 
 async def _no_writer() -> str:

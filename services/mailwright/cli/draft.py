@@ -16,9 +16,10 @@ from mailwright.ingest import intake
 from mailwright.ingest.incoming import Incoming, from_file
 from mailwright.ingest.saved_mail.files import SavedMessage, SkippedFile, read_paths
 from mailwright.notify.channels.terminal import printing
-from mailwright.notify.views import card_text
+from mailwright.notify.views import card_text, details, verdict_text
+from mailwright.notify.views.view import Block
 from mailwright.retrieve.context import gather
-from mailwright.triage.assessment import decide
+from mailwright_core.chat.translator import Translator
 from mailwright_core.db.database import Tx
 from mailwright_core.drafts.reply import Reply
 from mailwright_core.inbox.verdict import Verdict
@@ -76,24 +77,38 @@ async def _draft(
         read = await for_owner.read(owner.id, incoming.raw, reading.SECONDS, db, models)
         message = replace(message, mail=message.mail.with_documents(read.public))
     composer = Composer(db, models, home.settings)
-    verdict = await decide(db, models, message)
-    reply = await composer.propose(message, await gather(message, db, home.index, home.settings), verdict)
+    verdict = await home.assessor.decide(db, models, message)
+    context = await gather(message, db, home.index, home.settings)
+    reply = await composer.propose(message, context, verdict, use_model=not verdict.suspicious)
     if emit:
         emit(saved, {"origin": saved.origin} | await db.read(_record, message, verdict, reply))
     else:
-        need = "needs a reply" if verdict.needs_reply else f"needs no reply ({verdict.reason})"
-        printing.show(await db.read(card_text.whole, message, verdict, reply), f"{verdict.priority}, {need}")
+        sort = "suspicious" if verdict.suspicious else verdict.reason
+        need = "needs a reply" if verdict.needs_reply else f"needs no reply ({sort})"
+        printing.show(await db.read(_blocks, message, verdict, reply), f"{verdict.priority}, {need}")
+
+
+def _blocks(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> list[Block]:
+    if verdict.suspicious:
+        card = card_text.of_mail(tx, message, verdict, Translator.of(tx, message.owner))
+        return [*card, *details.reasons(tx, message, verdict, None)]
+    return [*card_text.whole(tx, message, verdict, reply), *details.reasons(tx, message, verdict, reply)]
 
 
 def _record(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> dict[str, object]:
     stored = messages.get_many(tx, message.owner, [source.message for source in reply.sources])
     sources = [(stored[source.message], source.via) for source in reply.sources if source.message in stored]
     offered = stored.get(reply.offered_answer.message) if reply.offered_answer else None
-    return {
+    record: dict[str, object] = {
         "message_id": message.mail.message_id,
         "priority": verdict.priority,
         "needs_reply": verdict.needs_reply,
         "deadline": verdict.deadline,
+        "deadline_time": verdict.deadline_hour and f"{verdict.deadline_hour:%H:%M}",
+        "deadline_words": verdict.deadline_words or None,
+        "action": verdict.action,
+        "amount": verdict.amount or None,
+        "suspicious": [verdict_text.sign(one, Translator()) for one in verdict.suspicious] or None,
         "gist": reply.wording.gist,
         "language": reply.wording.language,
         "tone": reply.wording.tone,
@@ -109,3 +124,5 @@ def _record(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> dict[st
         "context": [{"message_id": source.mail.message_id, "via": via} for source, via in sources],
         "error": None,
     }
+    no_draft: dict[str, object] = {"body": "", "gaps": [], "warnings": [], "offered_answer": None, "alternatives": []}
+    return record | no_draft if verdict.suspicious else record

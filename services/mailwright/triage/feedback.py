@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mailwright.triage.assessment import TriageInput
+from mailwright.triage import thread_updates
+from mailwright.triage.assessment import Assessor, TriageInput
 from mailwright_core.bus import emit
 from mailwright_core.contracts import ViewRequested
 from mailwright_core.db.database import Tx
@@ -25,7 +26,7 @@ def learn(tx: Tx, owner: str, correction_id: str) -> None:
     """Apply a correction as it now stands, so that one that was undone is unlearned."""
     owners.lock(tx, owner)
     correction = corrections.get(tx, owner, correction_id)
-    if correction.message and correction.priority:
+    if correction.message and (correction.priority or correction.kind == "genuine"):
         message = messages.get(tx, owner, correction.message)
         _keep(tx, correction, message)
         if not message.own:
@@ -39,7 +40,10 @@ def _keep(tx: Tx, correction: Correction, message: Message) -> None:
         signals.take_back(tx, message.owner, message.id, "corrected")
     if correction.made or message.own or rules.forbid_learning(tx, message.owner, message.mail):
         return
-    case, sender = TriageInput.of(tx, message), topics.sender_of(message.mail)
+    case, sender = TriageInput.as_found(tx, message, verdicts.find(tx, message)), topics.sender_of(message.mail)
+    if correction.kind == "genuine":
+        corrections.put(tx, replace(correction, sender=sender))
+        return
     if case.plain.forged or not sender:
         return  # It says nothing of the real sender.
     corrections.put(tx, correction := replace(correction, sender=sender, traits=case.known.traits))
@@ -49,10 +53,13 @@ def _keep(tx: Tx, correction: Correction, message: Message) -> None:
         _propose_rule(tx, correction, message, examples)
 
 
-def judge_again(tx: Tx, message: Message) -> Verdict:
+def judge_again(tx: Tx, message: Message, assessor: Assessor | None = None) -> Verdict:
+    """Judge a mail with what was found in it before. With an assessor, it is searched for signs of fraud anew."""
     before = verdicts.find(tx, message)
-    verdict = TriageInput.of(tx, message).verdict(before.opinion if before else None)
-    if before and before.inherited and verdict.priority != "P4":
+    judgement = before.judgement if before else None
+    case = assessor.gather(tx, message, judgement) if assessor else TriageInput.as_found(tx, message, before)
+    verdict = case.verdict(before.opinion if before else None)
+    if before and before.inherited and verdict.priority != "P4" and not verdict.suspicious:
         verdict = verdict.inheriting(before)
     return verdict
 
@@ -67,8 +74,12 @@ def changed_verdicts(tx: Tx, owner: str) -> list[tuple[str, Verdict]]:
 def record_verdicts(tx: Tx, owner: str, changed: Sequence[tuple[str, Verdict]]) -> None:
     stored = messages.get_many(tx, owner, [message for message, _ in changed])
     for message, verdict in changed:
-        if message in stored:
-            item_lifecycle.rejudge(tx, stored[message], verdict)
+        if message not in stored:
+            continue
+        if verdict.suspicious and (before := verdicts.find(tx, stored[message])) and before.inherited:
+            verdicts.put(tx, stored[message], before.but(suspicious=verdict.suspicious))
+            thread_updates.give_back_reply(tx, stored[message])
+        item_lifecycle.rejudge(tx, stored[message], verdict)
 
 
 def _propose_rule(tx: Tx, correction: Correction, message: Message, examples: Sequence[Correction]) -> None:

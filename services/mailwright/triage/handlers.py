@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import partial
 
 from mailwright.triage import backlog, feedback, thread_updates
-from mailwright.triage.assessment import decide
+from mailwright.triage.assessment import Assessor
 from mailwright_core import contracts as c
 from mailwright_core.bus import Handlers, Outcome, emit
 from mailwright_core.db.database import Database, Tx
@@ -20,23 +20,23 @@ _CROWD = 25
 _AFTER_A_FORM = timedelta(days=14)
 
 
-def handlers(db: Database, models: Models) -> Handlers:
+def handlers(db: Database, models: Models, assessor: Assessor) -> Handlers:
     return {
-        "triage.mail": {c.MailReceived: partial(triage_mail, db=db, models=models)},
+        "triage.mail": {c.MailReceived: partial(triage_mail, db=db, models=models, assessor=assessor)},
         "triage.learning": {
             c.FeedbackGiven: partial(take_feedback, db=db),
-            c.DocumentsChanged: partial(weigh_documents, db=db),
-            c.HistoryImported: partial(list_backlog, db=db),
+            c.DocumentsChanged: partial(weigh_documents, db=db, assessor=assessor),
+            c.HistoryImported: partial(list_backlog, db=db, assessor=assessor),
             c.MailChanged: note_move,
             c.FormSubmitted: remind_of_form,
         },
     }
 
 
-async def triage_mail(event: c.MailReceived, db: Database, models: Models) -> Outcome:
+async def triage_mail(event: c.MailReceived, db: Database, models: Models, assessor: Assessor) -> Outcome:
     message = await db.read(messages.get, event.owner, event.message)
     crowded = await db.read(schedules.unjudged, event.owner) > _CROWD
-    verdict = await decide(db, None if crowded else models, message)
+    verdict = await assessor.decide(db, None if crowded else models, message)
     return lambda tx: thread_updates.record(tx, messages.get(tx, event.owner, event.message), verdict)
 
 
@@ -48,8 +48,8 @@ async def take_feedback(event: c.FeedbackGiven, db: Database) -> Outcome:
     return lambda tx: feedback.record_verdicts(tx, event.owner, changed)
 
 
-async def weigh_documents(event: c.DocumentsChanged, db: Database) -> Outcome:
-    verdict = await db.read(feedback.judge_again, await db.read(messages.get, event.owner, event.message))
+async def weigh_documents(event: c.DocumentsChanged, db: Database, assessor: Assessor) -> Outcome:
+    verdict = await db.read(feedback.judge_again, await db.read(messages.get, event.owner, event.message), assessor)
 
     def record(tx: Tx) -> None:
         before = items.find(tx, event.owner, event.message)
@@ -62,8 +62,8 @@ async def weigh_documents(event: c.DocumentsChanged, db: Database) -> Outcome:
     return record
 
 
-async def list_backlog(event: c.HistoryImported, db: Database) -> Outcome:
-    found = await db.read(backlog.find, event.owner)
+async def list_backlog(event: c.HistoryImported, db: Database, assessor: Assessor) -> Outcome:
+    found = await db.read(backlog.find, event.owner, assessor)
     return lambda tx: backlog.record(tx, event.owner, found)
 
 

@@ -1,51 +1,51 @@
 """Adds a mail's invitations to its verdict, less what later mail about the same event takes back."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
-from mailwright.triage import event_mail, heuristics
-from mailwright.triage.heuristics import SenderRelation
-from mailwright.triage.words import says
+from mailwright.triage import event_mail, sorting
+from mailwright.triage.relation import SenderRelation
 from mailwright_core.db.database import Tx
-from mailwright_core.inbox.verdict import Verdict
+from mailwright_core.inbox import verdicts
+from mailwright_core.inbox.verdict import SURE, Verdict
 from mailwright_core.mail.invitations.invitation import Invitation, Occurrence
 from mailwright_core.mail.message import Mail
 from mailwright_core.messages import provenance
 from mailwright_core.messages.messages import Message
-
-_SURE = 0.8
 
 
 def with_invitations(
     verdict: Verdict, mail: Mail, relation: SenderRelation, later: Sequence[Invitation] = ()
 ) -> Verdict:
     """Take the date from the calendar part, whatever days the text names. `later` are the updates since."""
-    meant = [one for one in mail.invitations if _is_for_the_owner(one, verdict, mail, relation)]
+    meant = [one for one in mail.invitations if _is_for_the_owner(one, verdict, relation)]
     if not meant:
         return verdict
-    today = relation.date.date()
     ahead = [(one, each) for one in meant if one.is_scheduled for each in one.ahead_of(relation.date)]
     left = [each for one, each in ahead if not any(_replaces(update, one, each) for update in later)]
-    day = min((max(each.start.date(), today) for each in left), default=None)
+    first = min(left, key=lambda each: each.start, default=None)
+    # It is answered in the calendar, so only a question of the sender's own needs a letter.
+    needs_reply = verdict.needs_reply and bool(mail.asks)
     # A bill or a signature is still due, and so is an answer that is asked for by a day.
     other_action = verdict.action if verdict.action in ("pay", "sign") else None
-    asked_by = heuristics.reply_deadline(mail, relation) if day and verdict.needs_reply else None
-    days: list[date | None] = [day, asked_by, verdict.deadline if other_action else None]
-    reason = (
-        "notification" if verdict.reason == "newsletter" else "informs" if verdict.reason == "list" else verdict.reason
-    )
-    changed = verdict.but(
+    action = other_action or ("attend" if first else None)
+    reason = "asks" if needs_reply else "errand" if action else "notification" if mail.automated else "informs"
+    changed = (verdict if other_action or (first and needs_reply) else verdict.due(None)).but(
         reason=reason,
-        priority=heuristics.priority_of(reason),
+        priority=sorting.priority_of(reason),
+        needs_reply=needs_reply,
         grounds=None,
-        deadline=min(filter(None, days), default=None),
-        action=other_action or ("attend" if day else None),
-        confidence=_SURE,
-        folder="other" if reason != verdict.reason else verdict.folder,
+        action=action,
+        confidence=SURE,
+        folder="other" if verdict.reason in ("newsletter", "list") else verdict.folder,
     )
-    if not day and any(_is_news(one, relation.date) for one in meant):
+    if first:
+        has_begun = first.start < relation.date
+        hour = None if first.all_day or has_begun else first.start.time()
+        changed = changed.due_by(max(first.start.date(), relation.date.date()), hour)
+    elif any(_is_news(one, relation.date) for one in meant):
         changed = changed.but(priority="P2", grounds="changes_event")
-    return heuristics.weigh(changed, mail, relation, heuristics.own_words_of(mail))
+    return sorting.weigh(changed, mail, relation)
 
 
 def updates(tx: Tx, message: Message) -> list[Invitation]:
@@ -56,7 +56,7 @@ def updates(tx: Tx, message: Message) -> list[Invitation]:
         if old.is_scheduled
         for other in event_mail.from_its_senders(tx, message, old)
         for new in other.mail.invitations
-        if _is_newer(other, new, message, old) and provenance.of(tx, other).authentication != "fail"
+        if _is_newer(other, new, message, old) and _is_trusted(tx, other)
     ]
 
 
@@ -71,15 +71,18 @@ def updated_by(tx: Tx, message: Message) -> list[Message]:
     return list(found.values())
 
 
-def _is_for_the_owner(invitation: Invitation, verdict: Verdict, mail: Mail, relation: SenderRelation) -> bool:
+def _is_trusted(tx: Tx, update: Message) -> bool:
+    return provenance.of(tx, update).authentication != "fail" and not verdicts.is_suspicious(tx, update)
+
+
+def _is_for_the_owner(invitation: Invitation, verdict: Verdict, relation: SenderRelation) -> bool:
     """Check that the owner is really invited. Advertising for a webinar has a calendar file too."""
     if verdict.reason in ("own", "auto-reply", "bounce"):
         return False
     if any(one.address in relation.addresses for one in invitation.attendees):
         return True
-    if verdict.reason == "newsletter":
-        booked = any(says(signal, mail.subject) for signal in ("attend", "booked"))
-        return invitation.kind == "cancellation" or (booked and not says("offer", mail.subject))
+    if verdict.reason in ("newsletter", "pitch"):
+        return invitation.kind == "cancellation"
     # A team's list passes a real invitation on, with only its own address among the attendees.
     return verdict.reason != "list" or invitation.kind in ("invitation", "cancellation")
 

@@ -1,22 +1,28 @@
 """Adjusts a verdict by what the owner has said and done. The plainer their word, the later it is applied."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from mailwright.triage import similarity
+from mailwright.triage.judge import meaning
 from mailwright.triage.similarity import BINDING
 from mailwright.triage.words import names_of
-from mailwright_core.inbox.verdict import Grounds, Priority, Verdict
-from mailwright_core.learning import rules
+from mailwright_core.db.database import Tx
+from mailwright_core.inbox import verdicts
+from mailwright_core.inbox.judgement import Priority
+from mailwright_core.inbox.verdict import Grounds, Verdict
+from mailwright_core.learning import corrections, rules, senders
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.learning.rules import Rule
 from mailwright_core.learning.senders import Profile
 from mailwright_core.mail import topics
 from mailwright_core.mail.message import Mail
+from mailwright_core.messages.messages import Message
 
 # What each thing that was seen says for a sender, or against them.
 _INTEREST = {"answered_fast": 1, "answered": 1, "done": 0.5, "left": -0.5, "archived_unread": -1, "spam": -3}
 _TELLING = 3
+_SHOWN = ("P1", "P2")
 _LOWER: dict[Priority, Priority] = {"P1": "P2", "P2": "P3", "P3": "P4", "P4": "P4"}
 
 
@@ -28,12 +34,44 @@ class LearnedHabits:
     rules: Sequence[Rule]
     told: Priority | None = None
     """What the owner said of this very mail."""
+    likeness: Mapping[str, float] = field(default_factory=dict)
+    """How alike in meaning each corrected mail is."""
+    cleared: bool = False
+    """The owner said that this very mail is no fraud."""
+    sender_cleared: bool = False
+    """They said so of another mail of this sender's."""
+
+    @classmethod
+    def of(cls, tx: Tx, message: Message, plain: Verdict) -> "LearnedHabits":
+        owner, sender = message.owner, topics.sender_of(message.mail)
+        examples, genuine = corrections.of_priority(tx, owner), corrections.of_genuine(tx, owner)
+        own = plain.judgement.meaning if plain.judgement else ""
+        corrected = verdicts.of_many(tx, [one.message for one in examples if one.message and one.traits and own])
+        return cls(
+            similarity.traits(message.mail, plain),
+            senders.get(tx, owner, sender),
+            examples,
+            rules.active(tx, owner),
+            told=corrections.priority_given(tx, owner, message.id),
+            likeness={
+                key: meaning.likeness(own, one.judgement.meaning) for key, one in corrected.items() if one.judgement
+            },
+            cleared=any(one.message == message.id for one in genuine),
+            sender_cleared=any(one.sender and one.sender == sender for one in genuine),
+        )
+
+    def vouches_for(self, mail: Mail) -> bool:
+        """Whether the owner has spoken for this sender's address. A rule for a name or a topic fits impostors too."""
+        showing = (one.topic for one in self.rules if one.effect == "priority" and one.value in (rules.SHOW, *_SHOWN))
+        by_rule = any(topics.matches_address(topic, topics.sender_of(mail)) for topic in showing)
+        return self.sender_cleared or by_rule or self.profile.priority in _SHOWN
 
 
 def apply(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdict:
     if verdict.reason == "own":
         return verdict
-    before = verdict.but(usual=known.profile.usual)
+    is_cleared = known.cleared or known.told in _SHOWN
+    before = verdict.but(usual=known.profile.usual, suspicious=() if is_cleared else verdict.suspicious)
     verdict = _by_corrections(before, mail, known) or _by_conduct(before, known)
     for rule in sorted(known.rules, key=lambda rule: _narrowness(rule, mail)):
         if topics.matches(rule.topic, mail, names_of(before.folder)):
@@ -41,7 +79,7 @@ def apply(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdict:
     if verdict.priority < before.priority and (verdict.forged or (verdict.diverted and verdict.priority == "P1")):
         verdict = before  # All of that was earned by the name that it only claims.
     if known.told:
-        verdict = _given(verdict.but(needs_reply=before.needs_reply, action=before.action), known.told, "told", 1.0)
+        verdict = _given(verdict.but(needs_reply=before.needs_reply, action=before.action), known.told, "told")
     return verdict
 
 
@@ -58,15 +96,15 @@ def _by_conduct(verdict: Verdict, known: LearnedHabits) -> Verdict:
     counts = known.profile.counts
     interest = sum(weight * counts[kind] for kind, weight in _INTEREST.items())
     if interest <= -_TELLING and BINDING not in known.traits:
-        return _given(verdict, "P4" if counts["spam"] else _LOWER[verdict.priority], "passed_over", 0.7)
+        return _given(verdict, "P4" if counts["spam"] else _LOWER[verdict.priority], "passed_over")
     if counts["answered_fast"] >= 2 and interest >= _TELLING and verdict.priority == "P3":
-        return _given(verdict, "P2", "usually_answered", 0.7)
+        return _given(verdict, "P2", "usually_answered")
     return verdict
 
 
 def _by_corrections(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdict | None:
     sender, binding = topics.sender_of(mail), BINDING in known.traits
-    for example in similarity.nearest(known.traits, known.examples):
+    for example in similarity.nearest(known.traits, known.examples, known.likeness):
         if (priority := example.priority) is None:
             continue
         theirs = example.sender == sender
@@ -74,10 +112,10 @@ def _by_corrections(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdi
         if priority > verdict.priority and binding and not (theirs and BINDING in example.traits):
             continue
         if theirs:
-            return _given(verdict, priority, "corrected", 0.9)
-        return _given(verdict, max(priority, min(verdict.priority, "P2")), "similar", 0.7)
+            return _given(verdict, priority, "corrected")
+        return _given(verdict, max(priority, min(verdict.priority, "P2")), "similar")
     if (kept := known.profile.priority) and (kept < verdict.priority or not binding):
-        return _given(verdict, kept, "corrected", 0.8)
+        return _given(verdict, kept, "corrected")
     return None
 
 
@@ -89,10 +127,11 @@ def _by_rule(verdict: Verdict, before: Verdict, rule: Rule) -> Verdict:
             return verdict.but(forward_to=address)
         case "priority", value:
             restored = verdict.but(needs_reply=before.needs_reply, action=before.action)
-            return _given(restored, min(before.priority, "P2") if value == rules.SHOW else value, "rule", 1.0)
+            return _given(restored, min(before.priority, "P2") if value == rules.SHOW else value, "rule")
     return verdict
 
 
-def _given(verdict: Verdict, priority: str, grounds: Grounds, confidence: float) -> Verdict:
+def _given(verdict: Verdict, priority: str, grounds: Grounds) -> Verdict:
+    confidence = 1.0 if grounds in ("rule", "told") else verdict.confidence
     given = verdict.but(priority=priority, grounds=grounds, confidence=confidence)
     return given.but(needs_reply=False, action=None) if priority == "P4" else given

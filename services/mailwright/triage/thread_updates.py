@@ -20,8 +20,12 @@ def record(tx: Tx, message: Message, verdict: Verdict) -> None:
     if verdicts.find(tx, message):
         return
     reported = _trace_to_reply(tx, message)
+    if verdict.suspicious:  # Before the thread is read, which passes over such mail.
+        verdicts.put(tx, message, verdict)
+        give_back_reply(tx, message)
     thread = Thread.around(tx, message)
-    follow_ups.settle(tx, thread)
+    if not verdict.suspicious:
+        follow_ups.settle(tx, thread)
     for draft in drafts.of_messages(tx, message.owner, [one.id for one in thread.everything]):
         if draft.state in drafts.OPEN:
             revisions.reconsider(tx, draft)
@@ -35,7 +39,7 @@ def record(tx: Tx, message: Message, verdict: Verdict) -> None:
         for earlier in invitations.updated_by(tx, message):
             _update_invitation(tx, earlier)
         if message.mail.invitations:  # Its update may have come while it was being judged.
-            verdict = TriageInput.of(tx, message).verdict(verdict.opinion)
+            verdict = TriageInput.as_found(tx, message, verdict).verdict(verdict.opinion)
         verdict = _with_earlier_questions(tx, thread, verdict)
         item = item_lifecycle.begin(tx, message, verdict)
         if reported or _is_overtaken(tx, thread, verdict):
@@ -44,19 +48,30 @@ def record(tx: Tx, message: Message, verdict: Verdict) -> None:
             items.move(tx, item, "card", wake_at=clock.now())
             emit(tx, CardOutdated(owner=item.owner, message=item.message))
         signals.note(tx, message, "judged")
-        if verdict.file_in and not verdict.matters:
+        if verdict.file_in and not verdict.matters and verdict.sure:
             mailbox_chores.order(tx, message, "file", "rule", verdict.file_in)
     ids = {"owner": message.owner, "message": message.id}
     emit(tx, MailTriaged(**ids, priority=verdict.priority, needs_reply=verdict.needs_reply))
+
+
+def give_back_reply(tx: Tx, suspicious: Message) -> None:
+    """Reopen the earlier mail whose reply had moved on to one that is now taken for a fraud."""
+    thread = Thread.around(tx, suspicious)
+    for earlier in thread.unanswered()[-1:]:
+        verdict, item = verdicts.find(tx, earlier), items.find(tx, earlier.owner, earlier.id)
+        if verdict and verdict.needs_reply and item and not thread.after(earlier).again:
+            if item.state == "done":
+                items.move(tx, item, "waiting")
+            revisions.return_reply_to(tx, thread, earlier)
 
 
 def _update_invitation(tx: Tx, message: Message) -> None:
     """Move its reminder to the next occurrence that is left. With none, only a question keeps it open."""
     if (before := verdicts.find(tx, message)) is None:
         return
-    verdict = TriageInput.of(tx, message).verdict(before.opinion)
+    verdict = TriageInput.as_found(tx, message, before).verdict(before.opinion)
     if before.inherited:
-        verdict = verdict.inheriting(before.but(deadline=None))
+        verdict = verdict.inheriting(before.due(None))
     item_lifecycle.rejudge(tx, message, verdict)
     item = items.find(tx, message.owner, message.id)
     if item and before.action and not (verdict.action or verdict.needs_reply):
@@ -65,7 +80,7 @@ def _update_invitation(tx: Tx, message: Message) -> None:
 
 def _with_earlier_questions(tx: Tx, thread: Thread, verdict: Verdict) -> Verdict:
     """Add the previous mail's questions, since a postscript withdraws that mail's card."""
-    if thread.message.mail.automated or verdict.priority == "P4":
+    if thread.message.mail.automated or verdict.priority == "P4" or verdict.suspicious:
         return verdict
     for one in thread.unanswered():
         earlier, item = verdicts.find(tx, one), items.find(tx, one.owner, one.id)

@@ -1,4 +1,4 @@
-"""Loads the words that triage looks for from the language packs."""
+"""Loads the few words that triage looks for besides the judge."""
 
 import re
 from functools import cache
@@ -6,36 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from mailwright_core.inbox.verdict import Folder
+from mailwright_core.inbox.judgement import Folder
 from mailwright_core.languages import words_in
 
-Signal = Literal[
-    "urgent",
-    "not_urgent",
-    "no_reply",
-    "click",
-    "thanks",
-    "small_talk",
-    "small_print",
-    "own_errand",
-    "reader",
-    "routine",
-    "obligation",
-    "confirm",
-    "pay",
-    "owed",
-    "attend",
-    "sign",
-    "check",
-    "settled",
-    "called_off",
-    "hedge",
-    "offer",
-    "booked",
-    "finance",
-    "orders",
-    "travel",
-]
+Signal = Literal["urgent", "not_urgent", "thanks", "small_talk", "settled", "hedge"]
 
 
 class TriageWords(BaseModel):

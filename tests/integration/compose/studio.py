@@ -8,7 +8,6 @@ from mailwright.compose import learning
 from mailwright.compose.composer import Composer
 from mailwright.ingest import intake
 from mailwright.retrieve.context import gather
-from mailwright.triage.assessment import assess
 from mailwright_core.drafts import contexts
 from mailwright_core.llm import ModelFailed
 from mailwright_core.mail.parse import parse
@@ -80,7 +79,7 @@ class Studio:
         # Search by keywords alone is the tests' own choice, so its caution is left out.
         context = (await self.context(message)).model_copy(update={"cautions": []})
         self.write(contexts.put, message, context)
-        verdict = self.write(assess, message)
+        verdict = self.write(self.home.assessor.assess, message)
         verdict = verdict.model_copy(update={"priority": priority or verdict.priority})
         return await self.composer.propose(message, context, verdict, **options)
 

@@ -12,7 +12,6 @@ from mailwright.compose.brief import ContextMail
 from mailwright.ingest import excluding
 from mailwright.notify.views import card_text
 from mailwright.send import attempt
-from mailwright.triage.assessment import assess
 from mailwright_core.db import schema
 from mailwright_core.drafts.contexts import Match
 from mailwright_core.mail.parse import parse
@@ -41,7 +40,9 @@ async def test_a_secret_stays_only_in_the_original(studio, subject, text, secret
     message = studio.receive(text.format(secret), subject=subject)
     assert (message.mail.subject, message.mail.new_text) == (subject, text.format(SECRET_MARK))
     assert secret.encode() in studio.write(messages.original, message)
-    blocks = studio.write(card_text.whole, message, studio.write(assess, message), await studio.propose(message))
+    blocks = studio.write(
+        card_text.whole, message, studio.write(studio.home.assessor.assess, message), await studio.propose(message)
+    )
     assert secret not in f"{message.mail.text} {message.mail.asks} {blocks}"
 
 

@@ -6,7 +6,10 @@ import pytest
 from mailwright.cli.demo_mailbox import build
 from mailwright.compose.brief import Brief, ContextMail, Related
 from mailwright.compose.outline import outline
-from mailwright.triage.heuristics import SenderRelation, judge
+from mailwright.triage.judge.judge import Judge
+from mailwright.triage.judge.sample import Sample
+from mailwright.triage.relation import SenderRelation
+from mailwright.triage.sorting import sort
 from mailwright_core.mail.parse import parse
 from mailwright_core.text import gaps
 
@@ -23,8 +26,9 @@ def history(folder):
 
 def verdicts(folder, now):
     demo = build(folder, now)
-    standing = SenderRelation(False, frozenset([demo.address]), demo.name, False, False, now)
-    return {key: (mail, judge(mail, standing)) for key, mail in by_key(demo.arriving).items()}
+    standing = SenderRelation(now, frozenset([demo.address]), demo.name)
+    arriving = by_key(demo.arriving).items()
+    return {key: (mail, sort(mail, standing, Judge().read(Sample.of(mail, standing)))) for key, mail in arriving}
 
 
 def test_history_is_filed_by_author_with_each_file_as_old_as_its_mail(tmp_path):

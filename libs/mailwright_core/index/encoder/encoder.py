@@ -11,6 +11,9 @@ from mailwright_core.index.errors import EncoderUnavailable
 from mailwright_core.observability import metrics
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from mailwright_core.index.encoder.session import ModelSession
 
 RETRY_SECONDS = 300
@@ -51,11 +54,20 @@ class Encoder:
     def encode(self, texts: Sequence[str], *, owner: str = "", query: bool = False) -> list[list[float]]:
         """Return a vector for each text, with the model that is on disk. A query only runs at a higher priority."""
         with metrics.model_call("embedding"):
-            with self._loading:
-                session = self._session = self._session or self._load()
-            return session.encode(texts, urgent=query)
+            return self.load().encode(texts, urgent=query)
 
-    def _load(self) -> "ModelSession":
+    def token_vectors(self, texts: Sequence[str]) -> list["NDArray[np.float32]"]:
+        """Return the vectors of each text's tokens, of which `encode` gives the mean."""
+        with metrics.model_call("embedding"):
+            return self.load().token_vectors(texts)
+
+    def load(self) -> "ModelSession":
+        """Load the model that is on disk, once."""
+        with self._loading:
+            self._session = self._session or self._open()
+            return self._session
+
+    def _open(self) -> "ModelSession":
         if not self.ready():
             raise EncoderUnavailable(
                 self._failure or "The embedding model has not been downloaded yet. That happens when mail is indexed."

@@ -52,10 +52,16 @@ def build_once(cache: Path, model: str) -> None:
         ) from error
 
 
-def _local(model: str) -> Path | None:
+def is_folder(model: str) -> bool:
+    """Tell a folder's path from a hub id."""
     folder = Path(model).expanduser()
-    if not (folder.is_absolute() or folder.is_dir() or model.startswith(".")):
+    return folder.is_absolute() or folder.is_dir() or model.startswith(".")
+
+
+def _local(model: str) -> Path | None:
+    if not is_folder(model):
         return None
+    folder = Path(model).expanduser()
     if missing := [name for name in _SOURCES if not (folder / name).is_file()]:
         raise EncoderUnavailable(f"The embedding model's folder {folder} lacks {', '.join(missing)}. Copy them there.")
     return folder

@@ -3,9 +3,10 @@
 import os
 import sys
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 from mailwright_core.index import free_memory
 from mailwright_core.index.encoder import tokens
 from mailwright_core.index.encoder.files import GRAPH, WORD_VECTORS
+
+T = TypeVar("T")
 
 _MAX_THREADS = 8
 _NICENESS = 10
@@ -35,19 +38,31 @@ class ModelSession:
 
     def encode(self, texts: Sequence[str], *, urgent: bool) -> list[list[float]]:
         """Return one vector of length 1 for each text."""
-        distinct = list(dict.fromkeys(texts))
-        count = min(os.cpu_count() or 1, _MAX_THREADS)
-        with ThreadPoolExecutor(count, "encoder", initializer=None if urgent else _lower_priority) as threads:
-            vectors = dict(zip(distinct, threads.map(self._vector, distinct), strict=True))
-        return [vectors[text] for text in texts]
+        return _for_each(texts, self._vector, urgent=urgent)
+
+    def token_vectors(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        """Return for each text a matrix with a row for each of its tokens."""
+        return _for_each(texts, self._tokens, urgent=True)
 
     def _vector(self, text: str) -> list[float]:
+        mean = self._tokens(text).mean(axis=0)
+        vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
+        return vector
+
+    def _tokens(self, text: str) -> NDArray[np.float32]:
         # Badly encoded mail leaves lone surrogates, which the tokenizer refuses.
         ids = self._tokens_of(text.encode(errors="replace").decode())
         inputs = {"words": self._words.rows(ids).astype(np.float32)[None], "positions": np.arange(len(ids))[None]}
-        mean = self._graph.run(None, inputs)[0][0].mean(axis=0)
-        vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
-        return vector
+        vectors: NDArray[np.float32] = self._graph.run(None, inputs)[0][0]
+        return vectors
+
+
+def _for_each(texts: Sequence[str], encode: Callable[[str], T], *, urgent: bool) -> list[T]:
+    distinct = list(dict.fromkeys(texts))
+    count = min(os.cpu_count() or 1, _MAX_THREADS)
+    with ThreadPoolExecutor(count, "encoder", initializer=None if urgent else _lower_priority) as threads:
+        encoded = dict(zip(distinct, threads.map(encode, distinct), strict=True))
+    return [encoded[text] for text in texts]
 
 
 def _lower_priority() -> None:

@@ -95,7 +95,7 @@ def _covers(lead: InboxItem, item: InboxItem) -> bool:
 
 
 def _stands_apart(verdict: Verdict | None) -> bool:
-    return verdict is None or verdict.forged or verdict.forward_to is not None
+    return verdict is None or verdict.forged or bool(verdict.suspicious) or verdict.forward_to is not None
 
 
 def _keep_focus(tx: Tx, agenda: NotificationSchedule, chosen: Preferences, unjudged: int) -> datetime | None:

@@ -7,6 +7,7 @@ from typing import Any
 from mailwright.notify.views import (
     answers,
     cards,
+    details,
     form_cards,
     form_prompts,
     learned,
@@ -30,6 +31,7 @@ _NAMED: Mapping[str, Callable[[Screen], list[View]]] = {
     "asleep": lists.asleep,
     "pause": lists.pause,
     "summary": sorting.summary,
+    "details": details.view,
     "sort": sorting.proposal,
     "pdf": sorting.printed,
     "correction": learned.correction,

@@ -16,11 +16,12 @@ from mailwright_core.mail.invitations.wording import InvitationWording
 from mailwright_core.mail.message import Attachment, Mail
 from mailwright_core.messages import indexing, messages
 from mailwright_core.messages.messages import Message
+from mailwright_core.owners import owners
+from mailwright_core.text.sentences import own_sentences
 from mailwright_core.workflows import cc_disclosure
 
 _OWN_WORDS = 1500
-_PASSAGE = 300
-_SOURCES = 4
+_SHORT_MAIL, _OPENING = 240, 2000
 _EVENTS = 3
 _NAMING_A_LANGUAGE = ("wrong_language", "other_language", "no_phrases")
 
@@ -35,35 +36,31 @@ def of_draft(tx: Tx, draft: Draft) -> list[Block]:
 def whole(tx: Tx, message: Message, verdict: Verdict | None, reply: Reply) -> list[Block]:
     words = Translator.of(tx, message.owner)
     about = of_mail(tx, message, verdict, words, reply.wording.gist)
-    sources = [] if _is_calm(words) else _sources(tx, message.owner, reply, words)
     proposal = _proposal(tx, message.owner, reply, words)
     # The draft and its warnings come last, beside the buttons.
-    rest = [*sources, BREAK, *research.disarmed_draft(tx, message, proposal, words)]
+    rest = [BREAK, *research.disarmed_draft(tx, message, proposal, words)]
     return [*about, *research.disarmed(tx, message, [*rest, *_offer(tx, message.owner, reply, words)])]
 
 
 def of_mail(tx: Tx, message: Message, verdict: Verdict | None, words: Translator, gist: str = "") -> list[Block]:
     mail = message.mail
-    own_words = "" if words.preferences.brief else cut(indexing.written_text(message).strip(), _OWN_WORDS)
-    gist = shorten(gist or (verdict.gist if verdict else ""), 300)
+    said = words("card.encrypted") if mail.encrypted else _said(message, verdict, gist, words)
     judged = None if message.own else verdict
     attached = shorten(", ".join(one.filename or one.content_type for one in mail.attachments), 200)
     blocks = [
         Block(verdict_text.headline(judged, words) if judged else "", "bold"),
-        Block(words("card.forged") if judged and judged.forged else ""),
-        Block("" if gist == subject(mail) else gist),
-        Block(words("card.encrypted")) if mail.encrypted else Block(own_words, "folded"),
+        Block(verdict_text.warning(judged, words) if judged else "", "bold"),
+        Block("" if said == subject(mail) else said),
         *_events(message, words),
         Block(words("card.overlong") if mail.overlong else ""),
         Block(words("card.answers_in_quote") if _has_unread_answers(mail) else ""),
         Block(attached and words("card.attached", names=attached)),
         *documents.blocks(tx, message, words),
         *research.blocks(tx, message, words),
-        Block(verdict_text.why(judged, words) if judged and not _is_calm(words) else ""),
     ]
     nudge = [Block(words("card.no_answer", who=people(mail.to), day=words.day(_day(message, words))))]
     shown = [*heading(mail, words), *(block for block in blocks if block.text)]
-    return research.disarmed(tx, message, [*nudge, *shown] if message.own and verdict else shown)
+    return research.disarmed(tx, message, [*nudge, *shown] if message.own and verdict else shown, verdict)
 
 
 def heading(mail: Mail, words: Translator) -> list[Block]:
@@ -85,6 +82,16 @@ def caution(one: Caution, words: Translator) -> str:
     return words(f"caution.{one.kind}", detail=detail).rstrip()
 
 
+def _said(message: Message, verdict: Verdict | None, gist: str, words: Translator) -> str:
+    """Return the gist, or a short mail whole, unless a model has put its gist into the owner's language."""
+    written, own_gist = indexing.written_text(message), verdict.gist if verdict else ""
+    is_models = gist not in ("", own_gist) or bool(verdict and verdict.opinion and verdict.opinion.gist == own_gist)
+    is_translated = is_models and message.mail.language != words.language
+    short = " ".join(own_sentences(written)) if len(written) <= _OPENING else ""
+    is_enough = 0 < len(short) <= _SHORT_MAIL and not (is_translated or words.preferences.brief)
+    return shorten(short if is_enough else gist or own_gist, 300)
+
+
 def _events(message: Message, words: Translator) -> list[Block]:
     wording = InvitationWording(words.language, words.day, words.preferences.zone)
     said = (wording.lines(one, message.date) for one in message.mail.invitations[:_EVENTS])
@@ -95,10 +102,6 @@ def _has_unread_answers(mail: Mail) -> bool:
     return bool(mail.quoted) and not mail.answered and announces_answers(mail.new_text)
 
 
-def _is_calm(words: Translator) -> bool:
-    return words.preferences.brief or words.preferences.mode == "focus"
-
-
 def _day(message: Message, words: Translator) -> date:
     return message.date.astimezone(words.preferences.zone).date()
 
@@ -106,12 +109,12 @@ def _day(message: Message, words: Translator) -> date:
 def _proposal(tx: Tx, owner: str, reply: Reply, words: Translator) -> list[Block]:
     """Write the draft with its recipients and files. Nothing is shortened: it is what an approval covers."""
     envelope, wording = reply.envelope, reply.wording
-    title = [words(f"author.{wording.author}"), words.language_name(wording.language), words(f"tone.{wording.tone}")]
+    is_only_address = owners.get(tx, owner).addresses == {envelope.sender.address}
     blocks = [
-        Block(" · ".join(title) if reply.kind == "reply" else words(f"kind.{reply.kind}"), "bold"),
+        Block(words(f"author.{wording.author}" if reply.kind == "reply" else f"kind.{reply.kind}"), "bold"),
         Block(words("card.to", people=people(envelope.to))),
         Block(words("card.cc", people=people(envelope.cc)) if envelope.cc else ""),
-        Block(words("card.from", address=envelope.sender.address)),
+        Block("" if is_only_address else words("card.from", address=envelope.sender.address)),
         Block(words("card.subject", subject=envelope.subject) if reply.kind == "new" else ""),
         Block(wording.body, "quote"),
         Block(words("card.forwards") if reply.kind == "forward" else ""),
@@ -132,18 +135,6 @@ def _offer(tx: Tx, owner: str, reply: Reply, words: Translator) -> list[Block]:
 def sized(file: Attachment) -> str:
     size = f"{file.size / 1e6:.1f} MB" if file.size >= 1e6 else f"{max(round(file.size / 1e3), 1)} kB"
     return f"{file.filename or file.content_type} ({size})"
-
-
-def _sources(tx: Tx, owner: str, reply: Reply, words: Translator) -> list[Block]:
-    bearing = [source for source in reply.sources if source.passage]
-    shown = [source for source in bearing if source.via == "thread"][-2:]
-    shown += [source for source in bearing if source.via != "thread"][: _SOURCES - len(shown)]
-    stored = messages.get_many(tx, owner, [source.message for source in shown])
-    entries = []
-    for source in shown:
-        if (found := stored.get(source.message)) and source.passage:
-            entries.append(f"• {title_of(found, words)}\n{passage(found, *source.passage, _PASSAGE)}".strip())
-    return [BREAK, Block(words("card.sources"), "bold"), Block("\n".join(entries), "folded")] if entries else []
 
 
 def title_of(message: Message, words: Translator) -> str:

@@ -82,7 +82,7 @@ def _plain(screen: Screen, message: Message, *, late: bool) -> Drawing:
     if (has_draft and is_focused) or (not is_due and all(post.key != f"mail {message.id} 0" for post in shown)):
         return Drawing([], shown)
     blocks = [*inbox_status.above(item, words), *card_text.of_mail(tx, message, verdicts.find(tx, message), words)]
-    answerable = message.mail.sender.address and not message.mail.automated
+    answerable = message.mail.sender.address and not (message.mail.automated or verdicts.is_suspicious(tx, message))
     if item.state == "card" and (awaits_draft or (answerable and not is_focused)):
         blocks += [BREAK, Block(words("card.draft_late" if awaits_draft else "card.no_draft"))]
     if is_focused:

@@ -6,7 +6,7 @@ from mailwright.notify.views import listing
 from mailwright.notify.views.screen import Screen
 from mailwright.notify.views.view import Block
 from mailwright_core.actions.base import Action, Rows
-from mailwright_core.actions.inbox import Done, ReadTheRest, ShowInbox, SnoozeBriefly, SnoozeUntilTomorrow
+from mailwright_core.actions.inbox import Done, ReadTheRest, ShowDetails, ShowInbox, SnoozeBriefly, SnoozeUntilTomorrow
 from mailwright_core.actions.quick_changes import ReuseAnswer, ShowMenu
 from mailwright_core.actions.sorting import ProposeSorting
 from mailwright_core.chat.translator import Translator
@@ -46,7 +46,7 @@ def focus_buttons(screen: Screen, item: InboxItem, draft: Draft | None) -> Rows:
     """Return one main button and a few others. The rest are in the card's menu."""
     words, message = screen.words, item.message
     done, later = Done(message=message), SnoozeBriefly(message=message)
-    rows: list[list[Action]] = [[SnoozeUntilTomorrow(message=message)]]
+    rows: list[list[Action]] = [[SnoozeUntilTomorrow(message=message), ShowDetails(message=message)]]
     if draft:
         main = screen.buttons("draft", None, draft)[0][0]
         rows = [[ReuseAnswer.of(draft)] * ReuseAnswer.applies(draft), *rows, [done, later, ShowMenu.of(draft)]]

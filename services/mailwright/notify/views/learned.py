@@ -80,6 +80,8 @@ def _understood(screen: Screen, found: Correction) -> str:
     if rule := next((rule for rule in rules.every(tx, found.owner) if rule.id == found.made), None):
         return words("understood.rule", rule=memory.of_rule(rule, words))
     naming, item = correction_effects.naming(tx, found), items.find(tx, found.owner, found.message)
+    if found.kind == "genuine":
+        return words("understood.genuine", **naming)
     if found.kind == "shorter":
         return words("understood.shorter" if screen.config.has_writer else "understood.shorter_later", **naming)
     if found.kind == "remind" and item and item.wake_at:

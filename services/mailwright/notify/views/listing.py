@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mailwright.notify.views import research
+from mailwright.notify.views import research, verdict_text
 from mailwright.notify.views.view import Block
 from mailwright_core.chat import labels
 from mailwright_core.chat.labels import shorten
@@ -21,7 +21,8 @@ class ListedMail(JudgedMail):
     @property
     def who(self) -> str:
         mail = self.message.mail
-        return shorten(labels.name(mail.to[0] if self.message.own and mail.to else mail.author), 40)
+        name = shorten(labels.name(mail.to[0] if self.message.own and mail.to else mail.author), 40)
+        return research.inert(name) if self.verdict.suspicious else name
 
     def need(self, words: Translator) -> str:
         if self.item.need == "action":
@@ -29,13 +30,20 @@ class ListedMail(JudgedMail):
         return words(f"need.{self.item.need}") if self.item.need else ""
 
     def due(self, words: Translator) -> str:
-        return words.due(self.item.deadline) if self.item.deadline else ""
+        if self.item.deadline is None:
+            return self.verdict.deadline_words and f"“{shorten(self.verdict.deadline_words, 40)}”"
+        hour = self.verdict.deadline_hour
+        return words.due(self.item.deadline) + (f", {hour:%H:%M}" if hour else "")
 
     def line(self, words: Translator, mark: str = "•") -> str:
         who = self.who or words("card.no_sender")
+        if self.verdict.suspicious:
+            subject = research.inert(shorten(self.message.mail.subject or self.verdict.gist, 50))
+            reason = verdict_text.sign(self.verdict.suspicious[0], words)
+            return labels.joined(words("list.line", mark=mark, who=who, what=subject), f"⚠️ {reason}")
         what = words("list.line", mark=mark, who=who, what=shorten(self.verdict.gist, 90))
         urgent = words("priority.P1") if self.item.urgent else ""
-        return labels.joined(what, urgent, self.need(words), self.due(words))
+        return labels.joined(what, urgent, self.need(words), shorten(self.verdict.amount, 20), self.due(words))
 
 
 def load(tx: Tx, some: Sequence[InboxItem]) -> list[ListedMail]:
@@ -50,4 +58,4 @@ def more(rest: Sequence[InboxItem], words: Translator) -> str:
 
 
 def _disarmed(tx: Tx, message: Message, verdict: Verdict) -> Verdict:
-    return verdict.but(gist=research.disarmed(tx, message, [Block(verdict.gist)])[0].text)
+    return verdict.but(gist=research.disarmed(tx, message, [Block(verdict.gist)], verdict)[0].text)

@@ -1,51 +1,58 @@
 """Draws /inbox, and the small notices about putting mail off."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from mailwright.notify.views import listing
+from mailwright.notify.views.listing import ListedMail
 from mailwright.notify.views.screen import Screen
 from mailwright.notify.views.view import BREAK, Block, View
 from mailwright_core.actions.base import Button
+from mailwright_core.actions.correcting import ClearSuspicion
 from mailwright_core.actions.inbox import Done, Open, ShowInbox, SnoozeBriefly, SnoozePastDeadline
 from mailwright_core.actions.sorting import SumUp
 from mailwright_core.chat.translator import Translator
-from mailwright_core.inbox import items
+from mailwright_core.inbox import items, judged_mail
 from mailwright_core.inbox.items import InboxItem
 
 _PAGE = 8
 
 
-def numbered(screen: Screen, some: Sequence[InboxItem], page: int = 0) -> tuple[list[Block], dict[int, InboxItem]]:
-    """Return the lines of one page of a list, and its items by their numbers."""
+def numbered(screen: Screen, some: Sequence[InboxItem], page: int = 0) -> tuple[list[Block], dict[int, ListedMail]]:
+    """Return the lines of one page of a list, and its mail by number. Suspicious mail gets a title."""
     start, words = page * _PAGE, screen.words
     shown = dict(enumerate(listing.load(screen.tx, some[start : start + _PAGE]), start + 1))
-    lines = [
-        *(one.line(words, f"{number}.") for number, one in shown.items()),
-        listing.more(some[start + _PAGE :], words),
-    ]
-    return list(map(Block, lines)), {number: one.item for number, one in shown.items()}
+    lines = []
+    for is_suspicious, group in groupby(shown.items(), lambda pair: bool(pair[1].verdict.suspicious)):
+        lines += [BREAK, Block(words("fraud.title"), "bold")] if is_suspicious else []
+        lines += [Block(one.line(words, f"{number}.")) for number, one in group]
+    return [*lines, Block(listing.more(some[start + _PAGE :], words))], shown
 
 
-def open_button(number: int, item: InboxItem, words: Translator) -> Button:
-    return Open(message=item.message).button(words("list.open", number=number))
+def open_button(number: int, mail: ListedMail, words: Translator) -> Button:
+    if mail.verdict.suspicious:
+        return ClearSuspicion(message=mail.message.id).button(words("list.genuine", number=number))
+    return Open(message=mail.message.id).button(words("list.open", number=number))
 
 
 def inbox(screen: Screen) -> list[View]:
     words = screen.words
-    waiting = items.inbox(screen.tx, screen.owner.id, words.preferences.today())
+    pressing = items.inbox(screen.tx, screen.owner.id, words.preferences.today())
+    suspicious = judged_mail.suspicious(screen.tx, screen.owner.id)
+    waiting = [*pressing, *suspicious]
     page = min(int(screen.subject or 0), max(len(waiting) - 1, 0) // _PAGE)
     lines, shown = numbered(screen, waiting, page)
     rows = []
-    for number, item in shown.items():
-        done = Done(message=item.message, from_list=True, page=str(page))
-        rows.append([open_button(number, item, words), done.button(words("list.done", number=number))])
+    for number, one in shown.items():
+        done = Done(message=one.message.id, from_list=True, page=str(page))
+        rows.append([open_button(number, one, words), done.button(words("list.done", number=number))])
     if len(waiting) > _PAGE:
         following = page + 1 if (page + 1) * _PAGE < len(waiting) else 0
         rows.append([ShowInbox(from_list=True, page=str(following)).button(words("choice.next_page"))])
-    if rest := items.unimportant(screen.tx, screen.owner.id):
+    if rest := [item for item in items.unimportant(screen.tx, screen.owner.id) if item not in suspicious]:
         lines += [BREAK, Block(words("list.rest", count=len(rest)))]
         rows.append([SumUp().button(words)])
-    return screen.post([Block(words("list.inbox" if waiting else "list.empty"), "bold"), *lines], rows)
+    return screen.post([Block(words("list.inbox" if pressing else "list.empty"), "bold"), *lines], rows)
 
 
 def too_late(screen: Screen) -> list[View]:

@@ -6,6 +6,7 @@ from mailwright.notify.views.view import Block, View
 from mailwright_core import contracts
 from mailwright_core.actions.addressing import PickCopy, PickRecipient
 from mailwright_core.actions.base import Rows
+from mailwright_core.actions.inbox import ShowDetails
 from mailwright_core.actions.quick_changes import ShowMenu
 from mailwright_core.chat import labels
 from mailwright_core.chat.labels import shorten, tag
@@ -51,7 +52,9 @@ def menu(screen: Screen, event: contracts.MenuRequested) -> list[View]:
     if item := items.find(screen.tx, draft.owner, draft.line):
         if inbox_status.is_focused(item, screen.words):  # Its card has left these out.
             on_card = screen.buttons("draft", message, draft)
-            usual = ([button for button in row if not isinstance(button.action, ShowMenu)] for row in on_card)
+            usual = (
+                [button for button in row if not isinstance(button.action, ShowMenu | ShowDetails)] for row in on_card
+            )
             rows = [*filter(None, usual), *screen.buttons("extras", message), *rows]
         rows += screen.buttons("mail_menu", message)
     blocks = [Block(screen.words("prompt.more", who=labels.addressee(draft)))]
@@ -65,6 +68,8 @@ def translation(screen: Screen, event: contracts.TranslationComposed) -> list[Vi
     for part, translated in {"mail": result.mail, "draft": result.draft}.items():
         if translated:
             blocks += [Block(screen.words(f"translation.{part}"), "bold"), Block(translated, "quote")]
+    if event.message:
+        blocks = research.disarmed(screen.tx, screen.message(event.message), blocks)
     blocks.append(Block(screen.words("translation.note")))
     view = View(f"translation {event.instruction}", blocks, "card", message=event.message, draft=event.draft)
     return screen.paged(view.quietly_under(cards.key(event.draft)))

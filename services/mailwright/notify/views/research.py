@@ -9,6 +9,7 @@ from mailwright_core.chat.labels import shorten
 from mailwright_core.chat.translator import Translator
 from mailwright_core.db.database import Tx
 from mailwright_core.inbox import verdicts
+from mailwright_core.inbox.verdict import Verdict
 from mailwright_core.messages.messages import Message
 from mailwright_core.owners import preferences
 from mailwright_core.research import research
@@ -41,10 +42,14 @@ def blocks(tx: Tx, message: Message, words: Translator) -> list[Block]:
     return [block for block in lines if block.text]
 
 
-def disarmed(tx: Tx, message: Message, card: Iterable[Block]) -> list[Block]:
-    """Return the card with no look-alike address left to tap, even in the mail's own words."""
+def disarmed(tx: Tx, message: Message, card: Iterable[Block], verdict: Verdict | None = None) -> list[Block]:
+    """Return the card with no look-alike address left to tap; for a suspicious mail, with no address at all."""
+    verdict = verdict or verdicts.find(tx, message)
+    if verdict and verdict.suspicious:
+        return [replace(block, text=inert(block.text)) if block.text else block for block in card]
     suspicions = (research.find(tx, message) or ResearchReport()).suspicions
     hosts = {one.host for one in suspicions if one.kind != "names_another"}
+    hosts |= {one.what for one in (verdict.signs if verdict else ()) if one.kind in ("imitates", "mixed_scripts")}
 
     def disarm(found: re.Match[str]) -> str:
         return inert(found[0]) if ascii_host(found[0]) in hosts else found[0]

@@ -11,6 +11,7 @@ from mailwright.notify.views.summary import Summary
 from mailwright.notify.views.view import BREAK, Block, View
 from mailwright_core.actions.addressing import Forward
 from mailwright_core.actions.base import Action
+from mailwright_core.actions.correcting import ClearSuspicion
 from mailwright_core.actions.inbox import ShowInbox
 from mailwright_core.actions.registry import in_rows
 from mailwright_core.actions.sorting import (
@@ -37,21 +38,26 @@ def summary(screen: Screen) -> list[View]:
     tx, words, (which, kind) = screen.tx, screen.words, screen.subject.split()
     found = Summary.load(tx, screen.owner.id, which, words)
     blocks = [Block(words(f"summary.{kind}", count=len(found.new)), "bold")]
-    lines, shown = lists.numbered(screen, found.news_first())
-    if shown:
-        blocks += [BREAK, Block(words("summary.pressing"), "bold"), *lines]
+    numbered = [*found.news_first(), *(one.item for one in found.suspicious)]
+    lines, shown = lists.numbered(screen, numbered)
+    blocks += [BREAK, Block(words("summary.pressing"), "bold"), *lines] if found.pressing else lines
     folders = list(found.by_folder(words).items())
     blocks += _folders(folders, words)
     if not shown and not folders:
         blocks.append(Block(words("list.empty")))
     if folders and not found.unsorted:
         blocks += [BREAK, Block(words("summary.sorted"))]
+    going = sum(one.may_go_unseen for one in found.unsorted)
+    if 0 < going < len(found.unsorted):
+        blocks += [BREAK, Block(words("summary.staying", count=len(found.unsorted) - going))]
     if kind == "digest":
         blocks += [BREAK, *map(Block, found.work_done(tx, words))]
-    sorting = [FileAll(summary=which, kind=cast(summaries.Kind, kind)), SortOneByOne(summary=which)]
-    last: list[Action] = [ShowInbox()] if len(found.pressing) > len(shown) else []
+    sorting = [*[FileAll(summary=which, kind=cast(summaries.Kind, kind))] * bool(going), SortOneByOne(summary=which)]
+    last: list[Action] = [ShowInbox()] if len(numbered) > len(shown) else []
     last += [PrintSummary(summary=which)] if kind in ("digest", "morning") and pdf.available() else []
-    rows = in_rows([lists.open_button(number, item, words) for number, item in shown.items()], 4)
+    rows = in_rows(
+        [lists.open_button(number, one, words) for number, one in shown.items()], 3 if found.suspicious else 4
+    )
     rows += [[action.button(words) for action in row] for row in (sorting if found.unsorted else [], last)]
     return screen.post(blocks, rows, silent=kind in ("morning", "backlog") or screen.is_quiet)
 
@@ -78,9 +84,11 @@ def proposal(screen: Screen) -> list[View]:
         *card_text.heading(message.mail, words),
         Block(shorten(verdict.gist, 300)) if verdict.gist != message.mail.subject else BREAK,
         Block(verdict_text.headline(verdict, words)),
-        Block(verdict_text.why(verdict, words)),
+        *map(Block, verdict_text.why(verdict, words)),
     ]
     rows = screen.buttons("mail_menu", message)[: None if item and item.matters else 1]
+    if verdict.suspicious:
+        rows.append([ClearSuspicion(message=message.id).button(words)])
     if some[0].is_sorted(tx):
         blocks.append(Block(words("item.done"), "bold"))
     elif not paper_letters.is_paper(message):

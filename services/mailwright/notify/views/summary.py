@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from statistics import median
 
 from mailwright.notify import pdf
-from mailwright.notify.views import listing
+from mailwright.notify.views import listing, verdict_text
 from mailwright.notify.views.listing import ListedMail
+from mailwright.notify.views.research import inert
 from mailwright_core import clock
 from mailwright_core.chat import labels
 from mailwright_core.chat.labels import shorten
@@ -33,6 +34,13 @@ class Summary:
         unsorted = [one for one in new if not one.item.matters and not one.is_sorted(tx)]
         return cls(new, items.inbox(tx, owner, words.preferences.today()), unsorted)
 
+    @property
+    def suspicious(self) -> list[ListedMail]:
+        """The new mail that is set aside as a fraud, unless the owner has called it spam or is done with it."""
+        return [
+            one for one in self.new if one.verdict.suspicious and one.item.priority == "P3" and one.item.state != "done"
+        ]
+
     def news_first(self) -> list[InboxItem]:
         """Put new mail first. A message has room for only a few, and old items must not crowd it out."""
         new = {one.item.message for one in self.new}
@@ -41,7 +49,7 @@ class Summary:
     def by_folder(self, words: Translator) -> dict[str, list[ListedMail]]:
         """Group the mail by folder: information before noise, and people before machines."""
         folders: dict[str, list[ListedMail]] = {}
-        rest = (one for one in self.new if not one.item.matters)
+        rest = (one for one in self.new if not (one.item.matters or one.verdict.suspicious))
         for one in sorted(rest, key=lambda one: (one.item.priority, bool(one.message.mail.automated))):
             folders.setdefault(labels.folder(one.verdict, words), []).append(one)
         return folders
@@ -67,10 +75,17 @@ class Summary:
         def entry(one: ListedMail) -> pdf.DigestEntry:
             label = labels.joined(words(f"priority.{one.item.priority}"), one.need(words))
             subject = labels.subject(one.message.mail)
+            if one.verdict.suspicious:
+                reason = verdict_text.sign(one.verdict.suspicious[0], words)
+                return pdf.DigestEntry(one.who, inert(subject), reason, "", "", False)
             gist = "" if one.verdict.gist in subject else shorten(one.verdict.gist, 300)
             return pdf.DigestEntry(one.who, subject, gist, label, one.due(words), one.item.urgent)
 
-        groups = {words("summary.pressing"): listing.load(tx, self.pressing), **self.by_folder(words)}
+        groups = {
+            words("summary.pressing"): listing.load(tx, self.pressing),
+            words("fraud.title"): self.suspicious,
+            **self.by_folder(words),
+        }
         sections = [pdf.Section(title, list(map(entry, some))) for title, some in groups.items() if some]
         day = words.day(words.preferences.today())
         return pdf.Digest(words.language, words("summary.digest"), day, sections, self.work_done(tx, words))

@@ -1,25 +1,53 @@
 """Puts a verdict into words."""
 
+from mailwright.notify.views.research import inert
 from mailwright_core.chat.labels import joined, shorten
 from mailwright_core.chat.translator import Translator
+from mailwright_core.inbox.judgement import FraudSign
 from mailwright_core.inbox.verdict import Verdict
 
 
 def headline(verdict: Verdict, words: Translator) -> str:
-    due = words("card.due", due=words.due(day), day=words.day(day)) if (day := verdict.deadline) else ""
-    return joined(words(f"priority.{verdict.priority}"), verdict.action and words(f"action.{verdict.action}"), due)
+    """Say what is to be done, how much and by when. That a mail with a card is important goes without saying."""
+    if verdict.suspicious:
+        return ""
+    priority = "" if verdict.priority == "P2" else words(f"priority.{verdict.priority}")
+    action = verdict.action and words(f"action.{verdict.action}")
+    return joined(priority, action, shorten(verdict.amount, 30), _deadline(verdict, words))
 
 
 def warning(verdict: Verdict, words: Translator) -> str:
-    """Say what speaks against the sender being who it says."""
-    return words("card.forged") if verdict.forged else words("card.diverted") if verdict.diverted else ""
+    """Say in one line what speaks against the mail being what it says."""
+    if verdict.suspicious:
+        return words("fraud.card", reason=sign(verdict.suspicious[0], words))
+    if verdict.forged or verdict.diverted:
+        return words("card.forged" if verdict.forged else "card.diverted")
+    return words("fraud.model") if verdict.opinion and verdict.opinion.kind == "scam" else ""
 
 
-def why(verdict: Verdict, words: Translator) -> str:
+def sign(one: FraudSign, words: Translator) -> str:
+    return words(f"fraud_sign.{one.kind}", what=inert(shorten(one.what, 60)), other=inert(shorten(one.other, 60)))
+
+
+def why(verdict: Verdict, words: Translator) -> list[str]:
+    """Give the reason for a verdict, and then the signs of fraud, however slight."""
+    signs = [f"• {sign(one, words)}" for one in verdict.suspicious or verdict.signs]
+    if verdict.suspicious:
+        return [words("card.why", reason=words("fraud.title")), *signs]
     if verdict.grounds == "model" and verdict.opinion:
-        reason = words("grounds.model", reason=shorten(verdict.opinion.reason, 120))
+        reason = words("grounds.model", reason=inert(shorten(verdict.opinion.reason, 120)))
     else:
-        sort = "errand" if verdict.reason == "informs" and verdict.action else verdict.reason
-        reason = joined(words(f"sort.{sort}"), verdict.grounds and words(f"grounds.{verdict.grounds}"))
-    line = words("card.why", reason=reason, percent=round(100 * verdict.confidence))
-    return joined(line, verdict.usual and words(f"usual.{verdict.usual}"))
+        reason = joined(words(f"sort.{verdict.reason}"), verdict.grounds and words(f"grounds.{verdict.grounds}"))
+    notes = [
+        not verdict.sure and words("card.unsure"),
+        verdict.judgement and not verdict.judgement.meaning and words("card.by_words"),
+        verdict.usual and words(f"usual.{verdict.usual}"),
+    ]
+    return [joined(words("card.why", reason=reason), *(note or "" for note in notes)), *signs]
+
+
+def _deadline(verdict: Verdict, words: Translator) -> str:
+    if (day := verdict.deadline) is None:
+        return verdict.deadline_words and words("card.due_words", words=shorten(verdict.deadline_words, 80))
+    hour = f", {verdict.deadline_hour:%H:%M}" if verdict.deadline_hour else ""
+    return words("card.due", due=words.due(day), day=words.day(day) + hour)

@@ -40,6 +40,7 @@ _KEYS = {
     "translate_reply": "x",
     "arrived": "i",
     "leave": "l",
+    "details": "v",
     "more": "m",
 }
 # In a list, a button's key ends in the number of its line.
