@@ -19,6 +19,16 @@ def test_a_bill_is_put_off_to_the_day_that_is_named_and_ended_by_a_word(desk):
     assert ("Done." in card.text, desk.drafts()) == (True, [])
 
 
+def test_a_typed_reminder_keeps_its_hour(desk):
+    bill(desk, 3)
+    card = desk.phone.sees("Your invoice", "Done")
+    desk.drain()
+
+    desk.phone.user.say("remind me about this tomorrow at 3", reply_to=card)
+    desk.phone.sees("comes back on")
+    assert desk.read(items.find, desk.owner, desk.stored()[0].id).wake_at == at(1, 15)
+
+
 def test_done_answers_a_question_whose_draft_has_not_come(new_desk):
     desk = new_desk
     desk.send_from_own_client("Shall I send the plans?")

@@ -104,6 +104,9 @@ def test_a_cue_among_other_words_is_unsure():
     [
         ("Remind me about this on Friday, please", "on Friday"),
         ("erinnere mich nächste Woche daran", "nächste Woche"),
+        ("remind me about this tomorrow at 3", "tomorrow at 3"),
+        ("snooze 45m", "45m"),
+        ("напомни в пятницу в 7 вечера", "в пятницу в 7 вечера"),
         ("напомни мне через неделю", "через неделю"),
         ("нагадай у п’ятницю", "у п'ятницю"),
         ("תזכיר לי ביום שני", "ביום שני"),

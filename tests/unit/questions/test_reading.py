@@ -47,7 +47,7 @@ def read(question, today=TODAY, known=KNOWN):
         ("Що Олена писала про оренду минулого місяця?", OLENA, FEBRUARY, "оренду"),
         ("Рахунок від Олени Шевчук", OLENA, None, "Рахунок"),
         ("מה דנה כתבה על השכירות בחודש שעבר?", DANA, FEBRUARY, "השכירות"),
-        ("מה קיבלתי מאנה בשבוע שעבר?", ANNA, LAST_WEEK, ""),
+        ("מה קיבלתי מאנה בשבוע שעבר?", ANNA, (date(2025, 3, 2), date(2025, 3, 8)), ""),  # From Sunday.
     ],
 )
 def test_sender_and_time_narrow_the_search_and_leave_the_subject(question, sender, days, keywords):
@@ -104,6 +104,7 @@ def test_a_first_name_means_all_who_bear_it_and_a_full_name_one():
         ("Which mail came in November?", "2024-11-01", "2024-11-30"),
         ("Які листи прийшли у лютому 2024 року?", "2024-02-01", "2024-02-29"),
         ("אילו מיילים הגיעו בינואר?", "2025-01-01", "2025-01-31"),
+        ("messages from March", "2025-03-01", "2025-03-31"),
         ("Nachrichten seit Januar", "2025-01-01", "2025-03-12"),
         ("Which invoices came last year?", "2024-01-01", "2024-12-31"),
         ("invoices from last year", "2024-01-01", "2025-03-12"),

@@ -14,7 +14,7 @@ from mailwright_core.languages import traits
 from mailwright_core.text.dates import phrases
 from mailwright_core.text.dates.parts import Parts
 from mailwright_core.text.dates.phrases import Lean, Phrase
-from mailwright_core.text.dates.resolving import Calendar, hour_of
+from mailwright_core.text.dates.resolving import Resolver, hour_of
 from mailwright_core.text.dates.workdays import country_of
 
 __all__ = ["DateMention", "Form", "country_of", "find"]
@@ -70,7 +70,11 @@ def find(
     for phrase in found:
         order = month_first if traits(phrase.language).month_first else False
         weekend = traits(language or phrase.language).weekend
-        mentions.append(_mention(text, phrase, Calendar(written, weekend, country, order, lean or phrase.lean)))
+        resolver = Resolver(written, weekend, country, order, lean or phrase.lean)
+        mention = _mention(text, phrase, resolver)
+        # "Tomorrow, Friday" is one day if the calendar agrees, and otherwise two.
+        is_two = mention.day is None and phrase.parts.of_the_day == {"offset", "weekday"}
+        mentions += [_mention(text, half, resolver) for half in phrase.apart()] if is_two else [mention]
     return mentions
 
 
@@ -89,11 +93,11 @@ def _order_shown(text: str, found: list[Phrase]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def _mention(text: str, phrase: Phrase, calendar: Calendar) -> DateMention:
+def _mention(text: str, phrase: Phrase, resolver: Resolver) -> DateMention:
     first = last = None
     hour = hour_of(phrase.parts)
     with suppress(ValueError, OverflowError):
-        (first, last), hour = calendar.resolve(phrase.parts)
+        (first, last), hour = resolver.resolve(phrase.parts)
     words = text[phrase.start : phrase.end]
     return DateMention(
         phrase.start,

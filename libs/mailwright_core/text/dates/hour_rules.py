@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from mailwright_core.text.dates.parts import ASIDE, SURE, WEAK, Parts, Piece
-from mailwright_core.text.dates.rules import Match, Reader
+from mailwright_core.text.dates.parts import ASIDE, SURE, WEAK, DatePiece, Parts
+from mailwright_core.text.dates.rules import Reader, RuleMatch
 
 _CUES = ("at", "by", "from", "joint")
 
 
-def _hour(match: Match) -> Piece | None:
+def _hour(match: RuleMatch) -> DatePiece | None:
     """Read an hour, or two that are a range."""
     weight = None if match.passage.is_measured(match.end) else _weight(match)
     if weight is None or (match["minute"] or 0) > 59:
@@ -21,14 +21,14 @@ def _hour(match: Match) -> Piece | None:
     if until and until.clock and last_half and not half:
         is_across_noon = _hour_and_minute(match["time"])[0] % 12 > until.clock[0] % 12  # As in "11-1pm".
         half = last_half if not is_across_noon else "am" if last_half == "pm" else "pm"
-    return Piece(match.start, match.end, replace(_clock(match, "time", half), until=until), weight)
+    return DatePiece(match.start, match.end, replace(_clock(match, "time", half), until=until), weight)
 
 
 def _hour_and_minute(value: int | tuple[int, int]) -> tuple[int, int]:
     return value if isinstance(value, tuple) else (value, 0)
 
 
-def _clock(match: Match, name: str, half: str | None) -> Parts:
+def _clock(match: RuleMatch, name: str, half: str | None) -> Parts:
     passage, place = match.passage, match.places[name]
     hour, minute = _hour_and_minute(match[name])
     minute = minute or match["minute"] or match["minutes_after"] or 0
@@ -40,7 +40,7 @@ def _clock(match: Match, name: str, half: str | None) -> Parts:
     return Parts(clock=(hour, minute), is_exact=is_exact, daypart=match["daypart"])
 
 
-def _weight(match: Match) -> int | None:
+def _weight(match: RuleMatch) -> int | None:
     passage, place = match.passage, match.places["time"]
     if "am" in match or "pm" in match or "last_half" in match:
         return SURE
@@ -54,12 +54,13 @@ def _weight(match: Match) -> int | None:
         return WEAK if is_like_a_score and not (is_cued or "daypart" in match or "last" in match) else SURE
     if "daypart" in match:
         return SURE if is_cued else None if passage.has(match.places["daypart"], "unit") else WEAK
-    if passage.has(match.end, "unit", "counted", "month") or passage.is_name(match.end):
+    is_counting = passage.has(match.end, "unit", "counted", "month") and not passage.has(match.end, "offset")
+    if is_counting or passage.is_name(match.end):
         return None
     return _weight_of_dotted(match) if passage.has(place, "dotted") else _weight_of_bare(match)
 
 
-def _weight_of_hours(match: Match) -> int | None:
+def _weight_of_hours(match: RuleMatch) -> int | None:
     """Judge "8h" or "18 часов", which may also be a length of time."""
     passage, place = match.passage, match.places["time"]
     is_limit = match.follows("by") and passage.lexicon.bare_units and not passage.has(place - 2, "count")
@@ -70,19 +71,21 @@ def _weight_of_hours(match: Match) -> int | None:
     )
 
 
-def _weight_of_dotted(match: Match) -> int | None:
+def _weight_of_dotted(match: RuleMatch) -> int | None:
     minute = match["time"][1]
     if match.follows("at"):
         return SURE if match.is_closed else WEAK
+    if match.follows("by") and match.is_closed and minute in (15, 30, 45):
+        return WEAK if match.passage.earlier(match.start, "changed", 5) else SURE
     is_like_a_date = 1 <= minute <= 12
     return WEAK if not is_like_a_date and (match.follows(*_CUES) or minute % 15 == 0) else None
 
 
-def _weight_of_bare(match: Match) -> int | None:
+def _weight_of_bare(match: RuleMatch) -> int | None:
     """Judge a number that only the words around it make an hour: "at 3", "by five"."""
     passage, hour = match.passage, match["time"]
     if "last" in match:
-        return WEAK if match.is_closed else None
+        return WEAK if match.is_closed and not passage.has(match.places["last"], "numeric") else None
     if not match.follows(*_CUES) or not (match.is_in_digits("time") or match.is_closed or hour > 2):
         return None
     if not match.is_closed or passage.has(match.end, "of", "/", "-"):
@@ -94,12 +97,12 @@ def _weight_of_bare(match: Match) -> int | None:
     return SURE if is_alone and not is_amount and 1 < hour <= 12 and match.follows("at", "by") else WEAK
 
 
-def _hyphenated(match: Match) -> Piece | None:
+def _hyphenated(match: RuleMatch) -> DatePiece | None:
     """Read 9-00, as Russian and Ukrainian write it."""
     return _hour(match) if match["minute"] in (0, 30, 45) and match.follows("at", "by", "from") else None
 
 
-def _ordinal_hour(match: Match) -> Piece | None:
+def _ordinal_hour(match: RuleMatch) -> DatePiece | None:
     """Read the Ukrainian "о третій" and "до 18-ї години"."""
     passage, hour = match.passage, match["time"]
     if hour > 24 or not passage.lexicon.bare_units or passage.has(match.start, "weekday"):
@@ -110,7 +113,7 @@ def _ordinal_hour(match: Match) -> Piece | None:
     return match.piece(SURE, clock=(hour, 0), is_exact=hour > 12, daypart=match["daypart"])
 
 
-def _spoken(match: Match) -> Piece | None:
+def _spoken(match: RuleMatch) -> DatePiece | None:
     """Read "half past three", "halb vier" and "ten to five"."""
     if match["hour"] > 12 or not match.is_closed:
         return None
@@ -121,7 +124,7 @@ def _spoken(match: Match) -> Piece | None:
     return match.piece(SURE if match.follows("at", "by") else WEAK, clock=(hour or 12, minute), is_exact=False)
 
 
-def _noon(match: Match) -> Piece | None:
+def _noon(match: RuleMatch) -> DatePiece | None:
     is_cued = match.follows("at", "by") or "hour" in match
     clock = (12, 0) if "noon" in match else (24, 0)
     return (
@@ -129,13 +132,13 @@ def _noon(match: Match) -> Piece | None:
     )
 
 
-def _afternoon_hour(match: Match) -> Piece | None:
+def _afternoon_hour(match: RuleMatch) -> DatePiece | None:
     """Read "2 בצהריים" and "1 Uhr mittags"."""
     hour, minute = _hour_and_minute(match["time"])
     return match.piece(SURE, clock=(hour, minute), daypart="afternoon") if hour < 5 or 12 <= hour < 17 else None
 
 
-def _daypart(match: Match) -> Piece | None:
+def _daypart(match: RuleMatch) -> DatePiece | None:
     if "shift" in match:
         offset = {"this": 0, "last": -1}.get(match["shift"])
         return None if offset is None else match.piece(SURE, offset=offset, daypart=match["daypart"])

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+SHIFTS = {"before_last": -2, "last": -1, "this": 0, "coming": 1, "next": 1, "after_next": 2}
+
 _OF_THE_HOUR = {"clock", "is_exact", "daypart", "zone", "until"}
 _DATE = {"day", "month", "year", "is_swappable"}
 # The fields that can describe one day together.
@@ -28,7 +30,7 @@ _SHAPES = (
 
 
 class Span(NamedTuple):
-    count: float
+    amount: float
     """Negative for the past."""
     unit: str
     is_stretch: bool = False
@@ -106,7 +108,7 @@ class Parts:
         return None if fields & {"weekday", "offset"} and fields & _DATE and both.day is None else both
 
 
-class Piece(NamedTuple):
+class DatePiece(NamedTuple):
     """Parts, and the tokens that say them."""
 
     start: int

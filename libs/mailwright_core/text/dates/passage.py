@@ -15,7 +15,7 @@ _NO_NOUNS = ("common", "by", "at", "joint", "to", "and", "on", "from", "daypart"
 _SENTENCE_ENDS = ("", ".", "!", "?", ";")
 
 
-class Passage:
+class TaggedText:
     """A text as one language reads it. Places count tokens."""
 
     def __init__(self, text: str, tokens: list[Token], numbers: dict[int, Tags], lexicon: Lexicon) -> None:

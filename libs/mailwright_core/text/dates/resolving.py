@@ -11,8 +11,7 @@ from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
 from mailwright_core.text.dates import workdays
-from mailwright_core.text.dates.day_rules import SHIFTS
-from mailwright_core.text.dates.parts import Parts, Span
+from mailwright_core.text.dates.parts import SHIFTS, Parts, Span
 from mailwright_core.text.dates.phrases import Lean
 
 Days = tuple[date, date]
@@ -25,12 +24,12 @@ _NEAR = range(-31, 63)
 _LAST_AFTERNOON_HOUR = 6
 
 
-class Unreadable(ValueError):
+class NoCertainDay(ValueError):
     """The phrase gives no certain day."""
 
 
 @dataclass(frozen=True)
-class Calendar:
+class Resolver:
     written: datetime
     weekend: tuple[int, ...]
     country: str | None
@@ -44,12 +43,15 @@ class Calendar:
     def resolve(self, parts: Parts) -> tuple[Days, time | None]:
         """Raise ValueError or OverflowError if the calendar has no such day."""
         if parts.span and parts.span.unit in ("minute", "hour") and not parts.base:
-            length = timedelta(**{f"{parts.span.unit}s": parts.span.count})
+            length = timedelta(**{f"{parts.span.unit}s": parts.span.amount})
             moment = (self.written.astimezone(UTC) + length).astimezone(self.written.tzinfo)
             return (moment.date(), moment.date()), moment.time().replace(second=0, microsecond=0)
         (first, last), hour = self._range(parts) if parts.since else self._days(parts), hour_of(parts)
         if hour and not parts.of_the_day and self.lean == "future" and hour.hour < 12 and self.written.hour >= 15:
             first = last = last + _DAY  # "By 7 am", written in the evening.
+        elif hour and self.lean == "future" and parts.given.keys() == {"clock", "is_exact"} and not parts.is_exact:
+            is_over = hour.hour < 12 and hour <= self.written.time()  # "By 8", written at noon.
+            hour = hour.replace(hour=hour.hour + 12 * is_over)
         if parts.zone and hour is not None and first == last:
             here = datetime.combine(last, hour, ZoneInfo(parts.zone)).astimezone(self.written.tzinfo)
             # The sender's Friday is not shown as Saturday.
@@ -58,7 +60,7 @@ class Calendar:
 
     def _days(self, parts: Parts) -> Days:
         if parts.is_unknown:
-            raise Unreadable
+            raise NoCertainDay
         if parts.span:
             day = self._counted(parts, parts.span)
             return (day, self.today) if parts.span.is_stretch and day < self.today else (day, day)
@@ -100,7 +102,7 @@ class Calendar:
             orders = [orders[self.month_first]]
         readings = []
         for month, number in orders:
-            with suppress(Unreadable):
+            with suppress(NoCertainDay):
                 dates = _existing((year, month, number) for year in self._years(parts))
                 likely = self._in_some_year(parts, dates)
                 near = (one for one in dates if abs(one - self.today) < 183 * _DAY)
@@ -110,7 +112,7 @@ class Calendar:
             if self.lean == "future":
                 readings = [one for one in readings if one >= self.today]
         if len(readings) != 1:
-            raise Unreadable
+            raise NoCertainDay
         return readings[0]
 
     def _day_of_month(self, parts: Parts, day: int) -> date:
@@ -133,7 +135,7 @@ class Calendar:
         """Choose among the same day in successive years."""
         choices, today = list(dates), self.today
         if not choices:
-            raise Unreadable
+            raise NoCertainDay
         shift = None if parts.weekday is not None else parts.shift
         if shift == "last":
             return max((one for one in choices if one < today), default=choices[0])
@@ -216,21 +218,22 @@ class Calendar:
             weekday = {"week": (self.weekend[-1] + 1) % 7, "weekend": self.weekend[0]}.get(str(what), what)
             days = [day for day in days if day.weekday() == weekday]
         if abs(place) > len(days):
-            raise Unreadable
+            raise NoCertainDay
         day = days[place - (place > 0)]
         return day, min(day + {"week": 6, "weekend": 1}.get(str(what), 0) * _DAY, last)
 
     def _counted(self, parts: Parts, span: Span) -> date:
         start = self._days(parts.base)[1] if parts.base else self.today + (parts.offset or 0) * _DAY
         if span.unit == "weekday" and parts.weekday is not None:
-            weeks = span.count - 1 if span.count > 0 else span.count
-            return _next(parts.weekday, start + _DAY * (span.count > 0)) + weeks * _WEEK
+            weeks = span.amount - 1 if span.amount > 0 else span.amount
+            return _next(parts.weekday, start + _DAY * (span.amount > 0)) + weeks * _WEEK
         if span.unit == "workday":
-            return workdays.add(start, int(span.count), self.weekend, self.country)
+            return workdays.add(start, int(span.amount), self.weekend, self.country)
         if months := {"month": 1, "quarter": 3, "year": 12}.get(span.unit):
-            whole, rest = divmod(span.count * months, 1)
-            return start + relativedelta(months=int(whole), days=int(rest * 30))
-        day = start + timedelta(**{f"{span.unit}s": span.count})
+            whole, rest = divmod(span.amount * months, 1)
+            later: date = start + relativedelta(months=int(whole), days=int(rest * 30))
+            return later
+        day = start + timedelta(**{f"{span.unit}s": span.amount})
         if parts.weekday is None:
             return day
         # "Tuesday in three weeks" lies in the week that is three from this one.
@@ -258,7 +261,7 @@ def _next(weekday: int, start: date) -> date:
 
 def _on_weekday(dates: list[date], weekday: int | None) -> list[date]:
     if not (fitting := [one for one in dates if weekday in (None, one.weekday())]):
-        raise Unreadable
+        raise NoCertainDay
     return fitting
 
 

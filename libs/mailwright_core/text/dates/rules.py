@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mailwright_core.text.dates.parts import Parts, Piece
-from mailwright_core.text.dates.passage import Passage
+from mailwright_core.text.dates.parts import DatePiece, Parts
+from mailwright_core.text.dates.passage import TaggedText
 
 
 @dataclass(frozen=True)
-class Match:
-    passage: Passage
+class RuleMatch:
+    passage: TaggedText
     start: int
     end: int
     values: dict[str, Any]
@@ -39,11 +39,11 @@ class Match:
     def is_closed(self) -> bool:
         return self.passage.is_closed(self.end)
 
-    def piece(self, weight: int, **parts: Any) -> Piece:
-        return Piece(self.start, self.end, Parts(**parts), weight)
+    def piece(self, weight: int, **parts: Any) -> DatePiece:
+        return DatePiece(self.start, self.end, Parts(**parts), weight)
 
 
-Reader = Callable[[Match], Piece | None]
+Reader = Callable[[RuleMatch], DatePiece | None]
 
 
 class _Step(NamedTuple):
@@ -63,14 +63,14 @@ class Rules:
                 if not step.is_optional:
                     break
 
-    def pieces(self, passage: Passage, at: int) -> list[Piece]:
+    def pieces(self, passage: TaggedText, at: int) -> list[DatePiece]:
         """Return all that can be read from a place on, the longest first."""
         rules = {id(rule[0]): rule for kind in passage.tags_at(at) for rule in self._by_first.get(kind, ())}
         found = []
         for steps, read in rules.values():
             for end, taken in _walk(passage, steps, 0, at):
                 values, places = {name: value for name, value, _ in taken}, {name: at for name, _, at in taken}
-                if piece := read(Match(passage, at, end, values, places)):
+                if piece := read(RuleMatch(passage, at, end, values, places)):
                     found.append(piece)
                     break
         return sorted(found, key=lambda piece: (-piece.end, -piece.weight))
@@ -81,7 +81,9 @@ def _step(written: str) -> _Step:
     return _Step(name, kinds.split("|"), written.endswith("?"))
 
 
-def _walk(passage: Passage, steps: list[_Step], done: int, at: int) -> Iterator[tuple[int, list[tuple[str, Any, int]]]]:
+def _walk(
+    passage: TaggedText, steps: list[_Step], done: int, at: int
+) -> Iterator[tuple[int, list[tuple[str, Any, int]]]]:
     """Yield each way to take the remaining steps, the greediest first: its end, and the names, values and places."""
     if done == len(steps):
         yield at, []

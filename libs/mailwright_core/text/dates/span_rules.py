@@ -1,12 +1,12 @@
 """Reads spans such as "within 14 days", "in an hour" and "two weeks ago"."""
 
-from mailwright_core.text.dates.parts import SURE, WEAK, Parts, Piece, Span
-from mailwright_core.text.dates.rules import Match, Reader
+from mailwright_core.text.dates.parts import SURE, WEAK, DatePiece, Parts, Span
+from mailwright_core.text.dates.rules import Reader, RuleMatch
 
 _LEADS = "within|in|ago_before|recent"
 
 
-def _span(match: Match) -> Piece | None:
+def _span(match: RuleMatch) -> DatePiece | None:
     passage = match.passage
     amount = _amount(match)
     if amount is None:
@@ -26,7 +26,7 @@ def _span(match: Match) -> Piece | None:
     return match.piece(weight, span=Span(-count if is_back else count, unit, is_stretch))
 
 
-def _amount(match: Match) -> tuple[float, str] | None:
+def _amount(match: RuleMatch) -> tuple[float, str] | None:
     if written := match["length"] or match["limit"]:
         count, unit = written.split()
         return int(count), unit
@@ -52,14 +52,14 @@ def _amount(match: Match) -> tuple[float, str] | None:
     return (match["count"] or 1) + 0.5 * ("and_a_half" in match), unit
 
 
-def _weekdays(match: Match) -> Piece:
+def _weekdays(match: RuleMatch) -> DatePiece:
     """Read "three Fridays from now"."""
     weeks = match["count"] - 1
     base = Parts(weekday=match["weekdays"], shift="last" if "ago" in match else None)
     return match.piece(SURE, span=Span(-weeks if "ago" in match else weeks, "week"), base=base)
 
 
-def _weeks_from_weekday(match: Match) -> Piece | None:
+def _weeks_from_weekday(match: RuleMatch) -> DatePiece | None:
     """Read the British "a week on Friday" and "Friday week"."""
     if (
         match["unit"] != "week"

@@ -52,7 +52,8 @@ def known_from(texts: Iterable[str], days: Collection[date]) -> set[Key]:
 
 
 def _all_facts(text: str) -> Iterator[Fact]:
-    for reader in (*_ADDRESSES, partial(dates.moments, relative=True), numbers.amounts):
+    readers: tuple[_Reader, ...] = (*_ADDRESSES, partial(dates.moments, relative=True), numbers.amounts)
+    for reader in readers:
         facts = list(reader(text))
         yield from facts
         text = _without(text, facts)

@@ -60,7 +60,7 @@ class _Reader:
         """Yield the ends of spans such as "within 14 days"."""
         for one in self.mentions(text, bool(self.month_first)):
             span, before = one.parts.span, text[max(0, one.start - _LOOK_BACK) : one.start]
-            if one.day and span and span.count > 0 and (span.is_stretch or _DUE.search(before)):
+            if one.day and span and span.amount > 0 and (span.is_stretch or _DUE.search(before)):
                 yield one.day
 
 

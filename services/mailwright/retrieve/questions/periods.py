@@ -92,7 +92,7 @@ def _period(question: str, mention: DateMention, today: date) -> _Named | None:
     is_since, is_within = word in words.listed("time.since"), word in words.listed("time.within")
     if parts.span:
         is_over, last = True, today
-        if not parts.span.is_stretch or parts.span.count > 0:
+        if not parts.span.is_stretch or parts.span.amount > 0:
             return None
     elif len(fields) == 1 and fields <= _COUNTED:
         is_over, last = mention.day < today, min(mention.day, today)
@@ -104,5 +104,5 @@ def _period(question: str, mention: DateMention, today: date) -> _Named | None:
     else:
         return None
     days = first, today if is_since and not parts.since else last
-    start = start if is_since or is_within else mention.start
+    start = start if is_since or (is_within and not fields <= _COUNTED) else mention.start
     return _Named(days, start, mention.end, is_over, word in words.listed("time.about"))
