@@ -23,6 +23,7 @@ Problem = Literal[
     "pictures",
     "private_part",
     "foreign",
+    "format",
 ]
 
 TRANSIENT_PROBLEMS: tuple[Problem, ...] = ("late", "no_ocr", "no_extra", "no_model")
@@ -59,12 +60,19 @@ class Document(BaseModel):
     seen_by_model: bool = False
     problem: Problem | None = None
     """Why some or all of it was not read."""
+    automatic: bool = False
+    """Whether it was read without the owner asking for that."""
 
     @property
     def due(self) -> date | None:
         """The due date, even a doubtful one: it is better to be warned early than not at all."""
         day = (self.doubtful | self.fields).get("due_date")
         return date.fromisoformat(day) if day else None
+
+    @property
+    def is_to_pay(self) -> bool:
+        """Whether it is an invoice that is not known to be paid, debited or a credit note."""
+        return self.kind == "invoice" and "payment" not in self.fields
 
     @property
     def was_read(self) -> bool:

@@ -1,14 +1,24 @@
 """Says which attachments can be read, and within which limits."""
 
+from functools import cache
+from importlib.util import find_spec
+
 from mailwright_core.mail.document import TRANSIENT_PROBLEMS
 from mailwright_core.mail.message import Attachment, Mail
 
 MAX_BYTES = 10 * 2**20
 MAX_FILES = 10
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-_TYPES = {"application/pdf", _DOCX, *(f"image/{one}" for one in ("jpeg", "jpg", "png", "tiff", "webp", "bmp", "gif"))}
+_PICTURES = (f"image/{one}" for one in ("jpeg", "jpg", "png", "tiff", "webp", "bmp", "gif"))
+_TYPES = {"application/pdf", "application/xml", "text/xml", _DOCX, *_PICTURES}
 _TECHNICAL = ("calendar", "/ics", "vcard", "signature", "pgp", "pkcs7")
-_ENDINGS = (".pdf", ".docx", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp")
+_ENDINGS = (".pdf", ".docx", ".xml", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp")
+
+
+@cache
+def has_extra() -> bool:
+    """Return whether the libraries of the extra [documents] are installed."""
+    return all(map(find_spec, ("PIL", "pypdfium2", "docx")))
 
 
 def is_readable(attachment: Attachment) -> bool:

@@ -65,7 +65,11 @@ def _attached(mail: "Mail", read: Sequence["Document | None"]) -> list[dict[str,
     return [
         attachment.model_dump()
         | (document or Document(filename="")).model_dump(include={"text", "kind", "fields", "doubtful"})
-        | {"error": _shortfall(document) if document else f"{attachment.filename} is no PDF, DOCX or picture.".strip()}
+        | {
+            "error": _shortfall(document)
+            if document
+            else f"{attachment.filename} is no PDF, DOCX, e-invoice or picture.".strip()
+        }
         for attachment, document in zip(mail.attachments, read, strict=True)
     ]
 

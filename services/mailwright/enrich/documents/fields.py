@@ -12,8 +12,9 @@ from mailwright_core.text.language import detect
 from mailwright_core.text.page_columns import GAP
 
 _PLAIN = str.maketrans(
-    "“”„״’‘׳־\u00a0\u202f\u2009", '""""\'\'\'-   ', "\u00ad\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "“”„״’‘׳־\u2010\u2011\u00a0\u202f\u2009", '""""\'\'\'---   ', "\u00ad\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 )
+_SPACED_OUT = re.compile(r"(?<!\S)(?:[A-ZÄÖÜА-ЯІЇЄ] ){5,40}[A-ZÄÖÜА-ЯІЇЄ](?!\S)")
 _LONGEST_LINE = 2000
 _LINES_OF_A_LETTERHEAD = 8
 _LONGEST_ISSUER = 80
@@ -90,6 +91,7 @@ def _tidy(text: str) -> str:
     """Normalise a text, and cut up endless words and lines, over which patterns take far too long."""
     plain = unicodedata.normalize("NFC", clean(text)).translate(_PLAIN).replace("''", '"')
     plain = re.sub("[\ufb00-\ufb4f]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), plain)
+    plain = _SPACED_OUT.sub(lambda title: title[0].replace(" ", ""), plain)
     plain = re.sub(r"\S{100}(?=\S)", r"\g<0> ", plain)
     lines = (re.sub(r"\s{2,}|\t", GAP, line.strip()) for line in plain.splitlines())
     wrapped = (line[at : at + _LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, _LONGEST_LINE))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,12 @@ class FoundValue:
     sure: bool = True
     proven: bool = False
     """Whether check digits or a sum rule out that it was misread."""
+    row: int = 0
+    """For an amount, the place of its line among those that are not empty."""
+
+    @property
+    def number(self) -> Decimal:
+        return Decimal(self.value)
 
     def doubted(self) -> "FoundValue":
         return replace(self, sure=False)

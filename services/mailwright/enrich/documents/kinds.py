@@ -30,6 +30,8 @@ def of(text: str, filename: str = "") -> Kind:
     if numbers.in_machine_zone(text) or _MACHINE_ZONE.search(text.replace(" ", "")):
         return "id"
     scores = {kind: _score(kind, text[:_OPENING]) for kind in _KINDS}
+    if len(text) > _OPENING and max(scores.values()) < _ENOUGH:  # A long invoice has its sums at the end.
+        scores["invoice"] = _score("invoice", f"{text[: _OPENING // 2]}\n{text[-_OPENING // 2 :]}")
     best = max(scores, key=scores.__getitem__)
     if scores[best] < _ENOUGH:
         return _by_name(filename, text)

@@ -69,6 +69,8 @@ def _labelled(text: str, name: str, shape: re.Pattern[str]) -> Iterator[FoundVal
     theirs = re.compile(words.word("labels", "theirs").pattern + " $")
     for label in labels.find(text, "labels", name):
         value = label.value(shape)
+        if label.after.startswith(("-", "_", "/")) and value:  # The label is the number's own start.
+            value = label.text + value if label.after.startswith(value) and " " not in label.text else ""
         is_day = any(not day.start and len(day.text) > _SHORT_DAY for day in dates.dates(label.beside or value))
         if value and not is_day and not _SUM.fullmatch(value) and not theirs.search(label.before):
             yield FoundValue(value, value)

@@ -5,17 +5,17 @@ import base64
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import TypeAlias
 
-from mailwright.enrich.documents.extraction.page import ExtractedPage
+from mailwright.enrich.documents import e_invoices
+from mailwright.enrich.documents.extraction.page import ExtractedPage, InvoiceData
 from mailwright.enrich.documents.extraction.parent import extract
 from mailwright_core.errors import PermanentError
 from mailwright_core.llm import ModelFailed
 from mailwright_core.mail.body import Enclosure
 from mailwright_core.mail.document import Document, Problem
 from mailwright_core.mail.message import Attachment
-from mailwright_core.mail.readable import MAX_BYTES, MAX_FILES, is_readable
+from mailwright_core.mail.readable import MAX_BYTES, MAX_FILES, has_extra, is_readable
 
 SECONDS = 120
 
@@ -44,7 +44,7 @@ async def read_all(
 
 def check() -> str:
     """Raise if a library or a program for reading attachments is missing."""
-    if not all(map(find_spec, ("PIL", "pypdfium2", "docx"))):
+    if not has_extra():
         raise PermanentError("Reading attachments needs an extra: install Mailwright with [documents].")
     from mailwright.enrich.documents.extraction import ocr
 
@@ -52,11 +52,14 @@ def check() -> str:
     if missing := sorted({one for languages in ocr.scripts().values() for one in languages} - ocr.installed()):
         packages = " ".join(f"tesseract-ocr-{language}" for language in missing)
         raise PermanentError(f"Scans need Tesseract with five languages. On Debian: apt install {packages}")
-    return "PDF, DOCX, and scans in five languages"
+    return "PDF, DOCX, e-invoices, and scans in five languages"
 
 
 async def _read(name: str, file: Enclosure, end: float, transcribe: Transcriber | None) -> Document:
     pages, problem = await extract(file.content or b"", end - time.monotonic())
+    if pages and pages[0].invoice:
+        document = await asyncio.to_thread(_e_invoice, name, pages, pages[0].invoice)
+        return document.model_copy(update={"problem": problem})
     whole, pages = pages, await asyncio.to_thread(_without_private, pages)
     problem = problem or ("private_part" if pages != whole else None)
     document = await asyncio.to_thread(_understood, name, pages)
@@ -67,6 +70,8 @@ async def _read(name: str, file: Enclosure, end: float, transcribe: Transcriber 
             seen = await asyncio.to_thread(_without_private, seen)
             document = (await asyncio.to_thread(_understood, name, seen)).model_copy(update={"seen_by_model": True})
         pages, problem = seen, problem or failure
+    if whole and len(whole) < whole[0].of:  # What is owed may stand on a later page.
+        document = _with_doubtful_amount(document)
     problem = problem or ("foreign" if _may_be_private(document) else _shortfall(file.attachment, pages, document))
     return document.model_copy(update={"problem": problem})
 
@@ -108,6 +113,20 @@ def _understood(name: str, pages: Sequence[ExtractedPage]) -> Document:
     unsure = {word for page in pages for word in page.unsure}
     document = understand(name, "\n\n".join(page.text for page in pages), unsure)
     return document.model_copy(update={"pages": pages[0].of, "pages_read": len(pages)})
+
+
+def _with_doubtful_amount(document: Document) -> Document:
+    fields = {name: value for name, value in document.fields.items() if name not in ("amount", "payment")}
+    amount = {name: value for name, value in document.fields.items() if name == "amount"}
+    return document.model_copy(update={"fields": fields, "doubtful": document.doubtful | amount})
+
+
+def _e_invoice(name: str, pages: list[ExtractedPage], invoice: InvoiceData) -> Document:
+    """Read an e-invoice. Its text is that of its pages or, failing those, its data laid out as one."""
+    document = _understood(name, _without_private(pages))
+    if not document.text or document.is_private:
+        document = _understood(name, [ExtractedPage(e_invoices.as_text(invoice))])
+    return e_invoices.merged(document, invoice)
 
 
 def _shortfall(attachment: Attachment, pages: Sequence[ExtractedPage], document: Document) -> Problem | None:

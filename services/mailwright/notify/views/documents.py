@@ -16,7 +16,8 @@ from mailwright_core.messages import paper_letters
 from mailwright_core.messages.messages import Message
 from mailwright_core.owners import preferences
 
-_SHOWN = ("issuer", "number", "amount", "vat", "currency", "due_date")
+_SHOWN = ("issuer", "number", "amount", "printed_amount", "vat", "currency", "due_date")
+_SUMS = ("amount", "printed_amount", "vat")
 
 
 def blocks(tx: Tx, message: Message, words: Translator) -> list[Block]:
@@ -77,12 +78,14 @@ def _fields(document: Document, words: Translator) -> Iterator[str]:
         value = shorten(every[name], 80)
         if name == "due_date":
             value = words.day(date.fromisoformat(value))
-        elif name in ("amount", "vat") and "currency" in document.fields:
+        elif name in _SUMS and "currency" in document.fields:
             value = format_currency(Decimal(value), every["currency"], locale=words.language)
-        elif name in ("amount", "vat"):
+        elif name in _SUMS:
             value = format_decimal(Decimal(value), "#,##0.00", locale=words.language)
         label = "reference" if name == "number" and document.letter else name
         yield field(label, value, words, sure=name in document.fields)
+    if "payment" in every:
+        yield words(f"document_payment.{every['payment']}")
 
 
 def _explanation(letter: OfficialLetter, words: Translator) -> Iterator[Block]:

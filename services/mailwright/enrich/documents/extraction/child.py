@@ -16,6 +16,8 @@ MAX_CHARACTERS = 100_000
 MAX_MEMORY = 2**30
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+# White space, and the bytes of a byte order mark in UTF-8 or UTF-16.
+_BEFORE_XML = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
 
 def main(seconds: int) -> None:
@@ -53,6 +55,10 @@ def _pages(content: bytes) -> Iterator[ExtractedPage]:
         from mailwright.enrich.documents.extraction import pdf
 
         return pdf.pages(content)
+    if content[:1024].lstrip(_BEFORE_XML).startswith(b"<"):
+        from mailwright.enrich.documents.extraction import invoice_xml
+
+        return invoice_xml.pages(content)
     from mailwright.enrich.documents.extraction import pictures
 
     return pictures.pages(content)

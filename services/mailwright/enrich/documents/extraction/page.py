@@ -1,6 +1,14 @@
 """What the child process reports."""
 
 from dataclasses import dataclass, field
+from typing import TypedDict
+
+
+class InvoiceData(TypedDict):
+    """An e-invoice's values, as they are written. `invoice_xml` lists their names."""
+
+    values: dict[str, list[str]]
+    items: list[dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -13,6 +21,8 @@ class ExtractedPage:
     picture: str = ""
     """A JPEG in base64, if OCR could not read the page."""
     lacks_ocr: bool = False
+    invoice: InvoiceData | None = None
+    """On the first page of an e-invoice."""
 
 
 class FileRefused(Exception):

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from ctypes import c_double
 from dataclasses import replace
 
 import pypdfium2
 from pypdfium2 import raw
 
-from mailwright.enrich.documents.extraction import ocr
-from mailwright.enrich.documents.extraction.page import ExtractedPage, FileRefused
+from mailwright.enrich.documents.extraction import invoice_xml, ocr
+from mailwright.enrich.documents.extraction.page import ExtractedPage, FileRefused, InvoiceData
 from mailwright_core.text import page_lines
 from mailwright_core.text.page_lines import Glyph
 
@@ -17,6 +18,7 @@ _SCALE = 300 / 72
 # A scanner or a fax service stamps a line of real text on its picture.
 _LETTERS_OF_A_STAMP = 100
 _MAX_GLYPHS = 50_000
+_MAX_EMBEDDED = 20
 
 
 def pages(content: bytes) -> Iterator[ExtractedPage]:
@@ -32,11 +34,20 @@ def pages(content: bytes) -> Iterator[ExtractedPage]:
         if _is_scan(page, found.text):
             scanned = ocr.read(page.render(min(_SCALE, ocr.LONGEST_SIDE / max(page.get_size()))).to_pil())
             found = scanned if len(scanned.text) > len(found.text) else replace(scanned, text=found.text, unsure=[])
-        yield replace(found, of=len(document))
+        yield replace(found, of=len(document), invoice=None if number else _invoice(document))
         is_cut = page.get_textpage().count_chars() > _MAX_GLYPHS
         page.close()
         if is_cut:
             raise FileRefused("too_long")
+
+
+def _invoice(document: pypdfium2.PdfDocument) -> InvoiceData | None:
+    """Return the first embedded XML that is an invoice. Without one, the pages still tell what they can."""
+    for number in range(min(document.count_attachments(), _MAX_EMBEDDED)):
+        with suppress(FileRefused, pypdfium2.PdfiumError):
+            if (file := document.get_attachment(number)).get_name().lower().endswith(".xml"):
+                return invoice_xml.read(bytes(file.get_data()))
+    return None
 
 
 def _flattened(document: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
