@@ -99,6 +99,12 @@ class DocumentsRequested(MailEvent):
     topic = "documents.requested"
 
 
+class DocumentsFound(MailEvent):
+    """A judged message has attachments, which are to be read without holding up its card."""
+
+    topic = "documents.found"
+
+
 class DocumentsChanged(MailEvent):
     """What was read from a message's attachments is stored, or has been deleted."""
 

@@ -32,7 +32,11 @@ class ReadAttachments(MailAction, name="read_files", effect="local", on={"extras
 
     @classmethod
     def applies(cls, card: Card, message: Message) -> bool:
-        may_read = paper_letters.is_paper(message) or card.words.preferences.attachments != "never"
+        chosen = card.words.preferences.attachments
+        if chosen == "local" and not paper_letters.is_paper(message):  # Nobody asked, so what is missing is no topic.
+            is_late = any(one.problem == "late" for one in message.mail.documents)
+            return readable.has_extra() and (is_late or readable.is_unread(message.mail))
+        may_read = paper_letters.is_paper(message) or chosen != "never"
         return may_read and readable.is_worth_reading(message.mail)
 
     def run(self, context: ChatContext) -> str:

@@ -9,7 +9,7 @@ from mailwright_core import clock
 from mailwright_core.db.database import Database, Tx
 from mailwright_core.db.schema import deliveries
 
-_WAY_TO_A_CARD = ("triage.mail", "enrich.documents", "retrieve.context", "compose.drafts", "notify.chat")
+WAY_TO_A_CARD = ("triage.mail", "enrich.documents", "retrieve.context", "compose.drafts", "notify.chat")
 # Work that takes longer waits for a model or a service, and has no use for the processor.
 LONGEST_WAIT_SECONDS = 2
 _LOOK_SECONDS = 0.05
@@ -17,7 +17,7 @@ _LOOK_SECONDS = 0.05
 _ANY_FRESH = select(
     exists().where(
         deliveries.c.state == "open",
-        deliveries.c.subscription.in_(_WAY_TO_A_CARD),
+        deliveries.c.subscription.in_(WAY_TO_A_CARD),
         deliveries.c.due_at.between(bindparam("since"), bindparam("now")),
     )
 )

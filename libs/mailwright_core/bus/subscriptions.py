@@ -45,6 +45,7 @@ SUBSCRIPTIONS = {
             in_order=True,
         ),
         Subscription("enrich.documents", (c.MailTriaged, c.DocumentsRequested), seconds=_WRITING, workers=8),
+        Subscription("enrich.attachments", (c.DocumentsFound,), seconds=_WRITING, workers=1, reports_parking=False),
         Subscription("enrich.research", (c.MailEnriched, c.LinkRequested), seconds=300, reports_parking=False),
         Subscription("retrieve.context", (c.MailEnriched,), workers=2),
         Subscription("retrieve.questions", (c.QuestionAsked,), seconds=_WRITING),

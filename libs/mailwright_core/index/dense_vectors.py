@@ -40,9 +40,13 @@ def _of_owner(encoder: Encoding, owner: str, documents: Sequence[IndexDocument])
 
 
 def _texts(encoder: Encoding, document: IndexDocument) -> list[str]:
-    subject, text = (encoder.redact(document.owner, part[:LONGEST_TEXT]) for part in (document.subject, document.text))
+    owner, text, bare = document.owner, document.text, document.without_attachments
+    if bare is not None and not encoder.sees_attachments(owner, automatic=document.read_unasked):
+        text = bare
+    subject, text = (encoder.redact(owner, part[:LONGEST_TEXT]) for part in (document.subject, text))
     first, *rest = _passages(text)[:MAX_VECTORS]
-    return [f"{subject[:_LONGEST_SUBJECT]}\n{first}".strip(), *rest]
+    # A provider refuses an empty text, which is all that is left of a mail that only has a file.
+    return [f"{subject[:_LONGEST_SUBJECT]}\n{first}".strip() or "📎", *rest]
 
 
 def _passages(text: str) -> list[str]:

@@ -14,6 +14,9 @@ class IndexDocument:
     sender: str
     """As in "Name <address>"."""
     date: datetime
+    without_attachments: str | None = None
+    """The text for an encoder that may not see attachments. None if it holds none."""
+    read_unasked: bool = False
 
 
 @dataclass(frozen=True)

@@ -129,6 +129,10 @@ class Index:
         """Return a vector of length 1 for each text. A hosted model masks and bills by the owner."""
         return self._queries.of(owner, texts)
 
+    def sees_attachments(self, owner: str, *, automatic: bool) -> bool:
+        """Whether a query may hold the text of attachments, which a hosted encoder would be sent."""
+        return self._encoder.sees_attachments(owner, automatic=automatic)
+
     def prepare_encoder(self) -> None:
         """Download and build the model unless it is on disk."""
         self._encoder.prepare()

@@ -30,6 +30,9 @@ class Model(Protocol):
 class Models(Protocol):
     """All the models of an installation."""
 
+    hosted: bool
+    """Whether any of them is hosted. What one model wrote may reach another, so all then count as hosted."""
+
     def of(self, owner: str, role: Role) -> Model | None:
         """Return the model that works for this owner in a role; None if the role has none."""
 

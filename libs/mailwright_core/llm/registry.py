@@ -24,6 +24,7 @@ class ModelRegistry:
         self._db = db
         self._roles = {role: choices.of_role(settings, role) for role in get_args(Role)}
         self._links = {choice: _link(settings, choice) for chosen in self._roles.values() for choice in chosen}
+        self.hosted = any(link.hosted for link in self._links.values())
 
     def of(self, owner: str, role: Role) -> Model | None:
         links = [self._links[choice] for choice in self._roles[role]]

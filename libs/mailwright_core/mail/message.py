@@ -96,6 +96,10 @@ class Mail(BaseModel):
     def attached_text(self) -> str:
         return "\n\n".join(f"📎 {one.filename}\n{one.text}" for one in self.documents if one.text)
 
+    @property
+    def was_read_unasked(self) -> bool:
+        return any(one.automatic for one in self.documents)
+
     def with_documents(self, documents: Sequence[Document]) -> "Mail":
         return self.model_copy(update={"documents": tuple(documents)})
 

@@ -12,6 +12,7 @@ from mailwright_core.bus import emit
 from mailwright_core.cache import stored_entries
 from mailwright_core.contracts import CardOutdated, DocumentsChanged
 from mailwright_core.db.database import Tx, fields
+from mailwright_core.db.schema import messages as stored
 from mailwright_core.db.schema import personal_fields
 from mailwright_core.db.vault import Vault
 from mailwright_core.mail.document import Document, is_personal
@@ -39,10 +40,24 @@ def of_message(message: Message) -> list[Document]:
 
 
 def put(tx: Tx, message: Message, public: Sequence[Document]) -> None:
-    messages.replace_mail(tx, message.id, message.mail.with_documents(public))
+    store(tx, message, public)
+    _announce(tx, message.owner, message.id)
+
+
+def store(tx: Tx, message: Message, public: Sequence[Document]) -> None:
+    """Like `put`, but only search learns of it: the mail is not judged again, nor its card redrawn."""
+    messages.replace_documents(tx, message, public)
     if any(one.text for one in public):
         stored_entries.forget_message(tx, message.owner, message.id)
-    _announce(tx, message.owner, message.id)
+
+
+def unread_after(tx: Tx, owner: str, after: str, limit: int) -> tuple[list[str], str]:
+    """Look through the next messages by id. Returns those with files of which none was read, and the last of all."""
+    query = select(stored.c.id, messages.HAS_FILES & ~messages.HAS_DOCUMENTS & ~stored.c.own)
+    rows = tx.execute(
+        query.where(stored.c.owner == owner, stored.c.id > after).order_by(stored.c.id).limit(limit)
+    ).all()
+    return [message for message, is_unread in rows if is_unread], rows[-1][0] if rows else after
 
 
 def keep_personal(tx: Tx, vault: Vault, message: Message, whole: Sequence[Document]) -> None:

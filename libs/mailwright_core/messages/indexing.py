@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import bindparam, exists, func, select, update
 
@@ -11,7 +12,7 @@ from mailwright_core.db.database import Tx, insert_new
 from mailwright_core.db.schema import index_versions
 from mailwright_core.db.schema import messages as stored
 from mailwright_core.index.documents import IndexDocument
-from mailwright_core.index.passages import SECTION
+from mailwright_core.index.passages import SECTION, SIZE
 from mailwright_core.messages import messages
 from mailwright_core.messages.messages import IndexLevel, Message
 from mailwright_core.owners import owners
@@ -41,6 +42,14 @@ def indexed_text(message: Message) -> str:
     return SECTION.join(one.replace(SECTION, "\n") for one in sections).rstrip(SECTION)
 
 
+def without_attachments(message: Message, start: int, end: int) -> tuple[int, int]:
+    """Return where a passage lies once the attachments' text is taken out. One of theirs becomes the mail's start."""
+    own, searchable = len(written_text(message)), len(searchable_text(message))
+    if start >= searchable:
+        return start - (searchable - own), end - (searchable - own)
+    return (start, min(end, own)) if start < own else (0, min(own, SIZE))
+
+
 def is_quoted(message: Message, place: int) -> bool:
     """Whether a place in the indexed text lies in a quote, whose words are most likely someone else's."""
     return bool(message.mail.quoted) and indexed_text(message).count(SECTION, 0, place) > 1
@@ -48,7 +57,13 @@ def is_quoted(message: Message, place: int) -> bool:
 
 def document(message: Message) -> IndexDocument:
     mail = message.mail
-    return IndexDocument(message.owner, message.id, mail.subject, indexed_text(message), str(mail.sender), message.date)
+    whole = IndexDocument(
+        message.owner, message.id, mail.subject, indexed_text(message), str(mail.sender), message.date
+    )
+    if not mail.attached_text:
+        return whole
+    bare = indexed_text(replace(message, mail=mail.with_documents(())))
+    return replace(whole, without_attachments=bare, read_unasked=mail.was_read_unasked)
 
 
 def newest_at(tx: Tx, level: IndexLevel, limit: int) -> list[IndexDocument]:
@@ -75,7 +90,9 @@ def mark_indexed(tx: Tx, documents: Sequence[IndexDocument], level: IndexLevel) 
 def _note_outdated(tx: Tx, documents: Sequence[IndexDocument]) -> None:
     """Have messages indexed again whose text changed meanwhile: by an attachment, or a quote's original."""
     quoting = stored.c.id.in_([one.message for one in documents if SECTION in one.text])
-    live = stored.c.id.in_([one.message for one in documents]) & ((stored.c.standing == "live") | quoting)
+    live = stored.c.id.in_([one.message for one in documents]) & (
+        (stored.c.standing == "live") | quoting | messages.HAS_DOCUMENTS
+    )
     for owner in {one.owner for one in documents}:
         if outdated := [one.id for one in messages.where(tx, owner, live) if document(one) not in documents]:
             messages.lower_level(tx, outdated)

@@ -16,6 +16,7 @@ from sqlalchemy import ColumnElement, Executable, bindparam, delete, exists, fun
 from mailwright_core.db.database import Tx, fields, in_batches, insert_new
 from mailwright_core.db.schema import addressees, departed, messages, originals
 from mailwright_core.errors import SubjectNotFound
+from mailwright_core.mail.document import Document
 from mailwright_core.mail.message import Mail
 from mailwright_core.mail.subjects import bare
 from mailwright_core.messages import exclusions
@@ -65,6 +66,8 @@ _IN_THREAD = select(messages.c.id).where(messages.c.thread == bindparam("thread"
 _OWN_IN_THREAD = _OF_OWNER.where(messages.c.id.in_(_IN_THREAD.where(messages.c.own.is_(True)).correlate(None)))
 _WITH_FINGERPRINT = _OF_OWNER.where(messages.c.fingerprint == bindparam("fingerprint"))
 _WITH_ID = _NEWEST_FIRST.where(messages.c.id_key == bindparam("id_key")).limit(10)
+HAS_FILES = messages.c.mail.contains('"attachments":[{')
+HAS_DOCUMENTS = messages.c.mail.contains('"documents":[{')
 _ADD, _ADD_ORIGINAL = insert(messages), insert(originals)
 
 
@@ -231,6 +234,16 @@ def replace_original(tx: Tx, message: Message, compressed: bytes) -> None:
 def replace_mail(tx: Tx, message: str, mail: Mail) -> None:
     """Store a new reading of a message, which then has to be indexed again."""
     tx.execute(update(messages).where(messages.c.id == message).values(mail=as_json(mail), indexed=IndexLevel.NONE))
+
+
+def replace_documents(tx: Tx, message: Message, documents: Sequence[Document]) -> None:
+    """Store what was read from the attachments. If that changes their text, the message has to be indexed again."""
+    this = messages.c.id == message.id
+    stored = from_json(tx.execute(select(messages.c.mail).where(this)).scalar_one())
+    read = stored.with_documents(documents)
+    tx.execute(update(messages).where(this).values(mail=as_json(read)))
+    if read.attached_text != stored.attached_text:
+        lower_level(tx, [message.id])
 
 
 def raise_level(tx: Tx, ids: Sequence[str], level: IndexLevel) -> None:

@@ -23,7 +23,8 @@ class Preferences(BaseModel):
     summary_hour: int = Field(8, ge=0, le=23)
     brief: bool = False
     emoji: bool = True
-    attachments: Literal["always", "ask", "never"] = "never"
+    attachments: Literal["local", "always", "ask", "never"] = "local"
+    """When attachments are read. With "local", in all mail but junk, and no hosted provider gets their text."""
     vision: bool = False
     """Whether a hosted model may see the pictures that local OCR cannot read."""
     research: bool = False

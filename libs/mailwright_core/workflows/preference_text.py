@@ -123,7 +123,7 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "summary_hour": (lambda text: int(text.removesuffix(":00")), "an hour from 0 to 23"),
     "brief": _SWITCH,
     "emoji": _SWITCH,
-    "attachments": (str, "always, ask or never"),
+    "attachments": (str, "local, always, ask or never"),
     "vision": _SWITCH,
     "research": _SWITCH,
     "forms": _SWITCH,

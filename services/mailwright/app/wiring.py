@@ -15,6 +15,7 @@ from mailwright.compose.follow_ups import handlers as follow_ups
 from mailwright.embed import backlog, maintenance
 from mailwright.embed import handlers as embed
 from mailwright.enrich import handlers as enrich
+from mailwright.enrich.documents import history
 from mailwright.forms import handlers as forms
 from mailwright.ingest import followers, retention
 from mailwright.ingest import handlers as ingest
@@ -97,7 +98,8 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
             return triage.handlers(db, _models(home, stack)), {"expiry": every(HOUR, partial(expiry.sweep, db))}
         case "enrich":
             for_documents = enrich.handlers(db, home.vault, _models(home, stack))
-            return {**for_documents, **research_wiring.wiring(home, stack)}, question_wiring.cache_loops(home, stack)
+            loops = question_wiring.cache_loops(home, stack) | {"old attachments": lambda: history.keep_up(db)}
+            return {**for_documents, **research_wiring.wiring(home, stack)}, loops
         case "retrieve":
             for_questions, loops = question_wiring.wiring(home, stack, "retrieve")
             return {**retrieve.handlers(db, home.index, settings), **for_questions}, loops

@@ -19,6 +19,7 @@ from mailwright.forms import browser
 from mailwright_core.bus import deliveries
 from mailwright_core.errors import MailwrightError, PermanentError
 from mailwright_core.llm import spending
+from mailwright_core.mail import readable
 from mailwright_core.messages import accounts, indexing, locations
 from mailwright_core.owners import owners, preferences
 from mailwright_core.owners.owners import Owner
@@ -98,12 +99,21 @@ def _extras(home: Home, everyone: Sequence[Owner]) -> Iterator[tuple[str, Check]
     """Yield the checks of the extras that an owner has turned on."""
     with home.db.reading() as tx:
         chosen = [preferences.of_owner(tx, owner.id) for owner in everyone]
-    if any(one.attachments != "never" for one in chosen):
+    if any(one.attachments in ("always", "ask") for one in chosen):
         yield "Attachments", partial(asyncio.to_thread, reading.check)
+    elif any(one.attachments == "local" for one in chosen) and readable.has_extra():
+        yield "Attachments", _attachments_by_default
     if any(one.research for one in chosen):
         yield "Research", partial(research_wiring.check, home.settings)
     if any(one.forms for one in chosen):
         yield "Forms", partial(browser.check, home.settings.browser)
+
+
+async def _attachments_by_default() -> str:
+    try:
+        return await asyncio.to_thread(reading.check)
+    except MailwrightError as error:  # Nobody has asked for scans, so it is no fault.
+        return f"PDF, DOCX and e-invoices. {error}"
 
 
 async def _data(home: Home) -> str:

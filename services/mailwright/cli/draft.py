@@ -11,7 +11,7 @@ from mailwright.cli.options import AsJson, OwnerName, Paths
 from mailwright.cli.output import inputs, say, warn
 from mailwright.cli.saved import Emit, json_lines, read_together
 from mailwright.compose.composer import Composer
-from mailwright.enrich.documents import for_owner, reading
+from mailwright.enrich.documents import for_owner, reading, wanted
 from mailwright.ingest import intake
 from mailwright.ingest.incoming import Incoming, from_file
 from mailwright.ingest.saved_mail.files import SavedMessage, SkippedFile, read_paths
@@ -72,11 +72,13 @@ async def _draft(
 
     incoming = replace(incoming, mail=excluded.without_forwards(incoming.mail))
     message = await db.read(intake.as_if_stored, owner, incoming)
-    if (await db.read(preferences.of_owner, owner.id)).attachments == "always" and readable.is_unread(message.mail):
-        read = await for_owner.read(owner.id, incoming.raw, reading.SECONDS, db, models)
-        message = replace(message, mail=message.mail.with_documents(read.public))
+    always = (await db.read(preferences.of_owner, owner.id)).attachments == "always"
+    verdict = None if always else await decide(db, models, message)
+    if readable.is_unread(message.mail) and (always or await db.read(wanted.unless_junk, message, verdict)):
+        read = await for_owner.read(owner.id, incoming.raw, reading.SECONDS, db, models, automatic=True)
+        message, verdict = replace(message, mail=message.mail.with_documents(read.public)), None
     composer = Composer(db, models, home.settings)
-    verdict = await decide(db, models, message)
+    verdict = verdict or await decide(db, models, message)
     reply = await composer.propose(message, await gather(message, db, home.index, home.settings), verdict)
     if emit:
         emit(saved, {"origin": saved.origin} | await db.read(_record, message, verdict, reply))

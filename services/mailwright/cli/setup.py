@@ -15,9 +15,10 @@ from mailwright.cli.output import say
 from mailwright.cli.setup_writer import choose_writer
 from mailwright_core.errors import MailwrightError
 from mailwright_core.languages import DEFAULT_LANGUAGE
+from mailwright_core.mail import readable
 from mailwright_core.mailboxes.presets import preset
 from mailwright_core.messages import accounts
-from mailwright_core.owners import owners
+from mailwright_core.owners import owners, preferences
 from mailwright_core.owners.owners import Owner
 
 
@@ -105,6 +106,10 @@ def _what_next(home: Home, owner: Owner) -> None:
     if not _addresses(home, owner):
         say("\nNo mailbox is connected yet. Run `mailwright setup` again when you have its login.")
         return
+    with home.db.reading() as tx:
+        if preferences.of_owner(tx, owner.id).attachments == "local" and readable.has_extra():
+            say("\nAttachments are read on this machine, and no hosted model gets their text.")
+            say("To let one draw on them, run `mailwright prefer attachments=always`.")
     if not _started_as_service(home):
         say("\nNow start it with `mailwright run`, or restart it if it runs already.")
     say("`mailwright doctor` checks it all again.")

@@ -67,6 +67,9 @@ def related_limit(thread_length: int, settings: Settings) -> int:
 def _search(
     index: Index, message: Message, depth: int, without: Collection[str], neighbours: Sequence[str]
 ) -> SearchResult:
+    mail = message.mail
+    if mail.documents and not index.sees_attachments(message.owner, automatic=mail.was_read_unasked):
+        message = replace(message, mail=mail.with_documents(()))
     query = _query(message)
     found = index.search(message.owner, query, depth, without=without)
     if len(found.hits) < depth:

@@ -56,6 +56,8 @@ class Studio:
         self.settings = self.home.settings.model_copy(update=settings)
         self.composer = Composer(self.home.db, self, self.settings)
 
+    hosted = False
+
     def of(self, owner, role):
         return self.roles.get(role)
 

@@ -54,6 +54,8 @@ class Library:
     def model(self):
         return self.roles["middle"]
 
+    hosted = False
+
     def of(self, owner, role):
         return self.roles.get(role)
 

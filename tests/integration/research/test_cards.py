@@ -126,6 +126,7 @@ def test_a_form_in_an_attachment_that_is_read_later_is_looked_up_then(desk, tavi
     desk.phone.sees("No warning sign", "Reject")
     [message] = desk.stored()
 
+    desk.prefer(attachments="ask")
     desk.write(documents.put, message, [Document(filename="letter.pdf", text="Please return Form W-9.")])
     again(desk, message)
 

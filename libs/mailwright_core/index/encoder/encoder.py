@@ -48,6 +48,9 @@ class Encoder:
         """Return the text as it is, since it never leaves this process."""
         return text
 
+    def sees_attachments(self, owner: str, *, automatic: bool) -> bool:
+        return True
+
     def encode(self, texts: Sequence[str], *, owner: str = "", query: bool = False) -> list[list[float]]:
         """Return a vector for each text, with the model that is on disk. A query only runs at a higher priority."""
         with metrics.model_call("embedding"):

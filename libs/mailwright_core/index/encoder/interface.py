@@ -18,5 +18,8 @@ class Encoding(Protocol):
     def redact(self, owner: str, text: str) -> str:
         """Return what this encoder may see of a text. It takes the whole, because a cut could hide what a number is."""
 
+    def sees_attachments(self, owner: str, *, automatic: bool) -> bool:
+        """Whether it may be given the text of attachments that were read so."""
+
     def encode(self, texts: Sequence[str], *, owner: str, query: bool = False) -> list[list[float]]:
         """Return one vector of length 1 for each passage of redacted text. Raises `EncoderUnavailable`."""

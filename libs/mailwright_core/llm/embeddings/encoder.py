@@ -9,7 +9,7 @@ from functools import partial
 from mailwright_core.db.database import Database, in_batches
 from mailwright_core.errors import PermanentError
 from mailwright_core.index.errors import EncoderUnavailable
-from mailwright_core.llm import catalog, choices, known_names
+from mailwright_core.llm import attachment_sharing, catalog, choices, known_names
 from mailwright_core.llm.budget import BudgetMeter
 from mailwright_core.llm.catalog import Usage, likely_tokens
 from mailwright_core.llm.choices import ModelChoice
@@ -53,6 +53,10 @@ class RemoteEncoder:
         with self._db.reading() as tx:
             masker = known_names.masker(tx, owner)
         return masker.mask(text)
+
+    def sees_attachments(self, owner: str, *, automatic: bool) -> bool:
+        with self._db.reading() as tx:
+            return not self._hosted or attachment_sharing.is_allowed(tx, owner, automatic=automatic)
 
     def encode(self, texts: Sequence[str], *, owner: str, query: bool = False) -> list[list[float]]:
         if not isinstance(self._failure, _OverBudget):

@@ -28,7 +28,9 @@ def by_label(text: str, *, with_columns: bool) -> dict[str, list[FoundValue]]:
         if found := list(_amounts(_own_columns(label.after), label.row)):
             is_row_of_sums = label.name in ("due", "total") and len(found) == 3 and adds_up(found[2], *found[:2])
             found = found[2:] if is_row_of_sums else found
-            beside[label.name] += (one if _is_plain(label, one) else one.doubted() for one in found)
+            # A sentence may ask for an instalment or name a condition, so it does not outrank the total.
+            name = "sum" if label.name == "due" and _is_in_a_sentence(label) else label.name
+            beside[name] += (one if _is_plain(label, one) else one.doubted() for one in found)
         elif label.name != "sum" and _is_amount(label.below):
             found = list(_amounts(label.below, label.row + 1))
             under[label.name] += (one.doubted() if label.heads_a_list else one for one in found)
@@ -52,6 +54,12 @@ def adds_up(gross: FoundValue, net: FoundValue, vat: FoundValue) -> bool:
 def _context(label: Label) -> str:
     """Return a label with the words of its own column, and of the amount's."""
     return label.before.rpartition(GAP)[2] + GAP.join(label.line[len(label.before) :].split(GAP)[:2])
+
+
+def _is_in_a_sentence(label: Label) -> bool:
+    rest = label.line[len(label.before) + len(label.text) :]
+    around = label.before.rpartition(GAP)[2] + _HARMLESS.sub("", _without_dates(rest))
+    return GAP not in rest and ":" not in rest and bool(_WORD.search(around))
 
 
 def _is_plain(label: Label, amount: FoundValue) -> bool:

@@ -12,7 +12,7 @@ from mailwright.enrich.documents.found import FoundValue, only
 Stated = Mapping[str, list[FoundValue]]
 Rows = Sequence[list[FoundValue]]
 
-_HIGHEST_VAT = Decimal("0.3")
+_HIGHEST_VAT, _CENT = Decimal("0.3"), Decimal("0.01")
 # How many of the last amounts of a sort are tried, and how many lines may be discounts that are printed unsigned.
 _TRIED, _UNSIGNED = 8, 5
 _LINES_BELOW_A_TOTAL = 4
@@ -83,6 +83,9 @@ def _left_to_pay(total: FoundValue | None, stated: Stated, rows: Rows) -> FoundV
         return receipt and receipt.doubted()
     if paid and all(abs(one.number) == abs(total.number) for one in paid):
         return total
+    if asked := only(one for one in stated["sum"] if one.sure and one.value != total.value):
+        is_the_rest = asked.sure and asked.number == total.number - sum(abs(one.number) for one in paid)
+        return _proven(asked) if is_the_rest else total.doubted()
     parts = {one.row for name in ("net", "vat") for one in stated[name] if abs(one.number) < abs(total.number)}
     below = [row[-1] for row in rows if row[-1].row > total.row and row[-1].number][:_TRIED]
     if len(below) > 1 and below[-1].row not in {*parts, *(one.row for one in paid)}:
@@ -95,7 +98,14 @@ def _left_to_pay(total: FoundValue | None, stated: Stated, rows: Rows) -> FoundV
     # Whatever else stands there with a sum may change what is owed.
     near = (one for one in below if one.row <= total.row + _LINES_BELOW_A_TOTAL)
     is_changed = any(one.row not in parts and one.value != total.value for one in near)
-    return total.doubted() if paid or is_changed else total
+    is_net = not total.proven and any(one.row > total.row and _is_on_top(one, total) for one in stated["vat"])
+    return total.doubted() if paid or is_changed or is_net else total
+
+
+def _is_on_top(tax: FoundValue, total: FoundValue) -> bool:
+    """Detect a tax that is a round share of the total. One that the total includes seldom is."""
+    rate = round(200 * tax.number / total.number) if total.number else 0
+    return rate > 0 and abs(total.number * rate / 200 - tax.number) < _CENT
 
 
 def _is_a_sum(total: FoundValue, column: Sequence[FoundValue], unsigned: int = _UNSIGNED) -> bool:

@@ -8,6 +8,7 @@ from mailwright.enrich.research.lookalikes import Lookalikes
 from mailwright.enrich.research.tavily import FULL, LIGHT, Depth
 from mailwright_core.db.database import Tx
 from mailwright_core.inbox import verdicts
+from mailwright_core.llm import attachment_sharing
 from mailwright_core.mail.links import Link, links
 from mailwright_core.messages import indexing, messages
 from mailwright_core.messages.messages import Message
@@ -57,7 +58,7 @@ def survey(tx: Tx, owner_id: str, message_id: str) -> Survey | None:
     suspicions = lookalikes.in_mail(senders, its_links)
     # Of a sender in disguise the web would tell what they wrote there themselves, or speak of the real one.
     wanted = verdict.priority != "P3" and all(one.link is not None for one in suspicions)
-    to_look_up = _topics(message, owner, depth) if wanted else []
+    to_look_up = _topics(tx, message, owner, depth) if wanted else []
     if (report := research.find(tx, message)) and report.answers(to_look_up):
         return None  # It is surveyed again when its attachments are read later, and they may name a form.
     before = {one.topic: one for one in (report or ResearchReport()).findings}
@@ -69,7 +70,7 @@ def lookalikes_for(tx: Tx, owner: str) -> Lookalikes:
     return Lookalikes(own | research.domains_written_to(tx, owner))
 
 
-def _topics(message: Message, owner: Owner, depth: Depth) -> list[Topic]:
-    mail = message.mail
+def _topics(tx: Tx, message: Message, owner: Owner, depth: Depth) -> list[Topic]:
+    mail = attachment_sharing.shown(tx, owner.id, message.mail, hosted=True)
     texts = [mail.subject, indexing.written_text(message), mail.attached_text]
     return [*filter(None, [topics.sender(mail, owner)]), *topics.procedures(texts)[: depth.procedures]]

@@ -26,6 +26,8 @@ def blocks(tx: Tx, message: Message, words: Translator) -> list[Block]:
     if readable.is_unread(message.mail):
         return [Block(words("document.unread"))] if is_wanted else []
     read = message.mail.documents
+    if message.mail.was_read_unasked and not is_wanted:  # Nobody asked, so a file that tells nothing is passed over.
+        return [block for one in read if _tells_something(one) for block in _of_document(one, words, is_paper)]
     found = [block for one in read if one.problem != "too_many" for block in _of_document(one, words, is_paper)]
     if left := [one.filename for one in read if one.problem == "too_many"]:
         found.append(Block(words("unread.too_many", name=shorten(", ".join(left), 300), most=readable.MAX_FILES)))
@@ -50,6 +52,10 @@ def shortfall(document: Document, words: Translator) -> str:
         return words("unread.pages", name=name, read=document.pages_read, pages=document.pages)
     limits = {"megabytes": readable.MAX_BYTES // 2**20, "most": readable.MAX_FILES}
     return words(f"unread.{document.problem}", name=name, **limits) if document.problem else ""
+
+
+def _tells_something(document: Document) -> bool:
+    return document.kind != "other" or document.due is not None
 
 
 def _of_document(document: Document, words: Translator, is_paper: bool) -> Iterator[Block]:

@@ -1,4 +1,6 @@
-"""Has all stored mail indexed again in the background, and records when lessons were forgotten."""
+"""Has stored mail indexed again, records when lessons were forgotten, and keeps a choice not to read attachments."""
+
+import json
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,3 +26,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="lesson_cutoffs_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", name="lesson_cutoffs_pk"),
     )
+    # "never" was the default and so was not stored. Whoever has changed any preference may have chosen it.
+    connection = op.get_bind()
+    for owner, chosen in connection.execute(sa.text("SELECT owner, chosen FROM preferences")).all():
+        kept = json.dumps({"attachments": "never"} | json.loads(chosen))
+        change = sa.text("UPDATE preferences SET chosen = :chosen WHERE owner = :owner")
+        connection.execute(change, {"chosen": kept, "owner": owner})
