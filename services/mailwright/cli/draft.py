@@ -11,7 +11,7 @@ from mailwright.cli.options import AsJson, OwnerName, Paths
 from mailwright.cli.output import inputs, say, warn
 from mailwright.cli.saved import Emit, json_lines, read_together
 from mailwright.compose.composer import Composer
-from mailwright.enrich.documents import for_owner, reading
+from mailwright.enrich.documents import for_owner, reading, wanted
 from mailwright.ingest import intake
 from mailwright.ingest.incoming import Incoming, from_file
 from mailwright.ingest.saved_mail.files import SavedMessage, SkippedFile, read_paths
@@ -73,8 +73,9 @@ async def _draft(
 
     incoming = replace(incoming, mail=excluded.without_forwards(incoming.mail))
     message = await db.read(intake.as_if_stored, owner, incoming)
-    if (await db.read(preferences.of_owner, owner.id)).attachments == "always" and readable.is_unread(message.mail):
-        read = await for_owner.read(owner.id, incoming.raw, reading.SECONDS, db, models)
+    always = (await db.read(preferences.of_owner, owner.id)).attachments == "always"
+    if readable.is_unread(message.mail) and (always or await db.read(_is_no_junk, home, message)):
+        read = await for_owner.read(owner.id, incoming.raw, reading.SECONDS, db, models, automatic=True)
         message = replace(message, mail=message.mail.with_documents(read.public))
     composer = Composer(db, models, home.settings)
     verdict = await home.assessor.decide(db, models, message)
@@ -86,6 +87,10 @@ async def _draft(
         sort = "suspicious" if verdict.suspicious else verdict.reason
         need = "needs a reply" if verdict.needs_reply else f"needs no reply ({sort})"
         printing.show(await db.read(_blocks, message, verdict, reply), f"{verdict.priority}, {need}")
+
+
+def _is_no_junk(tx: Tx, home: Home, message: Message) -> bool:
+    return wanted.unless_junk(tx, message, home.assessor.assess(tx, message))
 
 
 def _blocks(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> list[Block]:

@@ -10,6 +10,7 @@ from mailwright_core.inbox.judgement import Action
 from mailwright_core.inbox.verdict import SURE, Verdict
 from mailwright_core.mail.document import Document
 from mailwright_core.mail.message import Mail
+from mailwright_core.text import dates
 from mailwright_core.text.sentences import sentences
 
 _ACTS: dict[str, Action] = {"pay": "pay", "appear": "attend"}
@@ -22,8 +23,11 @@ def with_documents(verdict: Verdict, mail: Mail, relation: SenderRelation, docum
         return verdict
     letters = [document.letter for document in documents if document.letter]
     dated = [one for one in documents if one.due and relation.date.date() - one.due <= _STALE]
-    bills = [one for one in dated if one.kind == "invoice" and not _is_settled(one)]
+    bills = [one for one in dated if one.is_to_pay and not _is_settled(one)]
     days = [one.due for one in dated if one.due and (one.kind != "invoice" or one in bills)]
+    # A letter with no date of its own leaves "within a month" to be counted from its arrival.
+    demands = "\n".join(line for one in documents if one.letter and not one.due for line in one.letter.wanted)
+    days += [one.day for one in dates.find(demands, relation.date) if one.day and one.day > relation.date.date()]
     acts = [act for letter in letters for act in letter.acts]
     if not (acts or days):
         return verdict
