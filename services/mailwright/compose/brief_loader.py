@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from mailwright.compose import summary
 from mailwright.compose.brief import Brief, ContextMail, Related
 from mailwright_core.db.database import Tx
 from mailwright_core.drafts import language as languages
 from mailwright_core.drafts.contexts import Context, Match
+from mailwright_core.index.passages import SIZE
 from mailwright_core.learning import lessons, tones
+from mailwright_core.llm import attachment_sharing
 from mailwright_core.mail.message import Mail
 from mailwright_core.messages import exclusions, indexing, messages
 from mailwright_core.messages.messages import Message
@@ -21,17 +24,20 @@ from mailwright_core.workflows.thread_state import Thread
 _SENT_TO_THEM, _SENT_TO_ANYONE = 10, 40
 
 
-def brief_for(tx: Tx, message: Message, context: Context, gist: str, language: str | None = None) -> Brief:
+def brief_for(
+    tx: Tx, message: Message, context: Context, gist: str, language: str | None = None, *, hosted: bool = True
+) -> Brief:
     owner, sender = owners.get(tx, message.owner), message.mail.correspondent
     stored = messages.get_many(tx, owner.id, context.messages)
     excluded = exclusions.of_owner(tx, owner.id)
-    stored = {key: replace(one, mail=excluded.without_quotes(one.mail)) for key, one in stored.items()}
+    shown = partial(attachment_sharing.shown, tx, owner.id, hosted=hosted)
+    stored = {key: replace(one, mail=shown(excluded.without_quotes(one.mail))) for key, one in stored.items()}
     earlier = [_letter(stored[one]) for one in context.earlier if one in stored]
     to_them = messages.written_by_owner(tx, owner.id, _SENT_TO_THEM, to=sender)
     written = {one.id: one.mail for one in (*to_them, *messages.written_by_owner(tx, owner.id, _SENT_TO_ANYONE))}
-    written_before = [mail for one, mail in written.items() if not mail.automated and one != message.id]
+    written_before = [shown(mail) for one, mail in written.items() if not mail.automated and one != message.id]
     return Brief(
-        mail=excluded.without_quotes(message.mail),
+        mail=shown(excluded.without_quotes(message.mail)),
         language=language or _of_a_letter(message.mail) or languages.for_reply(tx, owner, message),
         owner_name=owner.full_name,
         gist=gist,
@@ -68,5 +74,7 @@ def _related(match: Match, stored: dict[str, Message]) -> Related:
     found, answer = stored[match.message], stored.get(match.answer or "")
     if answer and SECRET_MARK in answer.mail.new_text:
         answer = None  # It cannot be given again, and a writer would copy the mark.
-    passage = cuts.widened(indexing.searchable_text(found), match.start, match.end)
+    text = indexing.searchable_text(found)
+    # The match may lie in an attachment that is withheld.
+    passage = cuts.widened(text, *((match.start, match.end) if match.start < len(text) else (0, SIZE)))
     return Related(_letter(found), passage, match.similarity, match.overlap, _letter(answer) if answer else None)

@@ -19,7 +19,7 @@ from mailwright_core.drafts import checks, contexts, envelope
 from mailwright_core.drafts.contexts import Context
 from mailwright_core.drafts.reply import Caution, Reply, Tone, Wording
 from mailwright_core.inbox.verdict import Verdict
-from mailwright_core.llm import Model, ModelFailed, Models
+from mailwright_core.llm import Model, ModelFailed, Models, attachment_sharing
 from mailwright_core.llm.fitting import fitted
 from mailwright_core.messages.messages import Message
 from mailwright_core.owners import owners
@@ -49,7 +49,7 @@ class Composer:
         today: date | None = None,
     ) -> Reply:
         db, owner = self._db, message.owner
-        brief = await db.read(brief_for, message, context, verdict.gist if verdict else "")
+        brief = await db.read(brief_for, message, context, verdict.gist if verdict else "", hosted=self._models.hosted)
         brief = replace(brief, today=today or brief.today)
         addressed, about_recipients = await db.read(lambda tx: envelope.for_reply(tx, owners.get(tx, owner), message))
         small = self._models.of(owner, "small") if use_model else None
@@ -85,7 +85,9 @@ class Composer:
     ) -> Reply:
         old = reply.wording
         language, tone = language or old.language, tone or old.tone
-        brief = await self._db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), old.gist, language))
+        brief = await self._db.read(
+            lambda tx: brief_for(tx, message, contexts.get(tx, message), old.gist, language, hosted=self._models.hosted)
+        )
         outlined = await asyncio.to_thread(outline, brief, tone)
         reframed = _reframed(reply, brief, language, tone)
         for kind, body in old.short_answers.items():
@@ -114,6 +116,11 @@ class Composer:
         written = replace(written, cautions=tuple(evidence.with_earlier_leaks(reply, written.cautions)))
         return _with_text(reply, written).model_copy(update={"typed": True})
 
+    async def shown(self, message: Message) -> Message:
+        """Return a message without the attachments' text, unless the models may see that."""
+        mail = await self._db.read(attachment_sharing.shown, message.owner, message.mail, hosted=self._models.hosted)
+        return replace(message, mail=mail)
+
     async def translate(self, owner_id: str, text: str, language: str) -> str:
         """Translate a text for the owner to read."""
         written = await write(writing_tasks.reading(text, language), self._writer(owner_id))
@@ -139,7 +146,9 @@ class Composer:
     async def _brief(self, message: Message | None, language: str) -> Brief | None:
         if message is None:
             return None
-        return await self._db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), "", language))
+        return await self._db.read(
+            lambda tx: brief_for(tx, message, contexts.get(tx, message), "", language, hosted=self._models.hosted)
+        )
 
 
 def _is_hard(brief: Brief) -> bool:

@@ -102,7 +102,7 @@ async def _translation(composer: Composer, message: Message | None, draft: Draft
         cut = "…" if len(text) > _LONGEST_TRANSLATION else ""
         return await composer.translate(draft.owner, text[:_LONGEST_TRANSLATION], language) + cut
 
-    mail = f"{message.mail.subject}\n\n{indexing.searchable_text(message)}" if message else ""
+    mail = f"{message.mail.subject}\n\n{indexing.searchable_text(await composer.shown(message))}" if message else ""
     wording = draft.reply.wording
     return Translation(
         mail=await translated(mail, message.mail.language if message else None),

@@ -1,6 +1,7 @@
 """The second step of a question: writes the answer from its passages, and caches it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from mailwright.compose.answers import excerpts, layout, writing
@@ -9,8 +10,9 @@ from mailwright_core.cache.cache import Cache
 from mailwright_core.cache.entries import CacheResult
 from mailwright_core.db.database import Database, Tx
 from mailwright_core.errors import SubjectNotFound
-from mailwright_core.llm import ModelFailed, Models
+from mailwright_core.llm import ModelFailed, Models, attachment_sharing
 from mailwright_core.llm.catalog import Price
+from mailwright_core.messages import messages
 from mailwright_core.owners import preferences
 from mailwright_core.questions import questions
 from mailwright_core.questions.answer import Answer, Findings
@@ -29,7 +31,7 @@ class Answerer:
         if evidence.coverage.behind and not evidence.passages and not question.follows:
             return partial(record, answer=layout.passages(question.language, evidence, ()), drawn_on=())
         try:
-            found = await self._db.read(excerpts.of, question.owner, evidence.passages)
+            found = await self._db.read(excerpts.of, question.owner, evidence.passages, hosted=self._models.hosted)
         except SubjectNotFound:
             return partial(questions.start_again, question=question)
         try:
@@ -42,11 +44,13 @@ class Answerer:
 
     async def _work_out(self, question: Question, findings: Findings, found: Sequence[Excerpt]) -> CacheResult:
         evidence, model = findings.evidence, self._models.of(question.owner, "middle")
-        earlier = await self._db.read(questions.conversation, question)
+        earlier = await self._db.read(_conversation, question, self._models.hosted)
         if model and (found or earlier):
             today = (await self._db.read(preferences.of_owner, question.owner)).today()
             written = await writing.write(question, earlier, found, today, model)
             answer = layout.written(question.language, evidence, written, found)
+            if not written.text and (unseen := [one for one in found if one.is_withheld]):
+                answer = layout.passages(question.language, evidence, unseen)
             cost = self._price.microdollars(written.usage)
         else:
             answer, cost = layout.passages(question.language, evidence, found), 0
@@ -56,3 +60,14 @@ class Answerer:
         return CacheResult(
             value=value, basis=evidence.basis, version=version, messages=question.messages, microdollars=cost
         )
+
+
+def _conversation(tx: Tx, question: Question, hosted: bool) -> list[Question]:
+    """Return the earlier turns, without the answers that may quote an attachment which is withheld."""
+
+    def may_quote(turn: Question) -> bool:
+        named = messages.get_many(tx, turn.owner, turn.answer.sources if turn.answer else ()).values()
+        with_text = (one.mail for one in named if one.mail.attached_text)
+        return any(attachment_sharing.is_withheld(tx, turn.owner, mail, hosted=hosted) for mail in with_text)
+
+    return [replace(turn, answer=None) if may_quote(turn) else turn for turn in questions.conversation(tx, question)]

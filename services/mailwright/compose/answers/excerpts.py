@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 from mailwright_core.db.database import Tx
 from mailwright_core.errors import SubjectNotFound
 from mailwright_core.index.passages import SECTION
+from mailwright_core.llm import attachment_sharing
 from mailwright_core.messages import exclusions, indexing, messages
 from mailwright_core.messages.exclusions import Excluded
 from mailwright_core.messages.messages import Message
@@ -30,23 +31,29 @@ class Excerpt:
     """The earlier message that it seems to correct."""
     is_quoted: bool
     """Whether the passage stands in a quote, so that it is not known who wrote it."""
+    is_withheld: bool = False
+    """Whether the passage reaches into an attachment that the model may not see."""
 
 
-def of(tx: Tx, owner: str, passages: Sequence[Passage]) -> list[Excerpt]:
+def of(tx: Tx, owner: str, passages: Sequence[Passage], *, hosted: bool = True) -> list[Excerpt]:
     """Load the passages' words. Raises `SubjectNotFound` if one of the messages is gone."""
     stored = messages.get_many(tx, owner, [passage.message for passage in passages])
     if len(stored) < len(passages):
         raise SubjectNotFound("message")
     excluded, zone = exclusions.of_owner(tx, owner), preferences.of_owner(tx, owner).zone
-    return [_excerpt(stored[passage.message], passage, excluded, zone) for passage in passages]
+    return [_excerpt(tx, stored[passage.message], passage, excluded, zone, hosted) for passage in passages]
 
 
-def _excerpt(message: Message, passage: Passage, excluded: Excluded, zone: tzinfo) -> Excerpt:
+def _excerpt(tx: Tx, message: Message, passage: Passage, excluded: Excluded, zone: tzinfo, hosted: bool) -> Excerpt:
     # The sender's own words come first, so the offsets hold without the quotes too.
-    for_a_model = indexing.indexed_text(replace(message, mail=excluded.without_quotes(message.mail)))
-    surroundings = cuts.widened(for_a_model, max(0, passage.start - _AROUND), passage.end + _AROUND).replace(
-        SECTION, "\n\n"
-    )
+    mail, place = excluded.without_quotes(message.mail), (passage.start, passage.end)
+    if attachment_sharing.is_withheld(tx, message.owner, mail, hosted=hosted):
+        mail, place = mail.with_documents(()), indexing.without_attachments(message, *place)
+    for_a_model = indexing.indexed_text(replace(message, mail=mail))
+    surroundings = cuts.widened(for_a_model, max(0, place[0] - _AROUND), place[1] + _AROUND).replace(SECTION, "\n\n")
     shown = cuts.widened(indexing.indexed_text(message), passage.start, passage.end)
     is_quoted = indexing.is_quoted(message, passage.start)
-    return Excerpt(message, shown, surroundings, message.date.astimezone(zone), passage.corrects, is_quoted)
+    is_withheld = place != (passage.start, passage.end) and passage.start < len(indexing.searchable_text(message))
+    return Excerpt(
+        message, shown, surroundings, message.date.astimezone(zone), passage.corrects, is_quoted, is_withheld
+    )
