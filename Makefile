@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 
-.PHONY: install demo quick test test-qdrant chaos bench lint proto docs lock platforms
+.PHONY: install demo quick test test-qdrant chaos bench judge lint proto docs lock platforms
 
 install: .venv/installed
 
@@ -44,6 +44,10 @@ chaos: install
 # MAILBOX=FOLDER measures with that mail in place of generated mail, and ONLY="quick search" runs just those.
 bench: install
 	$(BIN)/python -m benchmarks.speed $(if $(MAILBOX),--mailbox "$(MAILBOX)") $(ONLY)
+
+# Trains triage's judge, which takes about ten minutes on two cores. ONLY=report only measures it.
+judge: install
+	$(BIN)/python -m training.judge $(ONLY)
 
 lint: install
 	$(BIN)/ruff check .

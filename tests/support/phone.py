@@ -33,6 +33,12 @@ class Phone:
         eventually(lambda: press.answer is not None)
         return press.answer
 
+    def details(self, card):
+        """Tap Details, and return all the text that this brings."""
+        before = len(self.user.messages)
+        self.tap(card, "Details")
+        return eventually(lambda: [one.text for one in self.user.messages[before:] if "Why: " in one.text])[0]
+
     def prompted(self, message, label):
         """Tap a button that asks for text, and return the prompt."""
         before = len(self.user.messages)

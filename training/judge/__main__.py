@@ -1,7 +1,6 @@
 """Trains the judge on the examples, writes its weights, and reports on the examples that are held out.
 
-make judge            trains and reports
-make judge ONLY=report  reports on the weights as they are
+With the argument "report" it only reports, on the weights as they are.
 """
 
 import sys
@@ -42,28 +41,41 @@ def fit(some, encoder, chance):
 def _encoded(example, answers, encoder):
     tokens = encoder.token_vectors(example.sample.sentences[:_MAX_SENTENCES])
     facts = np.fromiter(features.facts(example.sample).values(), np.float32)
-    return network.Encoded([one.astype(np.float16) for one in tokens], facts, answers, example.wanted()[: len(tokens)])
+    return network.Encoded(tokens, facts, answers, example.wanted()[: len(tokens)])
 
 
-def train(encoder):
+def train(rows, encoder):
     chance = np.random.default_rng(SEED)
-    every = [examples.read(examples.with_fewer_hints(row, chance)) for row in examples.load("train-*.jsonl")]
+    versions = [list(map(examples.read, examples.varied(row, chance))) for row in rows]
     # Runs of examples are set aside, and not single ones, since neighbours are often variations on one matter.
-    aside = [one for at, one in enumerate(every) if at // _RUN % _EVERY == 0]
-    rest = [one for at, one in enumerate(every) if at // _RUN % _EVERY]
-    print(f"Training on {len(rest)} examples, and calibrating on {len(aside)}.", flush=True)
+    aside = [some[0] for at, some in enumerate(versions) if at // _RUN % _EVERY == 0]
+    rest = [one for at, some in enumerate(versions) if at // _RUN % _EVERY for one in some]
+    print(f"Training without {len(aside)} of the {len(rows)} examples, to calibrate on those.", flush=True)
     first = fit(rest, encoder, chance)
     mix = calibration.fit(Judge(encoder, first), aside) | calibration.fit(Judge(None, first), aside)
-    print(f"Training again on all {len(every)}.", flush=True)
-    replace(fit(every, encoder, chance), mix=mix).save(models.FILE)
+    print("Training again on all of them.", flush=True)
+    return replace(fit([one for some in versions for one in some], encoder, chance), mix=mix)
+
+
+class RememberingEncoder(Encoder):
+    """Encodes each sentence once, and keeps its vectors at half the size."""
+
+    def __init__(self):
+        super().__init__(settings.model_folder(), DEFAULT_MODEL)
+        self.known = {}
+
+    def token_vectors(self, texts):
+        new = [text for text in texts if text not in self.known]
+        self.known.update(zip(new, map(np.float16, super().token_vectors(new)), strict=True))
+        return [self.known[text] for text in texts]
 
 
 def main():
-    encoder = Encoder(settings.model_folder(), DEFAULT_MODEL)
+    encoder = RememberingEncoder()
     encoder.prepare()
     if sys.argv[1:] != ["report"]:
         with threadpool_limits(1):  # Sums that are split over threads round differently from machine to machine.
-            train(encoder)
+            train(examples.load("train-*.jsonl"), encoder).save(models.FILE)
     held_out = list(map(examples.read, examples.load("held-out-*.jsonl")))
     report.show("With the encoder", Judge(encoder), held_out)
     report.show("By the words alone", Judge(), held_out)

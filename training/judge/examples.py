@@ -78,6 +78,15 @@ def read(row):
     return Example(row, Sample.of(parse(as_mail(row)), relation))
 
 
-def with_fewer_hints(row, chance):
-    """Drop some of the flags. In life a friend writes from a new address, and a machine forgets its headers."""
-    return row | {"flags": [one for one in row["flags"] if one in ("urgent", "cc", "many") or chance.random() > 0.25]}
+def varied(row, chance):
+    """Return an example with some hints dropped, and now and then a terse version of it too.
+
+    In life a friend writes from a new address, a machine forgets its headers, and a request is one line.
+    """
+    row = row | {"flags": [one for one in row["flags"] if one in ("urgent", "cc", "many") or chance.random() > 0.3]}
+    wanted = re.findall(r"\[\[.*?\]\]", row["text"], re.DOTALL)
+    if row["kind"] != "request" or not wanted or chance.random() > 0.3:
+        return [row]
+    flags = [one for one in row["flags"] if one not in ("urgent", "known", "thread")]
+    subject = _MARKS.sub("", row["subject"]) if chance.random() > 0.4 else ""
+    return [row, row | {"text": " ".join(wanted), "subject": subject, "flags": flags}]

@@ -17,10 +17,10 @@ _MAX_TEXT = 20_000
 
 
 def of(mail: Mail, wanted: Sequence[str], *, is_bulk: bool) -> str:
-    """Return what is wanted, or else the first sentence that says something. For bulk mail, return the subject."""
+    """Return what is wanted, or else the first sentence that says something. For machine mail, return the subject."""
     subject = without_secrets(subjects.bare(mail.subject))
     opening = [] if mail.encrypted else own_sentences(mail.new_text[:_OPENING])[:_OPENING_SENTENCES]
-    choices = [" ".join(wanted), subject * is_bulk, *filter(_tells, opening), *opening[:1], subject]
+    choices = [subject * is_bulk, " ".join(wanted), *filter(_tells, opening), *opening[:1], subject]
     files = ", ".join(attachment.filename for attachment in mail.attachments)
     return first_line(next((choice for choice in choices if choice.strip()), files), _WIDTH - 1)
 

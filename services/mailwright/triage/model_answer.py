@@ -78,6 +78,6 @@ def _quoted(words: str, text: str) -> str:
     if not (wanted := _WORD.findall(words)):
         return ""
     in_a_row = r"[\W_]++".join(map(re.escape, wanted))
-    # Hebrew joins "by" and "on" to the word that follows.
-    found = re.search(rf"(?<![^\Wא-ת]){in_a_row}(?!\w)\.?", text, re.IGNORECASE)
+    # Hebrew joins "by" and "on" to the word that follows, and "3.4." is a date only with its last dot.
+    found = re.search(rf"(?<![^\Wא-ת]){in_a_row}(?!\w)(?:(?<=\d)\.)?", text, re.IGNORECASE)
     return " ".join(found[0].split()) if found else ""

@@ -23,10 +23,11 @@ _NEVER = 5
 _SHORT_THANKS, _OPENING = 120, 3000
 
 _PRIORITIES: dict[str, Priority] = {
-    **dict.fromkeys(("asks", "errand", "answers"), "P2"),
+    **dict.fromkeys(("asks", "may_ask", "errand", "answers"), "P2"),
     **dict.fromkeys(("informs", "thanks", "notification", "broadcast", "copied", "list", "bounce", "encrypted"), "P3"),
     **dict.fromkeys(("newsletter", "pitch", "auto-reply", "own"), "P4"),
 }
+_WANTING = ("asks", "may_ask", "errand")
 _WANTS_NOTHING = ("own", "auto-reply", "bounce", "newsletter", "pitch", "list")
 _FOLDERS: dict[str, Folder] = {"newsletter": "newsletters", "pitch": "other", "list": "lists"}
 
@@ -58,11 +59,11 @@ def sort(mail: Mail, relation: SenderRelation, judgement: Judgement | None) -> V
     if judgement is None:
         return weigh(verdict, mail, relation)
     wants = judgement.chance("request", "action")
-    if reason not in ("asks", "errand"):
+    if reason not in _WANTING:
         return weigh(verdict.but(confidence=1 - wants), mail, relation)
     action = judgement.action if reason == "errand" else _outlasting_the_reply(judgement)
     verdict = verdict.due(judgement.deadline).but(
-        gist=gist.of(mail, judgement.wanted, is_bulk=False),
+        gist=gist.of(mail, judgement.wanted, is_bulk=bool(mail.automated)),
         action=action,
         amount=gist.amount(mail, judgement.wanted) if action == "pay" else "",
         confidence=wants,
@@ -105,11 +106,11 @@ def _reason(mail: Mail, relation: SenderRelation, judgement: Judgement) -> str:
     if meant_for == "list":
         return "list"
     if judgement.chance("request", "action") >= SHOWN_FROM and meant_for != "copied":
-        asks = judgement.chance("request") >= _ANSWERED_FROM
-        if meant_for == "owner":
-            return "asks" if (asks or mail.visitor) and not mail.automated else "errand"
-        # A question to a crowd is the owner's business once it sets a day.
-        return "broadcast" if asks and not judgement.deadline else "errand"
+        if mail.automated or (judgement.chance("action") > judgement.chance("request") and not mail.visitor):
+            return "errand"
+        if meant_for != "owner":  # A question to a crowd is the owner's business once it sets a day.
+            return "errand" if judgement.deadline else "broadcast"
+        return "asks" if judgement.chance("request") >= _ANSWERED_FROM or mail.visitor else "may_ask"
     if _is_junk(mail, relation, judgement):
         is_bulk = mail.automated or judgement.chance("marketing") >= judgement.chance("cold")
         return "newsletter" if is_bulk else "pitch"
@@ -149,11 +150,11 @@ def _folder(mail: Mail, relation: SenderRelation, reason: str, judgement: Judgem
 
 def _urgency(verdict: Verdict, mail: Mail, relation: SenderRelation) -> Grounds | None:
     """Return why a mail is urgent. Anyone can write "urgent", so it counts only from a trusted sender."""
-    trusted = relation.familiar and not mail.automated and verdict.reason in ("asks", "errand", "answers", "informs")
+    trusted = relation.familiar and not mail.automated and verdict.reason in (*_WANTING, "answers", "informs")
     soon = verdict.deadline and verdict.deadline - relation.date.date() <= _SOON
     if soon and (trusted or relation.is_official(mail)):
         return "due_soon"
-    if not (trusted and verdict.reason in ("asks", "errand")):
+    if not (trusted and verdict.reason in _WANTING):
         return None
     text, habit = f"{mail.subject}\n{mail.new_text[:_OPENING]}", relation.habit
     if says("not_urgent", text):

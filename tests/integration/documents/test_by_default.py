@@ -93,7 +93,7 @@ def test_history_is_read_in_idle_time_resumes_and_raises_no_card(new_desk, monke
     desk.prefer(attachments="ask")
     assert step() == 0
     desk.prefer(attachments="local")
-    monkeypatch.setattr(history, "_READ", 1)
+    monkeypatch.setattr(history, "MAILS_A_STEP", 1)
     assert step() == 1
 
     monkeypatch.setattr(history, "POLL_SECONDS", 0.1)

@@ -27,3 +27,11 @@ def urgent(desk, subject="Boiler", who="tom"):
     return desk.receive(
         "This is urgent: can you call me?", sender=f"{who.title()} <{who}@example.net>", subject=subject
     )
+
+
+def clear_suspicion(desk):
+    """Say of the one mail that is set aside that it is no fraud."""
+    desk.settle()
+    desk.phone.user.say("/inbox")
+    desk.phone.tap(desk.phone.sees("Looks like fraud", "Not a fraud 1"), "Not a fraud 1")
+    return desk.phone.sees("is no fraud", "Take it back")

@@ -7,7 +7,7 @@ from mailwright_core import clock
 from mailwright_core.inbox import items
 from mailwright_core.learning import corrections, lessons, rules, senders, signals
 from mailwright_core.owners import audit, owners, preferences
-from tests.integration.inbox.mail import at, bill, newsletter
+from tests.integration.inbox.mail import at, bill, clear_suspicion, newsletter
 from tests.support.waiting import eventually
 
 LANDLORD = "Hausverwaltung <info@haus.example>"
@@ -55,7 +55,7 @@ def test_text_that_may_be_meant_either_way_is_asked_about(desk):
     eventually(lambda: "P1 Urgent" in card.text)
     desk.phone.tap(understood, "It is my reply")
     card = desk.phone.sees("This is urgent!", "Send")
-    eventually(lambda: "P2 Important" in card.text)
+    eventually(lambda: "P1 Urgent" not in card.text)
 
     desk.phone.tap(say(desk, "What does she want?", "How did you mean", card), "It is a question to you")
     desk.phone.sees("What does she want? (Anna Berg")
@@ -121,19 +121,25 @@ def test_shorter_rewrites_the_draft_and_is_remembered(anthropic_api, desk):
     assert desk.read(lessons.of_owner, desk.owner) == []
 
 
-def test_the_model_judges_what_is_left_sees_corrections_and_makes_nothing_urgent(anthropic_api, desk):
-    opinion = {"needs_reply": False, "action": "none", "folder": "other", "reason": "No water", "sure": True}
-    anthropic_api.answer(opinion | {"priority": "P1", "gist": "The water is off on Monday."})
+def test_the_model_reads_all_but_bulk_sees_corrections_and_makes_no_stranger_urgent(anthropic_api, desk):
+    day, quoted = at(4, 12), dict.fromkeys(("kind_words", "priority_words", "action_words"), "will be turned off")
+    judged = {"kind": "action", "priority": "P1", "action": "other", "folder": "other", "reason": "No water"}
+    dated = {"deadline_words": f"{day:%d.%m.%Y}", "deadline": f"{day:%F}", "amount_words": "", "sure": True}
+    anthropic_api.answer(quoted | judged | dated | {"gist": "The water will be off for a morning."})
     newsletter(desk)
-    desk.receive("The water will be turned off on Monday morning.", sender=LANDLORD, subject="Water works")
-    card = desk.phone.sees("The water is off on Monday.", "Done")
-    assert "P2 Important" in card.text
-    assert "the model says “No water”" in card.text
-    assert len(anthropic_api.requests) == 1
+    desk.receive(
+        f"The water will be turned off on {day:%d.%m.%Y}. All is well.", sender=LANDLORD, subject="Water works"
+    )
+    card = desk.phone.sees("to do · deadline: in 4 days", "Done")
+    assert desk.verdict("Water works").priority == "P2"
+    assert "the model says “No water”" in desk.phone.details(card)
+    (prompt,) = anthropic_api.prompts
+    assert f"Written on {at(0, 12):%A, %Y-%m-%d}" in prompt
+    assert "never written to this sender" in prompt
 
     say(desk, "not important", "is P3", card)
-    desk.receive("The lift is being repaired on Monday.", sender="lift@other.example", subject="Notice of repairs")
-    desk.verdict("Notice of repairs")
+    desk.receive("The water is back on.", sender=LANDLORD, subject="Water works done")
+    desk.verdict("Water works done")
     assert "Subject: Water works\nPriority: P3" in anthropic_api.prompts[-1]
 
 
@@ -144,7 +150,9 @@ def test_a_sender_that_fails_authentication_gets_no_trust_from_its_name(desk):
     desk.receive(body, sender=sender, subject="Echt")
     desk.receive(body, sender=sender, subject="Falsch", authentication_results=failed)
     assert (desk.verdict("Echt").priority, desk.verdict("Echt").forged) == ("P1", False)
-    assert (desk.verdict("Falsch").priority, desk.verdict("Falsch").forged) == ("P2", True)
+    assert (desk.verdict("Falsch").priority, desk.verdict("Falsch").suspicious[0].kind) == ("P3", "forged")
+    clear_suspicion(desk)
+    eventually(lambda: desk.verdict("Falsch").priority == "P2")
     assert "does not come from the address" in desk.phone.sees("Falsch", "Done").text
 
     desk.send_from_own_client("The keys are under the mat.", to="tom@example.net")
@@ -158,7 +166,7 @@ def test_a_borrowed_address_whose_replies_go_elsewhere_earns_nothing(desk):
     body, sender = f"Bitte überweisen Sie 300 Euro bis zum {at(1, 12):%d.%m.%Y}.", "Finanzamt <post@elster.de>"
     passed = "mx.example.org; dmarc=pass header.from=elster.de"
     desk.receive(body, sender=sender, subject="Bescheid", reply_to="amt@fa.bayern.de", authentication_results=passed)
-    assert "which is not confirmed (60% sure)" in desk.phone.sees("Bescheid", "Done").text
+    assert "which is not confirmed" in desk.phone.details(desk.phone.sees("Bescheid", "Done"))
     desk.receive(body, sender=sender, subject="Mahnung", reply_to="kasse@evil.example", authentication_results=passed)
     assert (desk.verdict("Bescheid").priority, desk.verdict("Mahnung").priority) == ("P1", "P2")
     assert desk.verdict("Mahnung").diverted
@@ -188,7 +196,7 @@ def test_a_card_says_what_the_owner_usually_does_once_they_have_done_it_three_ti
     for subject in ("Gas", "Water", "Power", "Heating"):
         bill(desk, 9, subject=subject)
         card = desk.phone.sees(subject, "Done")
-        said.append("you usually tap Done" in card.text)
+        said.append("you usually tap Done" in desk.phone.details(card))
         desk.phone.tap(card, "Done")
     assert said == [False, False, False, True]
 

@@ -22,8 +22,8 @@ def quiet_now(desk):
 def test_a_bill_stays_in_the_inbox_and_is_recalled_until_it_is_done(desk, either_database, monkeypatch):
     bill(desk, 5)
     card = desk.phone.sees("Your invoice", "Done")
-    assert "P2 Important · to pay · deadline: in 5 days" in card.text
-    assert "Why: an automatic notice (80% sure)" in card.text
+    assert "to pay · 84 euros · deadline: in 5 days" in card.text
+    assert "Why: wants something done" in desk.phone.details(card)
     assert desk.drafts() == []
 
     desk.travel(monkeypatch, at(4, 8, 1))
@@ -32,13 +32,13 @@ def test_a_bill_stays_in_the_inbox_and_is_recalled_until_it_is_done(desk, either
     eventually(lambda: not card.buttons)
     desk.phone.user.say("/inbox")
     listed = desk.phone.sees("Still open", "Done 1")
-    assert "1. Stadtwerke: Your invoice · to pay · tomorrow" in listed.text
+    assert "1. Stadtwerke: Your invoice · to pay · 84 euros · tomorrow" in listed.text
 
     desk.phone.tap(listed, "Done 1")
     desk.phone.settled(listed, "Nothing needs you")
     desk.travel(monkeypatch, at(1, 8, 1))
     desk.settle()
-    assert len(desk.phone.showing("Stadtwerke")) == 2
+    assert len(desk.phone.showing("Stadtwerke")) == 3  # The card, its details and one reminder.
 
 
 def test_the_rest_waits_for_a_silent_summary_and_is_filed_at_a_tap(desk, monkeypatch):
@@ -139,7 +139,7 @@ def test_two_modes_give_only_urgent_mail_a_card(desk, monkeypatch, mode):
     assert told == (["Your mail in brief"] if mode == "digest" else [])
 
     desk.travel(monkeypatch, at(3, 18, 1))
-    desk.phone.sees("to pay · tomorrow" if mode == "digest" else "deadline: tomorrow")
+    desk.phone.sees("84 euros · tomorrow" if mode == "digest" else "deadline: tomorrow")
 
 
 def test_snoozed_mail_comes_back_and_a_snooze_past_the_deadline_is_warned_of(desk, monkeypatch):
@@ -290,12 +290,13 @@ def test_a_newsletter_is_unsubscribed_from_only_at_a_tap(desk):
     assert [chore.kind for chore in desk.read(mailbox_chores.of_message, desk.stored()[0])] == ["unsubscribe"]
 
 
-def test_a_brief_card_leaves_out_the_reason_and_is_put_off_in_plain_words(desk):
+def test_a_brief_card_has_only_the_gist_and_is_put_off_in_plain_words(desk):
     desk.prefer(brief="on")
-    bill(desk, 9)
+    text = f"We read your meter in May. Please pay 84 euros by {at(9, 12):%d.%m.%Y}."
+    desk.receive(text, sender="Stadtwerke <no-reply@stadtwerke.example>", subject="Your invoice")
     card = desk.phone.sees("Your invoice", "Done")
-    assert "Why:" not in card.text
-    assert "84 euros" not in card.text
+    assert "Please pay 84 euros" in card.text
+    assert "meter" not in card.text
     desk.drain()
     desk.phone.user.say("remind me about this", reply_to=card)
     desk.phone.settled(card, "Back on")

@@ -55,7 +55,8 @@ def test_send_and_help_neither_send_nor_replace_a_draft(desk):
 
 def test_the_question_for_a_gap_shows_no_look_alike_link(desk):
     desk.write(preferences.change, desk.owner, research=True)
-    desk.receive("Could you confirm your details at https://paypa1.com/login today?")
+    desk.receive("Could you confirm at https://paypa1.com/login today?")
+    clear_suspicion(desk)
     card = desk.phone.sees("looks like paypal[.]com", "Fill in")
     assert "https://paypa1[.]com/login" in desk.phone.prompted(card, "Fill in").text
 

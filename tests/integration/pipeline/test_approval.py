@@ -89,9 +89,9 @@ def test_each_owner_draws_only_on_their_own_mail(desk, telegram, dovecot):
     neighbour.pair()
     neighbour.phone.sees("is indexed")
     neighbour.receive("Could you send me the floor plan of the new office?", subject="Floor plan")
-    card = neighbour.card()
-    assert "green" in card.text
-    assert "blue" not in card.text
+    shown = (card := neighbour.card()).text + neighbour.phone.details(card)
+    assert "green" in shown
+    assert "blue" not in shown
 
 
 def test_pairing_code_works_once(new_desk, telegram):

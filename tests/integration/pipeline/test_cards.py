@@ -16,10 +16,14 @@ def test_card_shows_the_mail_the_recipients_and_an_outline_that_cannot_be_sent(d
         "Anna Berg <anna@example.net>",
         "New office",
         "To: Anna Berg <anna@example.net>",
-        "Outline · English",
+        "Outline",
     ):
         assert shown in card.text
-    assert "<blockquote expandable>Hello Olga,\n\nCould you send me the floor plan" in card.html
+    assert "Why:" not in card.text
+    details = desk.phone.details(card)
+    assert "Hello Olga,\n\nCould you send me the floor plan" in details
+    assert "Why: asks you something" in details
+    assert "Outline · English" in details
     assert "[✎ Could you send me the floor plan of the new office?]" in card.text
     assert list(card.buttons)[:6] == ["Fill in", "Edit", "Reject", "Yes", "No", "Thanks"]
 
@@ -83,7 +87,7 @@ def test_fill_in_asks_for_each_gap_in_turn(desk):
 def test_yes_is_one_tap_in_the_senders_language_and_still_needs_send(desk):
     desk.receive("Hallo Olga,\n\nkommst du am Samstag auch zum Essen zu uns?\n\nLiebe Grüße\nAnna")
     desk.phone.tap(desk.card("Samstag"), "Yes")
-    card = desk.phone.sees("Your reply · German", "Send")
+    card = desk.phone.sees("Your reply", "Send")
     desk.drain()
     assert desk.smtp.received == []
     desk.phone.tap(card, "Send")
@@ -114,8 +118,7 @@ def test_claude_writes_the_draft_from_the_history_and_rewrites_it(new_desk, anth
     anthropic_api.write("Hello Anna,\n\nIt hangs in the hall.\n\nOlga", gist="Anna wants the plan.")
     desk.receive("Could you send me the floor plan of the new office?", subject="Plan")
     card = desk.phone.sees("It hangs in the hall.\n\nOlga", "Send")
-    assert "Anna wants the plan." in card.text
-    assert "you: Plan" in card.text
+    assert "you: Plan" in desk.phone.details(card)
     assert "hangs in the hall" in anthropic_api.prompts[-1]
 
     anthropic_api.write("It hangs in the hall, Anna.")

@@ -119,7 +119,7 @@ def test_write_asks_for_whom_subject_and_text_and_sends_once(desk, either_databa
     desk.phone.user.say("bo@example.net", reply_to=desk.phone.sees("To whom?"))
     desk.phone.user.say("Lunch\non Friday", reply_to=desk.phone.sees("What is the subject?"))
     card = desk.phone.type("Shall we meet at noon?", to=desk.phone.sees("Type your text for bo@example.net"))
-    assert card.text.startswith(f"New mail\nTo: bo@example.net\nFrom: {desk.address}\nSubject: Lunch on Friday\n")
+    assert card.text.startswith("New mail\nTo: bo@example.net\nSubject: Lunch on Friday\n")
 
     send = card.buttons["Send"]
     mail = sent(desk, card)
@@ -145,8 +145,8 @@ def test_a_saved_reply_is_one_choice_in_the_menu(desk):
 def test_language_and_tone_are_switched_without_a_model(desk):
     desk.receive()
     desk.phone.tap(menu(desk, desk.card()), "Deutsch")
-    desk.phone.tap(menu(desk, desk.phone.sees("Outline · German", "Edit")), "Formal")
-    assert "Mit freundlichen Grüßen" in desk.phone.sees("Outline · German · formal", "Edit").text
+    desk.phone.tap(menu(desk, desk.phone.sees("Grüße", "Edit")), "Formal")
+    assert "Outline · German · formal" in desk.phone.details(desk.phone.sees("Mit freundlichen Grüßen", "Edit"))
 
 
 def test_translate_shows_mail_and_draft_and_changes_nothing(desk, anthropic_api):

@@ -15,6 +15,7 @@ from mailwright_core.mail.document import Document
 from mailwright_core.messages import documents
 from mailwright_core.owners import audit, preferences
 from mailwright_core.research import research
+from tests.integration.inbox.mail import clear_suspicion
 from tests.support.letters import letter, read
 from tests.support.waiting import eventually
 
@@ -142,12 +143,13 @@ def test_mail_that_was_passed_over_is_looked_up_when_its_attachment_raises_its_p
     due = {"due_date": f"{clock.now() + timedelta(days=9):%Y-%m-%d}"}
     desk.write(documents.put, *desk.stored(), [Document(filename="bill.pdf", text="Oak", kind="invoice", fields=due)])
 
-    assert "P2 Important" in desk.phone.sees("Checked: nordlicht.de", "Done").text
+    assert "to pay" in desk.phone.sees("Checked: nordlicht.de", "Done").text
 
 
 def test_a_look_alike_cannot_be_tapped_inside_a_draft(new_desk):
     new_desk.write(preferences.change, new_desk.owner, research=True)
     started(new_desk).receive("Could you confirm at https://paypa1.com/login today?", sender=NORDLICHT)
+    clear_suspicion(new_desk)
     first = new_desk.phone.sees("paypa1[.]com looks like", "Reject")
     new_desk.phone.user.say("Tell her: I will not open https://paypa1.com/login at all.", reply_to=first)
 
@@ -174,6 +176,7 @@ def _tap_links(desk, internet):
     )
     started(desk).mailbox.deliver(mail.as_bytes(), "INBOX", None)
     phone = desk.phone
+    clear_suspicion(desk)
     card = phone.sees("paypa1[.]com looks like paypal[.]com", "Links")
     assert "Not looked up: “Form W-9”. TAVILY_API_KEY is not set." in card.text
     assert "Open no link" in card.text

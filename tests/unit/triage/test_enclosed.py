@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from mailwright.triage.attachments import with_documents
-from mailwright.triage.heuristics import SenderRelation
+from mailwright.triage.relation import SenderRelation
 from mailwright_core.inbox.verdict import Verdict
 from mailwright_core.mail.document import Document
 from mailwright_core.mail.message import Address
@@ -11,7 +11,7 @@ from tests.support.letters import parsed
 
 MAIL = parsed(sender=Address(address="no-reply@example.com"), subject="Papers")
 NOTICE = Verdict(priority="P3", needs_reply=False, gist="", reason="notification")
-STANDING = SenderRelation(False, frozenset(), "", False, False, datetime(2031, 3, 5, tzinfo=UTC))
+STANDING = SenderRelation(datetime(2031, 3, 5, tzinfo=UTC))
 
 
 @pytest.mark.parametrize(

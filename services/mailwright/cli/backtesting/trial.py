@@ -16,7 +16,6 @@ from mailwright.compose.brief_loader import brief_for
 from mailwright.compose.composer import Composer
 from mailwright.notify.views import card_text
 from mailwright.retrieve.context import gather
-from mailwright.triage.assessment import assess
 from mailwright_core.drafts.reply import Reply
 from mailwright_core.llm import Models, spending
 
@@ -36,7 +35,7 @@ async def run(case: BacktestCase, past: PastStore, home: Home, models: Models, *
     message, settings = case.message, home.settings
     await asyncio.to_thread(past.advance_to, message)
     before, start = await home.db.read(spending.total, message.owner), time.monotonic()
-    verdict = await past.db.read(assess, message)
+    verdict = await past.db.read(home.assessor.assess, message)
     context = await gather(message, past.db, home.index, settings, without=past.future)
     composer = Composer(past.db, models, settings)
     reply = await composer.propose(message, context, verdict, use_model=use_model, today=message.date.date())

@@ -24,7 +24,7 @@ from mailwright_core.owners import owners
 POLL_SECONDS = 10.0
 _LOOKED_AT = 500
 # Then the index takes them in, before more are read.
-_READ = 20
+MAILS_A_STEP = 20
 
 
 async def keep_up(db: Database) -> None:
@@ -41,7 +41,7 @@ async def step(db: Database, reached: dict[str, str]) -> bool:
         unread, last = await db.read(documents.unread_after, owner, reached.get(owner, ""), _LOOKED_AT)
         if not await db.read(_is_idle):
             break
-        done = await _read_some(db, owner, unread[:_READ]) if unread else 0
+        done = await _read_some(db, owner, unread[:MAILS_A_STEP]) if unread else 0
         if done or not unread:
             reached[owner] = last if done == len(unread) else unread[done - 1]
     return any(last != before.get(owner, "") for owner, last in reached.items())

@@ -89,7 +89,9 @@ def _said(message: Message, verdict: Verdict | None, gist: str, words: Translato
     is_translated = is_models and message.mail.language != words.language
     short = " ".join(own_sentences(written)) if len(written) <= _OPENING else ""
     is_enough = 0 < len(short) <= _SHORT_MAIL and not (is_translated or words.preferences.brief)
-    return shorten(short if is_enough else gist or own_gist, 300)
+    # A machine's subject is its gist, and stands on the card already.
+    wanted = verdict.judgement.wanted if verdict and verdict.judgement and verdict.action and not is_models else ()
+    return shorten(short if is_enough else " ".join(wanted) or gist or own_gist, 300)
 
 
 def _events(message: Message, words: Translator) -> list[Block]:

@@ -68,7 +68,7 @@ class TokenNetwork:
         """Return the scores of the mail, and those of each sentence."""
         pooled = np.stack([(tokens @ self.hidden).max(axis=0) for tokens in sentences])
         active = np.maximum(pooled + self.hidden_bias, 0)
-        whole = np.concatenate([active.max(axis=0), facts, np.concatenate(sentences).mean(axis=0)])
+        whole = np.concatenate([active.max(axis=0), facts, np.concatenate(sentences).mean(axis=0, dtype=np.float32)])
         return whole @ self.mail + self.mail_bias, active @ self.sentence + self.sentence_bias
 
 
@@ -88,7 +88,7 @@ class JudgeWeights:
             "mix": self.mix
         }
         arrays = {f"{name}.{key}": array for name, part in parts.items() for key, array in part.items()}
-        np.savez_compressed(file, probe=self.probe, **arrays)
+        np.savez_compressed(file, allow_pickle=False, probe=self.probe, **arrays)
 
 
 @cache
