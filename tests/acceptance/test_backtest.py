@@ -88,7 +88,7 @@ def test_model_sees_only_what_was_known_before_the_mail(run, mailbox, claude):
 
 def test_report_shows_both_replies_and_leaves_nothing_behind(run, mailbox, claude):
     report = run("backtest", "--outlines")
-    assert "│ [✎ kommst du am Samstag zum Markt?]" in report
+    assert "│ [✎ Antwort]" in report
     assert "│ ja, ich komme gern zu Ihnen." in report
     assert "In your tone               1 of 2 (50%)" in report
     with opened() as home:

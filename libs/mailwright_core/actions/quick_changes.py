@@ -19,18 +19,20 @@ _MAX_SAVED = 30
 
 
 class ReuseAnswer(DraftAction, name="reuse", effect="local", on={"draft": (1, 0)}):
-    """Fill the draft's gaps with what the owner answered someone else to the same question."""
+    """Fill the draft's gaps with the passages that its card offers."""
 
     @classmethod
     def suits(cls, reply: Reply) -> bool:
-        return reply.offered_answer is not None
+        return bool(reply.open_offers)
 
     def apply(self, context: ChatContext, draft: Draft) -> str | None:
-        reply, offer = draft.reply, draft.reply.offered_answer
-        if offer is None or not messages.get_many(context.tx, draft.owner, [offer.message]):
-            return None  # Its mail has been deleted since.
-        still_open = [gap for gap in offer.gaps if gap in reply.gaps]
-        return revise(context, draft, reply.with_answer(offer.text, *still_open, source=offer.message))
+        reply, offers = draft.reply, draft.reply.open_offers
+        # A passage goes with its mail, which may have been deleted since.
+        stored = messages.get_many(context.tx, draft.owner, [offer.message for offer in offers])
+        for offer in (one for one in offers if one.message in stored):
+            still_open = [gap for gap in offer.gaps if gap in reply.gaps]
+            reply = reply.with_answer(offer.text, *still_open, source=offer.message)
+        return revise(context, draft, reply) if stored else None
 
 
 class _ShortAnswer(DraftAction):

@@ -1,9 +1,9 @@
 """Defines what one revision of a draft says, and the cautions on its card."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from mailwright_core.mail.message import Address, Attachment
 from mailwright_core.text import gaps
@@ -29,7 +29,9 @@ CautionKind = Literal[
     "leftover",
     "cut_off",
     "too_long",
+    "echo",
     "unsupported",
+    "unfounded",
     "decides",
     "unseen_details",
     "unanswered",
@@ -39,7 +41,7 @@ CautionKind = Literal[
     "other_language",
     "less_context",
 ]
-ABOUT_THE_FACTS: tuple[CautionKind, ...] = ("unsupported", "decides", "unseen_details")
+ABOUT_THE_FACTS: tuple[CautionKind, ...] = ("unsupported", "unfounded", "decides", "unseen_details")
 _ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
     "model_failed",
     "no_phrases",
@@ -48,6 +50,7 @@ _ABOUT_THE_WORDS: tuple[CautionKind, ...] = (
     "leftover",
     "cut_off",
     "too_long",
+    "echo",
     *ABOUT_THE_FACTS,
     "unanswered",
     "nothing_attached",
@@ -103,10 +106,12 @@ class Wording(BaseModel):
     """Whole bodies, with greeting and closing."""
     alternatives: dict[Alternative, str] = {}
     """The labels of those short answers that choose in an either-or question."""
+    asked: dict[str, str] = {}
+    """The sender's question for each gap of the outline, by the gap's words."""
 
 
 class OfferedAnswer(BaseModel):
-    """What the owner answered someone else to the same question. It enters the draft only at a tap."""
+    """A passage of stored mail that answers a question. It enters the draft only at a tap."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -132,7 +137,7 @@ class Reply(BaseModel):
     sources: tuple[Source, ...] = ()
     written_from: tuple[str, ...] = ()
     """The messages whose content may be in this text: all that a model was shown, or a reused answer."""
-    earlier_answer: OfferedAnswer | None = None
+    offers: tuple[OfferedAnswer, ...] = ()
     cautions: tuple[Caution, ...] = ()
     rewritable: bool = False
     """Whether there is a model to rewrite it."""
@@ -141,15 +146,26 @@ class Reply(BaseModel):
     attached_characters: int = 0
     """How much of the mail's attachments had been read when it was proposed."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_stored_offer(cls, fields: Any) -> Any:
+        """Read a draft of the first release, which had one offer at most."""
+        offer = fields.get("earlier_answer") if isinstance(fields, dict) else None
+        return {**fields, "offers": [offer]} if offer else fields
+
     @property
     def gaps(self) -> list[str]:
         return gaps.find(self.wording.body)
 
     @property
-    def offered_answer(self) -> OfferedAnswer | None:
-        """The earlier answer, while a gap that it fills is still open."""
-        offer = self.earlier_answer
-        return offer if offer and not set(offer.gaps).isdisjoint(self.gaps) else None
+    def questions(self) -> list[str]:
+        """What each gap asks, in full."""
+        return [self.wording.asked.get(gap, gap) for gap in self.gaps]
+
+    @property
+    def open_offers(self) -> list[OfferedAnswer]:
+        """The offers for gaps that are still open."""
+        return [offer for offer in self.offers if not set(offer.gaps).isdisjoint(self.gaps)]
 
     @property
     def lacks(self) -> Literal["to", "subject", "edit"] | None:
@@ -185,7 +201,7 @@ class Reply(BaseModel):
         for question in questions[1:]:
             body = gaps.fill_first(body, "", asking=question)
         # The rest of the text is unchanged, so what was known about it still holds.
-        still_true = (one for one in self.cautions if one.kind in (*ABOUT_THE_FACTS, "leftover"))
+        still_true = (one for one in self.cautions if one.kind in (*ABOUT_THE_FACTS, "leftover", "echo"))
         sources = (*self.written_from, source) if source else self.written_from
         return self.with_body(body, "owner", sources).with_cautions(*still_true)
 

@@ -136,6 +136,10 @@ class Index:
     def encoder_ready(self) -> bool:
         return self._encoder.ready()
 
+    def has_default_encoder(self) -> bool:
+        """Whether vectors come from the default model, in this process, and it is on disk."""
+        return isinstance(self._encoder, Encoder) and self._encoder.model == DEFAULT_MODEL and self._encoder.ready()
+
     def count(self, owner: str) -> int:
         """How many of the owner's messages can be found."""
         self._stamp()

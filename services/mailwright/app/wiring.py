@@ -103,7 +103,7 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
             return {**retrieve.handlers(db, home.index, settings), **for_questions}, loops
         case "compose":
             for_questions, loops = question_wiring.wiring(home, stack, "compose")
-            for_drafts = compose.handlers(db, _models(home, stack), settings)
+            for_drafts = compose.handlers(db, _models(home, stack), settings, home.index)
             return {**for_drafts, **follow_ups.handlers(has_writer=home.has_writer()), **for_questions}, loops
         case "notify":
             from mailwright.notify import handlers as notify

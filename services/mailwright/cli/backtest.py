@@ -61,7 +61,7 @@ def _emit(tried: Trial) -> None:
     emit(
         {"message_id": mail.message_id, "subject": mail.subject, **drafted, "real": tried.case.reply.mail.new_text}
         | asdict(tried.measures)
-        | {"gaps": tried.reply.gaps, "warnings": tried.warnings}
+        | {"gaps": tried.reply.questions, "warnings": tried.warnings}
         | {"tokens": tried.tokens, "dollars": tried.dollars, "seconds": tried.seconds}
     )
 

@@ -75,7 +75,7 @@ async def _draft(
     if (await db.read(preferences.of_owner, owner.id)).attachments == "always" and readable.is_unread(message.mail):
         read = await for_owner.read(owner.id, incoming.raw, reading.SECONDS, db, models)
         message = replace(message, mail=message.mail.with_documents(read.public))
-    composer = Composer(db, models, home.settings)
+    composer = Composer(db, models, home.settings, home.index)
     verdict = await decide(db, models, message)
     reply = await composer.propose(message, await gather(message, db, home.index, home.settings), verdict)
     if emit:
@@ -88,7 +88,9 @@ async def _draft(
 def _record(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> dict[str, object]:
     stored = messages.get_many(tx, message.owner, [source.message for source in reply.sources])
     sources = [(stored[source.message], source.via) for source in reply.sources if source.message in stored]
-    offered = stored.get(reply.offered_answer.message) if reply.offered_answer else None
+    offers = [
+        (stored[offer.message].mail.message_id, offer.text) for offer in reply.open_offers if offer.message in stored
+    ]
     return {
         "message_id": message.mail.message_id,
         "priority": verdict.priority,
@@ -102,9 +104,10 @@ def _record(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> dict[st
         "cc": [person.address for person in reply.envelope.cc],
         "subject": reply.envelope.subject,
         "body": reply.wording.body,
-        "gaps": reply.gaps,
+        "gaps": reply.questions,
         "warnings": card_text.warnings(tx, message.owner, reply),
-        "offered_answer": offered.mail.message_id if offered else None,
+        "offered_answer": offers[0][0] if offers else None,
+        "offers": [{"message_id": source, "text": text} for source, text in offers],
         "alternatives": list(reply.wording.alternatives.values()),
         "context": [{"message_id": source.mail.message_id, "via": via} for source, via in sources],
         "error": None,

@@ -62,6 +62,10 @@ class Brief:
     """Those for this sender first."""
 
     @property
+    def gist_language(self) -> str:
+        return self.owner_language or self.language
+
+    @property
     def written_to_sender(self) -> list[Mail]:
         """What the owner wrote to this very person, the latest first."""
         in_thread = [letter.mail for letter in reversed(self.thread) if letter.own]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -11,7 +12,7 @@ from mailwright.compose import tone as tones
 from mailwright.compose.brief import Brief
 from mailwright.compose.brief_loader import brief_for
 from mailwright.compose.frame import signed
-from mailwright.compose.outline import outline
+from mailwright.compose.outline import Outline, outline
 from mailwright.compose.prompt_mail import tokens
 from mailwright.compose.writer import WritingTask, WrittenDraft, write
 from mailwright_core.db.database import Database
@@ -19,6 +20,8 @@ from mailwright_core.drafts import checks, contexts, envelope
 from mailwright_core.drafts.contexts import Context
 from mailwright_core.drafts.reply import Caution, Reply, Tone, Wording
 from mailwright_core.inbox.verdict import Verdict
+from mailwright_core.index.errors import EncoderUnavailable
+from mailwright_core.index.index import Index
 from mailwright_core.llm import Model, ModelFailed, Models
 from mailwright_core.llm.fitting import fitted
 from mailwright_core.messages.messages import Message
@@ -36,8 +39,8 @@ class Composer:
     `message` is None for a new mail or a forward, which has no context.
     """
 
-    def __init__(self, db: Database, models: Models, settings: Settings) -> None:
-        self._db, self._models, self._tokens = db, models, settings.context_tokens
+    def __init__(self, db: Database, models: Models, settings: Settings, index: Index) -> None:
+        self._db, self._models, self._tokens, self._index = db, models, settings.context_tokens, index
 
     async def propose(
         self,
@@ -53,7 +56,9 @@ class Composer:
         brief = replace(brief, today=today or brief.today)
         addressed, about_recipients = await db.read(lambda tx: envelope.for_reply(tx, owners.get(tx, owner), message))
         small = self._models.of(owner, "small") if use_model else None
-        outlined = await asyncio.to_thread(outline, brief, await tones.decide(brief, small))
+        model = self._writer_for(owner, brief, verdict) if use_model else None
+        tone = await tones.decide(brief, small)
+        outlined = await asyncio.to_thread(outline if model else partial(self._outline, owner), brief, tone)
         reply = Reply(
             envelope=addressed,
             wording=outlined.wording,
@@ -63,7 +68,7 @@ class Composer:
             attached_characters=len(message.mail.attached_text),
         )
         reply = outlined.as_text_of(reply)
-        if use_model and (model := self._writer_for(owner, brief, verdict)):
+        if model:
             brief = replace(brief, summary=await summary.written(brief.earlier, small, self._tokens))
             try:
                 written = await self._write_fitted(partial(writing_tasks.first_draft, brief, reply), model)
@@ -86,7 +91,7 @@ class Composer:
         old = reply.wording
         language, tone = language or old.language, tone or old.tone
         brief = await self._db.read(lambda tx: brief_for(tx, message, contexts.get(tx, message), old.gist, language))
-        outlined = await asyncio.to_thread(outline, brief, tone)
+        outlined = await asyncio.to_thread(self._outline, message.owner, brief, tone)
         reframed = _reframed(reply, brief, language, tone)
         for kind, body in old.short_answers.items():
             if body == old.body and kind in outlined.wording.short_answers:
@@ -120,6 +125,13 @@ class Composer:
         if written.faults:
             raise ModelFailed("the model answered in another language")
         return written.body
+
+    def _outline(self, owner: str, brief: Brief, tone: Tone) -> Outline:
+        """Outline a reply. Other languages are read only with the bundled encoder, for which that was measured."""
+        if self._index.has_default_encoder():
+            with suppress(EncoderUnavailable):
+                return outline(brief, tone, partial(self._index.embed, owner=owner))
+        return outline(brief, tone)
 
     async def _write_fitted(self, order: Callable[[int], WritingTask], model: Model) -> WrittenDraft:
         """Write with as much context as the model can take, and warn if that was less than there is."""

@@ -1,6 +1,8 @@
 """Gathers the texts that a draft's details are checked against, split by whether its recipients know them."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mailwright.compose import prompt_mail
 from mailwright.compose.brief import Brief
@@ -8,18 +10,21 @@ from mailwright_core import clock
 from mailwright_core.drafts.checks import KnownTexts, leaked_sentences
 from mailwright_core.drafts.reply import ABOUT_THE_FACTS, Caution, Envelope, Reply
 from mailwright_core.mail.message import Mail
+from mailwright_core.text.sentences import sentences
 from mailwright_core.workflows import cc_disclosure
 
 
-def for_reply(brief: Brief | None, envelope: Envelope, *from_owner: str) -> KnownTexts:
-    """Return the known texts for a reply. `from_owner` is what they have typed or accepted for this very reply."""
+def for_reply(brief: Brief | None, envelope: Envelope, accepted: str = "", instruction: str = "") -> KnownTexts:
+    """Return the known texts for a reply. The owner has `accepted` a text for it, and given an `instruction`."""
     if brief is None:
         today = clock.now().astimezone().date()
-        return cc_disclosure.evidence(envelope, given=from_owner, context=(), learned=(), today=today)
-    given = [*from_owner, brief.owner_name, brief.signature, cc_disclosure.whole(brief.mail)]
-    return cc_disclosure.evidence(
-        envelope, given=given, context=_context(brief), learned=brief.lessons, today=brief.today
-    )
+        known = cc_disclosure.evidence(envelope, given=[accepted, instruction], context=(), learned=(), today=today)
+    else:
+        given = [accepted, instruction, brief.owner_name, brief.signature, cc_disclosure.whole(brief.mail)]
+        known = cc_disclosure.evidence(
+            envelope, given=given, context=_context(brief), learned=brief.lessons, today=brief.today
+        )
+    return replace(known, instruction=instruction)
 
 
 def shown(brief: Brief, request: str) -> list[str]:
@@ -44,10 +49,12 @@ def accepted_text(reply: Reply) -> str:
         if caution.kind == "unseen_details":
             text, details = leaked_sentences.without_quoted(text, caution.detail)
             rest += details.split(", ")
+        elif caution.kind == "unfounded":
+            rest += sentences(caution.detail)
         elif caution.kind in ABOUT_THE_FACTS:
             rest += caution.detail.split(", ")
-    for detail in sorted(filter(None, rest), key=len, reverse=True):
-        text = text.replace(detail, " ")
+    for detail in sorted(filter(str.strip, rest), key=len, reverse=True):
+        text = re.sub(r"\s+".join(map(re.escape, detail.split())), " ", text)
     return text
 
 

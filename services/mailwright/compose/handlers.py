@@ -14,6 +14,7 @@ from mailwright_core.drafts.drafts import Draft
 from mailwright_core.drafts.instructions import Instruction, Translation
 from mailwright_core.drafts.reply import Reply, Tone
 from mailwright_core.inbox import verdicts
+from mailwright_core.index.index import Index
 from mailwright_core.llm import ModelFailed, Models
 from mailwright_core.messages import indexing, messages
 from mailwright_core.messages.messages import Message
@@ -24,8 +25,8 @@ from mailwright_core.workflows.thread_state import Thread
 _LONGEST_TRANSLATION = 6000
 
 
-def handlers(db: Database, models: Models, settings: Settings) -> Handlers:
-    composer = Composer(db, models, settings)
+def handlers(db: Database, models: Models, settings: Settings, index: Index) -> Handlers:
+    composer = Composer(db, models, settings, index)
     return {
         "compose.drafts": {ContextRetrieved: partial(compose_draft, db=db, composer=composer)},
         "compose.instructions": {InstructionGiven: partial(follow_instruction, db=db, composer=composer)},

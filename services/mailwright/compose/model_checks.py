@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mailwright.compose import echoes
 from mailwright.compose.brief import Brief
 from mailwright.compose.layout import layout
 from mailwright.compose.words import by_language
@@ -11,15 +12,14 @@ from mailwright_core.text import gaps
 from mailwright_core.text.sentences import sentences
 
 _WORD = re.compile(r"\w+")
-# "Are you coming?" may well be asked back.
-_WORDS_OF_AN_ECHO = 5
 _DETAIL_WIDTH = 200
 
 
 def added_to(cautions: Sequence[Caution], body: str, brief: Brief) -> list[Caution]:
     """Add these checks' findings to the cautions. A card shows one caution of a kind, so they are joined."""
     found: dict[CautionKind, list[str]] = {
-        "leftover": [*_greeting_for_another(body, brief), *_echoes(body, brief)],
+        "leftover": _greeting_for_another(body, brief),
+        "echo": echoes.find(body, (*brief.open_asks, *brief.mail.asks), brief.mail.new_text, brief.language),
         "decides": _decisions(body, brief),
     }
     details = {caution.kind: [caution.detail] for caution in cautions}
@@ -41,14 +41,6 @@ def _decisions(body: str, brief: Brief) -> list[str]:
     if any(each.proposing.search(ask) for each in questions for ask in asks):
         patterns += [each.committing for each in questions]
     return [one for one in stated if any(pattern.search(one.replace("’", "'")) for pattern in patterns)]
-
-
-def _echoes(body: str, brief: Brief) -> list[str]:
-    for gap in gaps.find(body):
-        body = body.replace(gap, "")
-    said = " ".join(line for line in body.splitlines() if not line.startswith(">"))
-    questions = (ask for ask in brief.mail.asks if ask.endswith("?") and len(ask.split()) >= _WORDS_OF_AN_ECHO)
-    return [question for question in questions if question.casefold() in said.casefold()]
 
 
 def _greeting_for_another(body: str, brief: Brief) -> list[str]:

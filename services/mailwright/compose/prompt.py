@@ -25,7 +25,7 @@ def system(job: str = "reply") -> str:
 
 def to_write(brief: Brief, tone: Tone, tokens: int) -> str:
     setting = _setting(brief, brief.language, tone)
-    task = _text("write", **setting, gist_language=_gist_language(brief), gap=gaps.mark("yes or no?"))
+    task = _text("write", **setting, gist_language=english_name(brief.gist_language), gap=gaps.mark("yes or no?"))
     if length := brief.learned("length", ""):
         task += f" {_text(length)}"
     return fenced([*prompt_mail.for_reply(brief, tokens), *_frame(brief, tone), ("task", task)])
@@ -74,10 +74,6 @@ def _text(name: str, /, **values: str) -> str:
 @cache
 def _template(name: str) -> Template:
     return Template(bundled.text("mailwright.compose", f"prompts/{name}.md"))
-
-
-def _gist_language(brief: Brief) -> str:
-    return english_name(brief.owner_language or brief.language)
 
 
 def _setting(brief: Brief | None, language: str, tone: Tone) -> dict[str, str]:

@@ -83,6 +83,7 @@ class Questions(_Table):
 class WritingWords(_Table):
     your_reply: str
     reference: str
+    quotation: str
     settling: AnyOf
     reminders: Reminders
     deciding: AnyOf

@@ -13,7 +13,14 @@ from mailwright_core.drafts.reply import Caution, CautionKind
 from mailwright_core.llm import Model, ModelFailed
 from mailwright_core.privacy import without_secrets
 
-_WORTH_A_RETRY: tuple[CautionKind, ...] = ("wrong_language", "russian_words", "leftover", "cut_off")
+_WORTH_A_RETRY: tuple[CautionKind, ...] = (
+    "wrong_language",
+    "russian_words",
+    "leftover",
+    "cut_off",
+    "echo",
+    "unfounded",
+)
 _LONGEST_GIST = 300
 _STRAY_GIST = re.compile(r"\n\W*gist\W*:.*\s*\Z", re.IGNORECASE)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -51,6 +58,7 @@ class WritingTask:
     shape: type[WrittenText | TextWithGist] = WrittenText
     shown: Sequence[str] = ()
     """The ids of the stored mail that the request tells of, apart from the one being answered."""
+    accepts_gist: Callable[[str], bool] = bool
 
 
 async def write(task: WritingTask, model: Model) -> WrittenDraft:
@@ -71,6 +79,7 @@ async def _attempt(task: WritingTask, request: str, model: Model) -> WrittenDraf
     if not body:
         raise ModelFailed("the model wrote an empty reply")
     gist = _one_line(answer.gist) if isinstance(answer, TextWithGist) else ""
+    gist = gist if await asyncio.to_thread(task.accepts_gist, gist) else ""
     return WrittenDraft(body, gist, tuple(await asyncio.to_thread(task.check, body)), task.shown)
 
 

@@ -1,5 +1,7 @@
 """Says, for each kind of writing, what the model is asked and how its text is checked."""
 
+from functools import partial
+
 from babel import Locale
 
 from mailwright.compose import asks, evidence, model_checks, prompt
@@ -8,7 +10,7 @@ from mailwright.compose.words import by_language
 from mailwright.compose.writer import TextWithGist, WritingTask
 from mailwright_core import clock
 from mailwright_core.drafts import checks
-from mailwright_core.drafts.checks import KnownTexts
+from mailwright_core.drafts.checks import KnownTexts, gists
 from mailwright_core.drafts.reply import Caution, Reply
 from mailwright_core.mail.message import Address, Mail
 from mailwright_core.text.language import detect
@@ -23,7 +25,10 @@ def first_draft(brief: Brief, reply: Reply, tokens: int) -> WritingTask:
         return model_checks.added_to(checks.of_written(body, brief.language, brief.mail, open_asks, known), body, brief)
 
     request = prompt.to_write(brief, reply.wording.tone, tokens)
-    return WritingTask(prompt.system(), request, brief.language, check, TextWithGist, evidence.shown(brief, request))
+    is_sound = partial(gists.is_sound, mail=brief.mail, language=brief.gist_language)
+    return WritingTask(
+        prompt.system(), request, brief.language, check, TextWithGist, evidence.shown(brief, request), is_sound
+    )
 
 
 def rewrite(brief: Brief | None, reply: Reply, instruction: str, tokens: int) -> WritingTask:
@@ -43,10 +48,13 @@ def rewrite(brief: Brief | None, reply: Reply, instruction: str, tokens: int) ->
 def restyle(brief: Brief, reply: Reply) -> WritingTask:
     known = evidence.for_reply(brief, reply.envelope, evidence.accepted_text(reply))
     unanswered = [caution for caution in reply.cautions if caution.kind == "unanswered"]
+    is_translated = checks.other_language(reply.wording.body, brief.language) is not None
 
     def check(body: str) -> list[Caution]:
         # The same things are said, so the same questions stay open; and words cannot be matched across languages.
         found = checks.of_written(body, brief.language, brief.mail, [], known)
+        if is_translated and not reply.warns_of("unfounded"):
+            found = [caution for caution in found if caution.kind != "unfounded"]
         return [*evidence.with_earlier_leaks(reply, found), *unanswered]
 
     return WritingTask(prompt.system(), prompt.to_restyle(brief, reply.wording), brief.language, check)
@@ -57,7 +65,8 @@ def translation(text: str, language: str) -> WritingTask:
 
     def check(body: str) -> list[Caution]:
         found = checks.of_written(body, language, _as_mail(text), [], known)
-        return [caution for caution in found if caution.kind != "too_long"]
+        # The deeds are those of the owner's text, in words that need not be the listed ones.
+        return [caution for caution in found if caution.kind not in ("too_long", "unfounded")]
 
     return WritingTask(prompt.system("translation"), prompt.to_translate(text, language), language, check)
 

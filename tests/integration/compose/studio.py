@@ -54,7 +54,7 @@ class Studio:
 
     def configure(self, **settings):
         self.settings = self.home.settings.model_copy(update=settings)
-        self.composer = Composer(self.home.db, self, self.settings)
+        self.composer = Composer(self.home.db, self, self.settings, self.home.index)
 
     def of(self, owner, role):
         return self.roles.get(role)

@@ -56,10 +56,10 @@ async def test_switches_rebuild_an_outline_and_its_short_answers(studio, message
     formal = await studio.composer.restyle(message, outline, tone="formal")
     german = await studio.composer.restyle(message, formal, language="de")
     assert formal.wording.body.startswith("Dear Tom Baker,")
-    assert (german.wording.language, german.wording.tone, german.gaps, german.typed) == (
+    assert (german.wording.language, german.wording.tone, german.questions, german.typed) == (
         "de",
         "formal",
-        outline.gaps,
+        outline.questions,
         False,
     )
     for body in (german.wording.body, german.wording.short_answers["no"]):

@@ -95,19 +95,33 @@ def on_the_card(studio, reply):
     return studio.write(card_text.warnings, studio.owner, reply)
 
 
+def tap(tx, draft):
+    ChatContext.begin(tx, owners.get(tx, draft.owner), ChatConfig(0, True, None), "chat").perform(ReuseAnswer.of(draft))
+    return revisions.current(tx, draft)
+
+
+async def test_passages_enter_at_one_tap_and_their_unseen_source_is_named(studio):
+    price, size = "The tall vase costs €45.", "The tall vase is 30 cm high."
+    studio.send(f"{price} Jonas is ill. {size}", TOM, subject="Vase")
+    message = studio.receive("How much is the tall vase? What size is the tall vase?", PRIYA, subject="Vase", day=9)
+    draft = studio.write(revisions.revise, message, await studio.propose(message))
+    card = "\n".join(block.text for block in studio.write(card_text.of_draft, draft))
+    assert (f"(you to Tom Baker, Mar 4, 2024):\n{price}" in card, price in draft.reply.wording.body) == (True, False)
+
+    used = studio.write(tap, draft).reply
+    assert (f"\n{price}\n\n{size}\n" in used.wording.body, "Jonas" in used.wording.body) == (True, False)
+    assert on_the_card(studio, used) == [UNSEEN.replace("Re: Cottage", "Vase")]
+    copied = studio.write(revisions.revise, message, used.with_copies(Address(address="omar@example.net"))).reply
+    assert "€45" in warnings(copied)["unseen_details"]
+
+
 async def test_answer_to_someone_else_enters_the_draft_only_at_a_tap(studio):
     message = ask_what_tom_asked(studio, text=f"{COTTAGE} Is there a sauna?")
     reply = await studio.composer.restyle(message, await studio.propose(message), tone="formal")
-    assert (KEY in reply.wording.body, reply.offered_answer.text, on_the_card(studio, reply)) == (False, KEY, [])
-
-    def tap(tx, draft):
-        ChatContext.begin(tx, owners.get(tx, draft.owner), ChatConfig(0, True, None), "chat").perform(
-            ReuseAnswer.of(draft)
-        )
-        return revisions.current(tx, draft)
+    assert (KEY in reply.wording.body, reply.offers[0].text, on_the_card(studio, reply)) == (False, KEY, [])
 
     used = studio.write(tap, studio.write(revisions.revise, message, reply)).reply
-    assert (KEY in used.wording.body, used.gaps, used.offered_answer) == (True, ["Is there a sauna?"], None)
+    assert (KEY in used.wording.body, used.gaps, used.open_offers) == (True, ["Is there a sauna?"], [])
     assert on_the_card(studio, used) == [UNSEEN]
 
 

@@ -33,14 +33,14 @@ async def next_body(studio, sender=TOM):
 
 async def test_changed_greeting_and_closing_come_back_for_that_contact_only(studio):
     await edit(studio, f"Hey Tommy!\n\n{FACT}\n\nCheers,\nMira")
-    assert await next_body(studio) == "Hey Tommy!\n\n[✎ Is it blue?]\n\nCheers,\nMira"
-    assert await next_body(studio, PRIYA) == "Hi Priya,\n\n[✎ Is it blue?]\n\nBest,\nMira"
+    assert await next_body(studio) == "Hey Tommy!\n\n[✎ Your reply]\n\nCheers,\nMira"
+    assert await next_body(studio, PRIYA) == "Hi Priya,\n\n[✎ Your reply]\n\nBest,\nMira"
 
 
 async def test_closing_used_with_two_contacts_holds_for_all(studio):
     for sender in (TOM, PRIYA):
         await edit(studio, f"Hey there,\n\n{FACT}\n\nCheers,\nMira", sender=sender)
-    assert await next_body(studio, OMAR) == "Hi Omar,\n\n[✎ Is it blue?]\n\nCheers,\nMira"
+    assert await next_body(studio, OMAR) == "Hi Omar,\n\n[✎ Your reply]\n\nCheers,\nMira"
 
 
 @pytest.mark.parametrize("body", ["Good evening Tom,\n\nIt is blue.", "Hallo Tom,\n\ndie große Schüssel ist blau."])
@@ -122,5 +122,5 @@ async def test_closing_struck_out_for_two_friends_stays_for_a_stranger(studio):
         studio.model(f"Hi,\n\n{FACT}\n\nBest,\nMira")
         await edit(studio, f"Hi,\n\n{FACT}", sender=sender)
     studio.roles.clear()
-    assert (await next_body(studio, PRIYA)).endswith("[✎ Is it blue?]\n\nMira")
+    assert (await next_body(studio, PRIYA)).endswith("[✎ Your reply]\n\nMira")
     assert (await next_body(studio, OMAR)).endswith("Best,\nMira")

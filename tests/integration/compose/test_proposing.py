@@ -19,7 +19,8 @@ ASKED = {
 
 async def test_without_a_model_the_draft_is_an_outline(studio):
     reply = await studio.propose(studio.receive(QUESTION))
-    assert (reply.wording.author, reply.gaps) == ("outline", ["Is the large bowl safe for the oven?"])
+    assert (reply.wording.author, reply.gaps) == ("outline", ["Your reply"])
+    assert reply.questions == ["Is the large bowl safe for the oven?"]
     assert (reply.rewritable, reply.typed, reply.cautions) == (False, False, ())
 
 
@@ -31,7 +32,7 @@ async def test_model_is_asked_for_each_language_and_tone(studio, language, tone)
     writer = studio.model(answer)
     reply = await studio.propose(studio.receive(question))
     assert (reply.wording.body, reply.wording.language, reply.wording.tone) == (answer, language, tone)
-    assert (reply.wording.author, reply.wording.gist, reply.typed, reply.cautions) == ("model", "The gist.", False, ())
+    assert (reply.wording.author, reply.typed, reply.cautions) == ("model", False, ())
     (request,) = writer.requests
     assert f"in {name}, in a {tone} tone" in request
     assert reply.wording.short_answers["yes"].partition("\n")[0] in request
@@ -79,7 +80,15 @@ async def test_failure_gives_the_outline_and_the_cause(studio, answer):
     assert (reply.wording.author, list(warnings(reply))) == ("outline", ["model_failed"])
 
 
-@pytest.mark.parametrize("faulty", [IN_GERMAN, "Hi Tom,\n\nYes, the large bowl is safe for the"])
+@pytest.mark.parametrize(
+    "faulty",
+    [
+        IN_GERMAN,
+        "Hi Tom,\n\nYes, the large bowl is safe for the",
+        "Is my large bowl oven safe?",
+        "I have sent the bowl.",
+    ],
+)
 async def test_faulty_text_is_asked_for_once_more(studio, faulty):
     writer = studio.model(faulty, ANSWER)
     reply = await studio.propose(studio.receive(QUESTION))
@@ -113,6 +122,26 @@ async def test_gist_is_kept_out_of_the_body_and_must_say_something(studio):
     studio.model({"body": f"{ANSWER}\n\nGist: yes", "gist": "yes"})
     wording = (await studio.propose(studio.receive(QUESTION))).wording
     assert (wording.body, wording.gist) == (ANSWER, "Is the large bowl safe for the oven?")
+
+
+@pytest.mark.parametrize(
+    ("gist", "is_kept"),
+    [("Tom asks about the oven.", True), ("Tom fragt nach der großen Schale.", False), ("You agreed to it.", False)],
+)
+async def test_unsound_gist_gives_way_to_the_senders_words(studio, gist, is_kept):
+    studio.model({"body": ANSWER, "gist": gist})
+    shown = (await studio.propose(studio.receive(QUESTION))).wording.gist
+    assert shown == (gist if is_kept else "Is the large bowl safe for the oven?")
+
+
+async def test_invented_deed_stays_flagged_until_the_owner_states_it(studio):
+    claim = "I have paid the rent,\nas always."
+    studio.model(claim)
+    message = studio.receive("Have you paid the rent?")
+    reply = await studio.propose(message)
+    warmer = await studio.composer.rewrite(message, studio.owner, reply, "warmer")
+    stated = await studio.composer.rewrite(message, studio.owner, reply, "say that I paid it")
+    assert [one.warns_of("unfounded") for one in (reply, warmer, stated)] == [True, True, False]
 
 
 async def test_signature_is_added_and_is_no_invention(studio):

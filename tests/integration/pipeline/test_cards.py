@@ -20,7 +20,7 @@ def test_card_shows_the_mail_the_recipients_and_an_outline_that_cannot_be_sent(d
     ):
         assert shown in card.text
     assert "<blockquote expandable>Hello Olga,\n\nCould you send me the floor plan" in card.html
-    assert "[✎ Could you send me the floor plan of the new office?]" in card.text
+    assert "[✎ Your reply]" in card.text
     assert list(card.buttons)[:6] == ["Fill in", "Edit", "Reject", "Yes", "No", "Thanks"]
 
     assert "gaps" in desk.phone.tap_data(card, card.buttons["Edit"].replace("edit", "send"))

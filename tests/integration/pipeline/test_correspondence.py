@@ -188,7 +188,7 @@ def test_a_used_up_budget_is_told_once_and_outlines_go_on(desk, anthropic_api):
         desk.receive(subject=subject, sender=f"{subject}@example.net")
         card = desk.card(subject)
     desk.settle()
-    assert "[✎ Could you send me the floor plan" in card.text
+    assert "[✎ Your reply]" in card.text
     assert len(desk.phone.showing("Today's budget for models is used up")) == 1
 
 

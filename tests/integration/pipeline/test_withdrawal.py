@@ -38,7 +38,7 @@ def test_a_postscript_replaces_the_card_and_keeps_the_first_question(desk, eithe
     postscript = desk.receive("By the way, the lift is repaired now.", answering=asked)
     new = desk.card("the lift is repaired")
     desk.phone.settled(old, "they wrote again")
-    assert "[✎ Could you send me the floor plan of the new office?]" in new.text
+    assert "[✎ floor plan of the new office?]" in new.text
 
     desk.phone.tap(desk.phone.type("Here it is.", to=new), "Send")
     assert read(eventually(lambda: desk.smtp.received)[0].raw)["In-Reply-To"] == read(postscript)["Message-ID"]
@@ -50,7 +50,7 @@ def test_two_mails_that_came_together_share_one_card(desk):
     desk.start()
     desk.settle()
     [draft] = desk.drafts()
-    assert draft.reply.gaps == ["Could you send me the floor plan of the new office?", "And can we park there?"]
+    assert draft.reply.questions == ["Could you send me the floor plan of the new office?", "And can we park there?"]
 
 
 def test_typed_text_moves_to_the_card_of_the_newer_mail(desk):

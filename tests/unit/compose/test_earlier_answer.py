@@ -124,8 +124,8 @@ def test_answer_in_another_language_is_not_reused():
 @pytest.mark.parametrize("answer", [ANSWER, "The spare key lies under the blue pot.", "Ring me on 0341 555 0100."])
 def test_answer_to_one_person_is_only_offered_for_another(answer):
     made = reply(answer=answer, sender=PRIYA)
-    assert made.wording.body == f"Hello Priya,\n\n[✎ {QUESTION}]\n\nBest regards,\nMira Adler"
-    assert made.offer == OfferedAnswer(message="answer", text=answer, gaps=(QUESTION,))
+    assert made.wording.body == "Hello Priya,\n\n[✎ Your reply]\n\nBest regards,\nMira Adler"
+    assert made.offers == (OfferedAnswer(message="answer", text=answer, gaps=("Your reply",)),)
     assert is_reused(answer=answer, sender=TOM)
 
 
@@ -133,7 +133,7 @@ def test_answer_to_one_person_is_only_offered_for_another(answer):
 def test_answer_does_not_follow_a_reply_to_that_never_got_it(reply_to):
     related = answered(mail(QUESTION, reply_to=reply_to), sent(ANSWER))
     made = outlined(brief(mail(QUESTION, reply_to=reply_to), related=[related]))
-    assert (ANSWER in made.wording.body, made.offer.text) == (False, ANSWER)
+    assert (ANSWER in made.wording.body, made.offers[0].text) == (False, ANSWER)
 
 
 def test_new_question_beside_the_old_one_keeps_its_gap():

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mailwright.compose.words import by_language
 from mailwright_core.drafts.reply import Caution
 from mailwright_core.mail.message import Address
 from mailwright_core.text import gaps
@@ -47,6 +48,31 @@ def body(incoming, **fields):
     return outlined(brief(incoming, **fields)).wording.body
 
 
+def asked(incoming):
+    wording = outlined(brief(incoming)).wording
+    return [wording.asked[gap] for gap in gaps.find(wording.body)]
+
+
+@pytest.mark.parametrize(
+    ("language", "question", "label"),
+    [
+        ("en", "Could you send me the floor plan of the new office by Friday?", "floor plan of the new office?"),
+        ("de", "Bitte teilen Sie uns bis zum 3.4. die Nummer der Rechnung mit.", "Nummer der Rechnung"),
+        ("ru", "Напомни, пожалуйста, адрес мастерской, где мы были летом.", "адрес мастерской"),
+        ("uk", "Підкажіть, будь ласка, о котрій починається заняття?", "о котрій починається заняття?"),
+        ("he", "תוכלי לשלוח לי בבקשה את המידות של הקערות?", "המידות של הקערות?"),
+    ],
+)
+def test_one_of_several_gaps_names_its_question_in_a_few_words(language, question, label):
+    incoming = mail("", language=language, asks=(question, "OK?"))
+    assert (gaps.find(body(incoming)), asked(incoming)) == ([label, "OK?"], [question, "OK?"])
+
+
+def test_gaps_that_would_share_a_name_keep_their_whole_questions():
+    questions = ("Could you please send me the floor plan?", "Would you be able to keep the floor plan?")
+    assert gaps.find(body(mail("", asks=questions))) == list(questions)
+
+
 @pytest.mark.parametrize(("language", "tone"), CASES)
 def test_each_language_and_tone_has_its_own_frame(language, tone):
     opening, question, greeting, closing = CASES[language, tone]
@@ -55,7 +81,7 @@ def test_each_language_and_tone_has_its_own_frame(language, tone):
     wording, cautions = made.wording, made.cautions
     ending = f"{closing}\n{'Mira' if tone == 'casual' else 'Mira Adler'}"
     assert (wording.tone, wording.language, wording.author, cautions) == (tone, language, "outline", ())
-    assert wording.body == f"{greeting}\n\n[✎ {question}]\n\n{ending}"
+    assert wording.body == f"{greeting}\n\n[✎ {by_language()[language].your_reply}]\n\n{ending}"
     for kind, word in zip(("yes", "no", "thanks"), YES_NO_THANKS[language], strict=True):
         above, message, below = wording.short_answers[kind].split("\n\n")
         assert (above, below) == (greeting, ending)
@@ -79,7 +105,7 @@ def test_mail_that_asks_nothing_gets_one_general_gap():
 def test_language_without_words_gets_gaps_only():
     made = outlined(brief(mail("Bonjour,\n\nVous venez demain ?", language="fr")))
     wording, cautions = made.wording, made.cautions
-    assert (wording.body, wording.short_answers) == ("[✎ Vous venez demain ?]", {})
+    assert (wording.body, wording.short_answers) == ("[✎ Your reply]", {})
     assert cautions == (Caution(kind="no_phrases", detail="fr"),)
 
 
@@ -94,7 +120,7 @@ def test_gap_marker_in_a_mail_makes_no_gap_of_its_own():
 def test_owner_who_writes_this_person_bare_notes_gets_a_bare_outline():
     notes = [sent("um drei im Café"), sent("Passt.")]
     wording = outlined(brief(mail("Kommst du?", language="de"), written_before=notes)).wording
-    assert (wording.body, wording.short_answers["yes"]) == ("[✎ Kommst du?]", "Ja, klar.")
+    assert (wording.body, wording.short_answers["yes"]) == ("[✎ Antwort]", "Ja, klar.")
 
 
 @pytest.mark.parametrize("opening", ["Dear Ms Adler,", "Hello Mira,", "Hi Mira,"])
@@ -107,7 +133,7 @@ def test_bare_notes_to_others_change_nothing_for_a_stranger(opening, count):
 
 def test_habit_with_this_person_goes_before_habit_with_others():
     before = [sent("Tom\n\nIt is blue.\n\nMira"), sent("Fine.", PRIYA), sent("At three.", PRIYA)]
-    assert body(mail("Is it big?"), written_before=before) == "Hello Tom,\n\n[✎ Is it big?]\n\nMira Adler"
+    assert body(mail("Is it big?"), written_before=before) == "Hello Tom,\n\n[✎ Your reply]\n\nMira Adler"
 
 
 def test_owner_without_a_name_closes_without_a_dangling_comma():
@@ -147,13 +173,13 @@ def test_any_mail_gets_an_outline_that_cannot_be_sent_unfilled(text, name, earli
     ],
 )
 def test_bare_request_for_an_answer_is_a_gap_only_when_it_stands_alone(language, reminder):
-    assert gaps.find(body(mail("", language=language, asks=("Is it big?", reminder)))) == ["Is it big?"]
-    assert gaps.find(body(mail("", language=language, asks=(reminder,)))) == [reminder]
+    assert asked(mail("", language=language, asks=("Is it big?", reminder))) == ["Is it big?"]
+    assert asked(mail("", language=language, asks=(reminder,))) == [reminder]
 
 
 @pytest.mark.parametrize("ask", ["Please let me know the price by Monday.", "Let me know if Monday works."])
 def test_request_for_something_in_particular_keeps_its_gap(ask):
-    assert gaps.find(body(mail("", asks=("Is it big?", ask)))) == ["Is it big?", ask]
+    assert asked(mail("", asks=("Is it big?", ask))) == ["Is it big?", ask]
 
 
 def test_signature_stands_in_the_place_of_the_name():
@@ -163,7 +189,7 @@ def test_signature_stands_in_the_place_of_the_name():
 def test_gap_and_gist_hold_no_password():
     question = "Can you log in with the password Tr0ub4dor&3 today?"
     wording = outlined(brief(mail(question), gist=question)).wording
-    assert "Can you log in" in wording.body
+    assert "Can you log in" in wording.asked["Your reply"]
     assert "Tr0ub4dor" not in wording.model_dump_json()
 
 

@@ -66,8 +66,8 @@ def test_the_question_answered_before_is_offered_that_answer(tmp_path):
     answer = ContextMail("2", old["dishwasher-answer"], own=True)
     related = Related(ContextMail("1", old["dishwasher"], own=False), "", None, 0.4, answer)
     made = outline(Brief(mail, "en", demo.name, "", [], [related], [answer.mail], [], MONDAY.date()), "casual")
-    assert made.offer.text.startswith("Yes to both.")
-    assert gaps.find(made.wording.body) == list(made.offer.gaps)
+    assert made.offers[0].text.startswith("Yes to both.")
+    assert gaps.find(made.wording.body) == list(made.offers[0].gaps)
 
 
 def test_a_reply_names_its_whole_thread(tmp_path):

@@ -37,11 +37,11 @@ def test_short_replies_names_quotations_and_gaps_have_no_language(body):
 
 def test_russian_words_are_named_even_when_spelt_with_shared_letters():
     body = "Дякую, я отримав ваші документы і сейчас перевірю, чи є там інформація, если треба."
-    assert cautions(body, language="uk") == {"russian_words": "документы, сейчас, если"}
+    assert cautions(body, "Я надіслала документи.", language="uk") == {"russian_words": "документы, сейчас, если"}
 
 
 def test_name_may_keep_its_russian_spelling():
-    assert not cautions("Дякую, це вже підтвердив пан Крылов.", language="uk", seen=["Олег Крылов"])
+    assert not cautions("Дякую, це підтвердить пан Крылов.", language="uk", seen=["Олег Крылов"])
 
 
 @pytest.mark.parametrize(

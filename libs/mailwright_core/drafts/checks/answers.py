@@ -18,7 +18,7 @@ _STEMS_OF_AN_ANSWER = 5
 
 
 def unanswered(message: str, asks: Sequence[str]) -> list[str]:
-    said = [sentence for sentence in sentences(without_gaps(message)) if not _COURTESY.match(sentence)]
+    said = [sentence for sentence in sentences(without_gaps(message)) if not is_courtesy(sentence)]
     if _TO_ALL.search(message) or (len(asks) == 1 and (said or "?" not in asks[0])):
         return []
     parts = [_stems(part) for part in (*gaps.find(message), *(c for each in said for c in _CLAUSE_END.split(each)))]
@@ -30,6 +30,10 @@ def unanswered(message: str, asks: Sequence[str]) -> list[str]:
     spare = sum(1 + len(part) // _STEMS_OF_AN_ANSWER for part in parts if not part & asked)
     spare += sum(len(part - asked) // _STEMS_OF_AN_ANSWER for part in parts if part & asked)
     return passed_over if len(passed_over) > spare else []
+
+
+def is_courtesy(sentence: str) -> bool:
+    return bool(_COURTESY.match(sentence))
 
 
 def _stems(text: str) -> set[str]:

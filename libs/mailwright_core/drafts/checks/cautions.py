@@ -1,8 +1,9 @@
 """Runs the checks on a draft, and turns their findings into cautions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from mailwright_core.drafts.checks import answers, delivery, leftovers, shape, support
+from mailwright_core.drafts.checks import answers, claims, delivery, leftovers, shape, support
 from mailwright_core.drafts.checks.language import other_language, russian_words
 from mailwright_core.drafts.checks.support import KnownTexts
 from mailwright_core.drafts.reply import Caution, CautionKind, Envelope
@@ -29,6 +30,7 @@ def of_written(body: str, language: str, mail: Mail, asks: Sequence[str], eviden
     letter = DraftParts.of(body, seen)
     is_foreign = other_language(letter.message, language) is not None
     unsupported, unseen = support.unsupported_details(body, language, mail, known)
+    unfounded = claims.unfounded(letter.message, language, mail, [*seen, *known.unseen], known.instruction)
     return [
         *_naming("wrong_language", [language] if is_foreign else []),
         *_naming("russian_words", [] if is_foreign else russian_words(body, language, evidence.seen)),
@@ -36,6 +38,7 @@ def of_written(body: str, language: str, mail: Mail, asks: Sequence[str], eviden
         *_if("cut_off", shape.is_cut_off(letter)),
         *_if("too_long", shape.is_too_long(letter, mail, len(asks))),
         *_naming("unsupported", unsupported),
+        *_naming("unfounded", unfounded, between=" "),
         *_naming("unseen_details", unseen),
         *_naming("unanswered", answers.unanswered(letter.message, asks), between=" "),
     ]
@@ -49,7 +52,7 @@ def of_facts(body: str, language: str, mail: Mail, evidence: KnownTexts) -> list
 
 def _with_mail(evidence: KnownTexts, mail: Mail) -> KnownTexts:
     seen = [mail.subject, str(mail.sender), mail.text or mail.new_text, *evidence.seen]
-    return KnownTexts(seen, evidence.unseen, evidence.today)
+    return replace(evidence, seen=seen)
 
 
 def _if(kind: CautionKind, holds: bool) -> list[Caution]:

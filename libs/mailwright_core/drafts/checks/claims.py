@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from mailwright_core import languages
+from mailwright_core.drafts.checks.delivery import speaks_of_attachment
 from mailwright_core.drafts.checks.vocabulary import key
 from mailwright_core.languages import alternation
 from mailwright_core.mail.message import Mail
@@ -45,10 +46,11 @@ class Claim:
     is_owners: bool
 
 
-def unfounded(message: str, language: str, mail: Mail, context: Sequence[str], given: Sequence[str]) -> list[str]:
-    """Return the sentences of a reply that report a deed with no source. `given` holds the owner's own words."""
+def unfounded(message: str, language: str, mail: Mail, context: Sequence[str], instruction: str) -> list[str]:
+    """Return the sentences of a reply that report a deed with no source."""
     said = sentences(GAP.sub("…", _QUOTE.sub("", message)))
-    claimed = [(one, claim) for one in said for claim in claims_in(one, language) if not _is_given(claim, given)]
+    claimed = [(one, claim) for one in said for claim in claims_in(one, language) if not _is_given(claim, instruction)]
+    claimed = [(one, claim) for one, claim in claimed if not _acknowledges(claim, mail)]
     theirs = set(sentences(mail.new_text)) if claimed else set()
     texts = list(dict.fromkeys(context))
     return [one for one, claim in claimed if not any(is_stated(claim, language, text, theirs) for text in texts)]
@@ -107,9 +109,16 @@ def _is_same_matter(claim: Claim, language: str, sentence: str, text: str) -> bo
     return not things or bool(shared(things, content_words(text))) or detect(sentence)[0] != language
 
 
-def _is_given(claim: Claim, given: Sequence[str]) -> bool:
+def _acknowledges(claim: Claim, mail: Mail) -> bool:
+    """Whether it says that something has come which the mail encloses, unless the sender asks just that."""
+    is_asked = any(_names(claim, ask.translate(_PLAIN)) for ask in mail.asks)
+    is_sent = mail.attachments or words("deeds.sent").search(mail.new_text.translate(_PLAIN))
+    return "received" in claim.deeds and not is_asked and bool(is_sent or speaks_of_attachment(mail.new_text))
+
+
+def _is_given(claim: Claim, instruction: str) -> bool:
     """Whether the owner said it. An instruction is itself a request, and may be as short as "yes"."""
-    parts = (part for text in given for one in sentences(text) for part in clauses(one))
+    parts = (part for one in sentences(instruction) for part in clauses(one))
     affirmed = (part.text for part in parts if not words("unreal").search(part.text))
     return any(_names(claim, text) or words("affirming").search(text) for text in affirmed)
 

@@ -18,6 +18,8 @@ class KnownTexts:
     unseen: Sequence[str]
     """The rest of the context."""
     today: date
+    instruction: str = ""
+    """What the owner asked for, which is among `seen` too."""
 
 
 def unsupported_details(body: str, language: str, mail: Mail, evidence: KnownTexts) -> tuple[list[str], list[str]]:

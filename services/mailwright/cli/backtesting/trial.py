@@ -38,7 +38,7 @@ async def run(case: BacktestCase, past: PastStore, home: Home, models: Models, *
     before, start = await home.db.read(spending.total, message.owner), time.monotonic()
     verdict = await past.db.read(assess, message)
     context = await gather(message, past.db, home.index, settings, without=past.future)
-    composer = Composer(past.db, models, settings)
+    composer = Composer(past.db, models, settings, home.index)
     reply = await composer.propose(message, context, verdict, use_model=use_model, today=message.date.date())
     seconds, after = time.monotonic() - start, await home.db.read(spending.total, message.owner)
 

@@ -24,7 +24,7 @@ def text(screen: Screen, event: contracts.TextRequested) -> list[View]:
     draft = drafts.get(tx, event.owner, event.draft)
     if purpose == "fill" and not draft.reply.gaps:
         return []
-    question = shorten("".join(draft.reply.gaps[:1]), 1000)
+    question = shorten("".join(draft.reply.questions[:1]), 1000)
     blocks = [Block(words(f"prompt.{purpose}", who=labels.addressee(draft), question=question))]
     if draft.message:  # A gap quotes the mail.
         blocks = research.disarmed(tx, screen.message(draft.message), blocks)

@@ -1,0 +1,1 @@
+"""Finds, with no model, the passages of the owner's mail that answer a sender's questions."""
