@@ -53,7 +53,7 @@ class Studio:
 
     def configure(self, **settings):
         self.settings = self.home.settings.model_copy(update=settings)
-        self.composer = Composer(self.home.db, self, self.settings)
+        self.composer = Composer(self.home.db, self, self.settings, self.home.index)
 
     hosted = False
 

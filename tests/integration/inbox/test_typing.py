@@ -2,7 +2,7 @@
 
 from mailwright_core.inbox import items
 from mailwright_core.owners import preferences
-from tests.integration.inbox.mail import at, bill, newsletter
+from tests.integration.inbox.mail import at, bill, clear_suspicion, newsletter
 
 
 def test_a_bill_is_put_off_to_the_day_that_is_named_and_ended_by_a_word(desk):
