@@ -132,5 +132,12 @@ def _record(tx: Tx, message: Message, verdict: Verdict, reply: Reply) -> dict[st
         "context": [{"message_id": source.mail.message_id, "via": via} for source, via in sources],
         "error": None,
     }
-    no_draft: dict[str, object] = {"body": "", "gaps": [], "warnings": [], "offered_answer": None, "offers": [], "alternatives": []}
+    no_draft: dict[str, object] = {
+        "body": "",
+        "gaps": [],
+        "warnings": [],
+        "offered_answer": None,
+        "offers": [],
+        "alternatives": [],
+    }
     return record | no_draft if verdict.suspicious else record

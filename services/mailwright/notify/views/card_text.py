@@ -127,11 +127,15 @@ def _proposal(tx: Tx, owner: str, reply: Reply, words: Translator) -> list[Block
 
 
 def _offer(tx: Tx, owner: str, reply: Reply, words: Translator) -> list[Block]:
-    offer = reply.offered_answer
-    if offer is None or (source := messages.get_many(tx, owner, [offer.message]).get(offer.message)) is None:
-        return []
-    title = words("card.offer", source=_title_with_readers(source, words))
-    return [BREAK, Block(title), Block(cut(offer.text, _OWN_WORDS), "folded")]
+    stored = messages.get_many(tx, owner, [offer.message for offer in reply.open_offers])
+    blocks = []
+    for offer in reply.open_offers:
+        if source := stored.get(offer.message):
+            readers = shorten(", ".join(map(name, source.mail.to)), 60)
+            who = words("card.you_to", people=readers) if source.own else shorten(name(source.mail.author), 60)
+            title = words("card.offer", source=f"{who}, {words.day(_day(source, words))}")
+            blocks += [Block(title), Block(cut(offer.text, _OWN_WORDS), "quote")]
+    return [BREAK, *blocks] if blocks else []
 
 
 def sized(file: Attachment) -> str:
