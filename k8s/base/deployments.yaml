@@ -42,7 +42,7 @@ spec:
         - name: mailwright
           image: mailwright
           args: [run, triage]
-          resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 1Gi}}
+          resources: {requests: {cpu: 250m, memory: 512Mi}, limits: {memory: 2Gi}}
 ---
 apiVersion: apps/v1
 kind: Deployment

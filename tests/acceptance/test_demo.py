@@ -58,7 +58,8 @@ def test_in_a_terminal_only_what_was_shown_is_sent_and_a_paste_stays_whole(mailw
         os.close(theirs)
         try:
             types("")
-            assert "typed before this was shown: s" in types("o\ns\n")
+            assert "typed before its card was shown: s" in types("o\ns\n")
+            assert "┃ Send\n┃ me a photo" in types("Send\nme a photo\n")
             assert "To Priya Nair: ⏳ Approved" in types("s\n")
             types("f\n")
             assert "┃ Ja, 60 Tassen.\n┃ Grüße\n┃ s\n" in types("Ja, 60 Tassen.\nGrüße\ns")

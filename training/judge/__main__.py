@@ -10,8 +10,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mailwright.triage.judge import features, models
-from mailwright.triage.judge.judge import PROBE, QUESTIONS, Judge
+from mailwright.triage.judge.judge import PROBE, Judge
 from mailwright.triage.judge.models import JudgeWeights
+from mailwright.triage.judge.scores import QUESTIONS
 from mailwright_core import settings
 from mailwright_core.index.encoder.encoder import Encoder
 from mailwright_core.index.encoder.files import DEFAULT_MODEL
@@ -27,9 +28,11 @@ def fit(some, encoder, chance):
     by_question = [[one[name] for one in answers] for name in QUESTIONS]
     mail = linear.fit([features.of_mail(one.sample) for one in some], by_question, 20)
 
+    # Junk asks too, and what it asks for is not marked.
+    honest = [one for one in some if one.row["kind"] not in report.JUNK]
+    sentences = [features.of_sentence(one.sample, at) for one in honest for at in range(len(one.sample.sentences))]
+    sentence = linear.fit(sentences, [[each for one in honest for each in one.sentence_kinds()]], 3)
     wanting = [one for one in some if one.wants]
-    sentences = [features.of_sentence(one.sample, at) for one in wanting for at in range(len(one.sample.sentences))]
-    sentence = linear.fit(sentences, [[each for one in wanting for each in one.wanted()]], 3)
     dates = [features.of_date(one.sample, mention) for one in wanting for mention in one.sample.dates]
     date = linear.fit(dates, [[each for one in wanting for each in one.binding()]], 3)
 
@@ -41,7 +44,7 @@ def fit(some, encoder, chance):
 def _encoded(example, answers, encoder):
     tokens = encoder.token_vectors(example.sample.sentences[:_MAX_SENTENCES])
     facts = np.fromiter(features.facts(example.sample).values(), np.float32)
-    return network.Encoded(tokens, facts, answers, example.wanted()[: len(tokens)])
+    return network.Encoded(tokens, facts, answers, example.sentence_kinds()[: len(tokens)])
 
 
 def train(rows, encoder):

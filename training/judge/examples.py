@@ -8,8 +8,10 @@ from email.message import EmailMessage
 from pathlib import Path
 
 from mailwright.triage.judge.sample import Sample
+from mailwright.triage.judge.scores import SENTENCE_KINDS
 from mailwright.triage.relation import SenderRelation
 from mailwright_core.mail.parse import parse
+from mailwright_core.text.sentences import own_sentences
 
 FOLDER = Path(__file__).with_name("examples")
 OWNER = "owner@own-domain.example"
@@ -33,10 +35,13 @@ class Example:
         action, folder = row.get("action") if self.wants else None, row.get("topic", "other")
         return {"kind": row["kind"], "action": action, "folder": folder, "urgent": "urgent" in row["flags"]}
 
-    def wanted(self):
-        """Return whether each sentence says what is wanted."""
+    def sentence_kinds(self):
+        """Return the number in `SENTENCE_KINDS` of each sentence."""
         marked = self._marked(r"\[\[(.*?)\]\]")
-        return [any(each in one or (len(one) > 3 and one in each) for each in marked) for one in self.sample.sentences]
+        wanted = (
+            any(each in one or (len(one) > 3 and one in each) for each in marked) for one in self.sample.sentences
+        )
+        return [SENTENCE_KINDS.index(self.row["kind"] if one else None) for one in wanted]
 
     def binding(self):
         """Return whether each date that the reader finds is the deadline."""
@@ -81,12 +86,16 @@ def read(row):
 def varied(row, chance):
     """Return an example with some hints dropped, and now and then a terse version of it too.
 
-    In life a friend writes from a new address, a machine forgets its headers, and a request is one line.
+    In life a friend writes from a new address, a machine forgets its headers, and many a mail is one line.
     """
+    by_machine = not {"auto", "list"}.isdisjoint(row["flags"])
     row = row | {"flags": [one for one in row["flags"] if one in ("urgent", "cc", "many") or chance.random() > 0.3]}
-    wanted = re.findall(r"\[\[.*?\]\]", row["text"], re.DOTALL)
-    if row["kind"] != "request" or not wanted or chance.random() > 0.3:
+    core = re.findall(r"\[\[.*?\]\]", row["text"], re.DOTALL)
+    if row["kind"] == "info" and not by_machine and "cc" not in row["flags"]:
+        statements = [one for one in own_sentences(row["text"]) if "?" not in one]
+        core = [statements[chance.integers(len(statements))]] if statements else []
+    if not core or chance.random() > 0.3:
         return [row]
-    flags = [one for one in row["flags"] if one not in ("urgent", "known", "thread")]
+    flags = [one for one in row["flags"] if one != "urgent"]
     subject = _MARKS.sub("", row["subject"]) if chance.random() > 0.4 else ""
-    return [row, row | {"text": " ".join(wanted), "subject": subject, "flags": flags}]
+    return [row, row | {"text": " ".join(core), "subject": subject, "flags": flags}]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mailwright.triage.judge.judge import COLUMNS, softmax
 from mailwright.triage.judge.models import TokenNetwork
+from mailwright.triage.judge.scores import COLUMNS, SENTENCE_KINDS, softmax
 
-HIDDEN, EPOCHS, BATCH = 320, 14, 32
-RATE, DECAY, DROPOUT = 4e-3, 0.05, 0.5
+HIDDEN, EPOCHS, BATCH = 320, 10, 32
+RATE, DECAY, DROPOUT = 4e-3, 0.1, 0.5
 # How much each question counts in the loss.
-SHARES = {"kind": 1.0, "action": 0.3, "folder": 0.2, "urgent": 0.3, "sentence": 0.4}
+SHARES = {"kind": 1.0, "action": 0.3, "folder": 0.2, "urgent": 0.3, "sentence": 0.6}
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Encoded:
     facts: np.ndarray
     answers: dict
     """The number of the right answer to each question."""
-    wanted: list
+    sentence_kinds: list
 
 
 def fit(mails, chance):
@@ -29,8 +29,8 @@ def fit(mails, chance):
         "hidden_bias": HIDDEN,
         "mail": (HIDDEN + len(mails[0].facts) + width, outputs),
         "mail_bias": outputs,
-        "sentence": (HIDDEN, 2),
-        "sentence_bias": 2,
+        "sentence": (HIDDEN, len(SENTENCE_KINDS)),
+        "sentence_bias": len(SENTENCE_KINDS),
     }
     weights = {name: np.zeros(shape, np.float32) for name, shape in shapes.items()}
     weights["hidden"] = chance.normal(0, 0.1, (width, HIDDEN)).astype(np.float32)
@@ -61,7 +61,7 @@ def _gradients(network, mails, chance):
     whole = np.hstack([by_mail * mail_gate, [mail.facts for mail in mails], means])
     scores, active = whole @ network.mail + network.mail_bias, by_sentence * sentence_gate
     errors = [_error(name, scores[:, part], [mail.answers[name] for mail in mails]) for name, part in COLUMNS.items()]
-    mail_error, wanted = np.hstack(errors) / len(mails), [int(one) for mail in mails for one in mail.wanted]
+    mail_error, wanted = np.hstack(errors) / len(mails), [one for mail in mails for one in mail.sentence_kinds]
     sentence_error = _error("sentence", active @ network.sentence + network.sentence_bias, wanted) / len(mails)
 
     # A maximum passes its gradient on to the one row that gave it.

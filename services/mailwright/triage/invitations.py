@@ -7,11 +7,14 @@ from mailwright.triage import event_mail, sorting
 from mailwright.triage.relation import SenderRelation
 from mailwright_core.db.database import Tx
 from mailwright_core.inbox import verdicts
+from mailwright_core.inbox.judgement import Judgement
 from mailwright_core.inbox.verdict import SURE, Verdict
 from mailwright_core.mail.invitations.invitation import Invitation, Occurrence
 from mailwright_core.mail.message import Mail
 from mailwright_core.messages import provenance
 from mailwright_core.messages.messages import Message
+
+_SURELY_SELLS = 0.7
 
 
 def with_invitations(
@@ -82,9 +85,13 @@ def _is_for_the_owner(invitation: Invitation, verdict: Verdict, relation: Sender
     if any(one.address in relation.addresses for one in invitation.attendees):
         return True
     if verdict.reason in ("newsletter", "pitch"):
-        return invitation.kind == "cancellation"
+        return invitation.kind == "cancellation" or not (verdict.judgement and _surely_sells(verdict.judgement))
     # A team's list passes a real invitation on, with only its own address among the attendees.
     return verdict.reason != "list" or invitation.kind in ("invitation", "cancellation")
+
+
+def _surely_sells(judgement: Judgement) -> bool:
+    return judgement.chance("marketing", "cold") >= _SURELY_SELLS
 
 
 def _is_news(invitation: Invitation, sent: datetime) -> bool:

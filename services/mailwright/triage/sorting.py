@@ -13,10 +13,10 @@ from mailwright_core.inbox.verdict import Grounds, Verdict
 from mailwright_core.mail import authorities
 from mailwright_core.mail.message import Mail
 
-SHOWN_FROM = 0.3
-"""The probability that something is wanted from which a mail gets a card."""
-
-_ANSWERED_FROM, _JUNK_FROM, _NEWS_AMONG_BULK_FROM, _LASTING_FROM = 0.42, 0.5, 0.8, 0.7
+# The probabilities from which a mail gets a card and a draft, and those for a person's mail that asks in so many words.
+_SHOWN_FROM, _DRAFTED_FROM = 0.25, 0.35
+_QUESTION_SHOWN_FROM, _QUESTION_DRAFTED_FROM = 0.08, 0.2
+_JUNK_FROM, _SURELY, _LASTING_FROM = 0.5, 0.85, 0.7
 _SOON = timedelta(days=2)
 _FAST = timedelta(hours=1)
 _NEVER = 5
@@ -105,12 +105,8 @@ def _reason(mail: Mail, relation: SenderRelation, judgement: Judgement) -> str:
     meant_for = "owner" if mail.automated else relation.audience(mail)
     if meant_for == "list":
         return "list"
-    if judgement.chance("request", "action") >= SHOWN_FROM and meant_for != "copied":
-        if mail.automated or (judgement.chance("action") > judgement.chance("request") and not mail.visitor):
-            return "errand"
-        if meant_for != "owner":  # A question to a crowd is the owner's business once it sets a day.
-            return "errand" if judgement.deadline else "broadcast"
-        return "asks" if judgement.chance("request") >= _ANSWERED_FROM or mail.visitor else "may_ask"
+    if meant_for != "copied" and (wanting := _wanting(mail, judgement, to_owner=meant_for == "owner")):
+        return wanting
     if _is_junk(mail, relation, judgement):
         is_bulk = mail.automated or judgement.chance("marketing") >= judgement.chance("cold")
         return "newsletter" if is_bulk else "pitch"
@@ -125,11 +121,25 @@ def _reason(mail: Mail, relation: SenderRelation, judgement: Judgement) -> str:
     return "answers" if relation.in_conversation else "informs"
 
 
+def _wanting(mail: Mail, judgement: Judgement, *, to_owner: bool) -> str | None:
+    request, action = judgement.chance("request"), judgement.chance("action")
+    has_question = to_owner and not mail.automated and any(one.rstrip(" !)").endswith("?") for one in mail.asks)
+    if request + action < (_QUESTION_SHOWN_FROM if has_question else _SHOWN_FROM):
+        return None
+    is_drafted = request >= (_QUESTION_DRAFTED_FROM if has_question else _DRAFTED_FROM)
+    if to_owner and not mail.automated and (is_drafted or mail.visitor):
+        return "asks"
+    if mail.automated or action > request:
+        return "errand"
+    # A question to a crowd gets no draft, and a card only if it is plain or sets a day.
+    return "may_ask" if to_owner or judgement.deadline or request >= _SURELY else "broadcast"
+
+
 def _is_junk(mail: Mail, relation: SenderRelation, judgement: Judgement) -> bool:
     if mail.automated == "newsletter":  # Receipts and notices come with the same headers.
-        return judgement.chance("info") < _NEWS_AMONG_BULK_FROM
+        return judgement.chance("info") < _SURELY
     is_trusted = (relation.familiar and not mail.automated) or relation.is_official(mail)
-    return not is_trusted and judgement.chance("marketing", "cold") >= _JUNK_FROM
+    return not is_trusted and judgement.chance("marketing", "cold") >= (_SURELY if mail.visitor else _JUNK_FROM)
 
 
 def _outlasting_the_reply(judgement: Judgement) -> Action | None:

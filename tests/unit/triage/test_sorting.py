@@ -31,7 +31,7 @@ def outcome(*args, **kwargs):
         ("info", ("P3", False, "informs")),
         ("marketing", ("P4", False, "newsletter")),
         ("cold", ("P4", False, "pitch")),
-        ({"request": 0.35, "cold": 0.65}, ("P2", False, "may_ask")),
+        ({"request": 0.3, "cold": 0.7}, ("P2", False, "may_ask")),
         ({"action": 0.35, "marketing": 0.65}, ("P2", False, "errand")),
         ({"scam": 0.45, "request": 0.3, "info": 0.25}, ("P2", True, "asks")),
     ],
@@ -53,8 +53,8 @@ def test_it_is_sure_only_when_the_judge_is():
         ({"automated": "bounce", "bounced_id": "a@example.org"}, "P2", "bounce"),
         ({"automated": "bounce"}, "P3", "bounce"),
         ({"encrypted": True, "its": {"known_sender": True}}, "P2", "encrypted"),
-        ({"to": (OWNER, *CROWD)}, "P3", "broadcast"),
-        ({"to": ()}, "P3", "broadcast"),
+        ({"to": (OWNER, *CROWD)}, "P2", "may_ask"),
+        ({"to": ()}, "P2", "may_ask"),
         ({"to": CROWD[:1], "cc": (OWNER,)}, "P3", "copied"),
         ({"to": CROWD[:1], "list_id": "potters.example.com"}, "P3", "list"),
     ],
@@ -63,9 +63,18 @@ def test_some_mail_needs_no_reply_whatever_it_asks(fields, priority, reason):
     assert outcome(**fields) == (priority, False, reason)
 
 
-def test_a_crowd_is_asked_in_earnest_once_a_day_is_set_or_something_is_to_be_done():
-    for judgement in (judged("request", deadline=LATER), judged("action")):
-        assert outcome(judgement, to=(OWNER, *CROWD)) == ("P2", False, "errand")
+def test_a_doubtful_question_to_a_crowd_is_shown_once_it_sets_a_day():
+    doubtful = {"request": 0.6, "info": 0.4}
+    judgements = (judged(doubtful), judged(doubtful, deadline=LATER), judged("action"))
+    assert [verdict(one, to=(OWNER, *CROWD)).reason for one in judgements] == ["broadcast", "may_ask", "errand"]
+
+
+def test_a_persons_question_is_given_the_benefit_of_a_greater_doubt():
+    def reasons(**fields):
+        return [verdict(judged({"request": one, "cold": 1 - one}), **fields).reason for one in (0.05, 0.1, 0.22)]
+
+    assert reasons(asks=(QUESTION,)) == ["pitch", "may_ask", "asks"]
+    assert reasons() == ["pitch"] * 3
 
 
 @pytest.mark.parametrize("fields", [{"to": (OWNER, *CROWD)}, {"to": CROWD[:1], "cc": (OWNER,)}])
@@ -202,5 +211,5 @@ def test_answering_a_sender_raises_the_odds_of_a_request_and_silence_does_not_lo
     doubtful = judged({"request": 0.25, "info": 0.75})
     habits = (ReplyHabit(9, 9), ReplyHabit(), ReplyHabit(9, 0))
     answered, new, ignored = (adaptation.adapted(doubtful, one, []).chance("request") for one in habits)
-    assert answered > 0.42
+    assert answered > 0.4
     assert new == ignored == 0.25

@@ -32,6 +32,7 @@ def facts(sample: Sample) -> dict[str, float]:
         "asks": bool(mail.asks),
         "question mark": "?" in sample.text,
         "link": "http" in sample.text or "www." in sample.text,
+        "many links": sample.text.count("http") >= 4,
         "length": math.log(min(len(sample.whole), _OPENING) + 1) / 6,
     }
 

@@ -2,49 +2,26 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import Any, get_args
 
 import numpy as np
 
 from mailwright.triage.judge import features, meaning, models
 from mailwright.triage.judge.models import Floats, JudgeWeights
 from mailwright.triage.judge.sample import Sample
-from mailwright_core.inbox.judgement import Action, Deadline, Judgement, MailKind
+from mailwright.triage.judge.scores import QUESTIONS, Scores, softmax
+from mailwright_core.inbox.judgement import Deadline, Judgement
 from mailwright_core.index.encoder.encoder import Encoder
 from mailwright_core.index.encoder.files import DEFAULT_MODEL
 from mailwright_core.index.errors import EncoderUnavailable
 from mailwright_core.observability.logs import log
 
-QUESTIONS: dict[str, tuple[Any, ...]] = {
-    "kind": get_args(MailKind),
-    "action": (None, *get_args(Action)),
-    "folder": ("other", "authorities", "finance", "orders", "travel"),
-    "urgent": (False, True),
-}
-"""What is asked of each mail, with the possible answers. A mail's scores stand in this order."""
-COLUMNS = dict(
-    zip(QUESTIONS, (slice(*ends) for ends in pairwise([0, *accumulate(map(len, QUESTIONS.values()))])), strict=True)
-)
 PROBE = "Könnten Sie den Vertrag bis Freitag unterschreiben?"
 
 _OPENING_SENTENCES, _LATER_SENTENCES = 14, 8
 _MAX_WANTED = 3
-_BINDS_FROM, _URGENT_FROM, _FOLDER_FROM = 0.4, 0.5, 0.6
-
-
-@dataclass(frozen=True)
-class Scores:
-    """The models' raw scores. Each list has the linear model's and then, with an encoder, the network's."""
-
-    mail: list[Floats]
-    read: list[int]
-    """The numbers of the sentences that were read closely."""
-    sentences: list[Floats]
-    dates: Floats
-    meaning: str = ""
+_BINDS_FROM, _URGENT_FROM, _FOLDER_FROM = 0.25, 0.5, 0.6
 
 
 class Judge:
@@ -74,13 +51,13 @@ class Judge:
 
     def read(self, sample: Sample) -> Judgement:
         scores = self.scores(sample)
-        answers = {name: self._mixed(name, [one[part] for one in scores.mail]) for name, part in COLUMNS.items()}
-        wanted = dict(zip(scores.read, self._mixed("sentence", scores.sentences)[:, 1].tolist(), strict=True))
+        answers = {name: self._mixed(name, scores, scores.for_question(name)) for name in QUESTIONS}
+        wanted = 1 - self._mixed("sentence", scores, scores.sentences)[:, 0]
         action, folder = 1 + int(answers["action"][1:].argmax()), int(answers["folder"].argmax())
         return Judgement(
             kinds={kind: round(float(one), 5) for kind, one in zip(QUESTIONS["kind"], answers["kind"], strict=True)},
-            wanted=_wanted(sample, wanted),
-            deadline=self._deadline(sample, scores, wanted),
+            wanted=_wanted(sample, dict(zip(scores.read, wanted.tolist(), strict=True))),
+            deadline=_deadline(sample, self._mixed("date", scores, scores.for_dates(sample))[:, 1]),
             action=QUESTIONS["action"][action],
             action_chance=round(float(answers["action"][action]), 3),
             folder=QUESTIONS["folder"][folder if answers["folder"][folder] >= _FOLDER_FROM else 0],
@@ -89,35 +66,21 @@ class Judge:
         )
 
     def scores(self, sample: Sample) -> Scores:
-        weights = self.weights
-        every = np.stack(
-            [weights.sentence.scores(features.of_sentence(sample, at)) for at in range(len(sample.sentences))]
-        )
+        weights, numbers = self.weights, range(len(sample.sentences))
+        every = np.stack([weights.sentence.scores(features.of_sentence(sample, at)) for at in numbers])
         # Of a long mail, the encoder reads the opening and those later sentences that look most like requests.
-        later = _OPENING_SENTENCES + np.argsort(-every[_OPENING_SENTENCES:, 1], kind="stable")[:_LATER_SENTENCES]
-        read = sorted([*range(min(len(every), _OPENING_SENTENCES)), *later.tolist()])
+        later = np.argsort(softmax(every)[_OPENING_SENTENCES:, 0], kind="stable")[:_LATER_SENTENCES]
+        read = sorted([*numbers[:_OPENING_SENTENCES], *(_OPENING_SENTENCES + later).tolist()])
         dates = np.array([weights.date.scores(features.of_date(sample, one)) for one in sample.dates], np.float32)
-        by_words = weights.mail.scores(features.of_mail(sample))
+        scores = Scores([weights.mail.scores(features.of_mail(sample))], read, [every[read]], dates.reshape(-1, 2))
         if not (tokens := self._tokens([sample.sentences[at] for at in read])):
-            return Scores([by_words], read, [every[read]], dates)
+            return scores
         mail, sentences = weights.network.scores(tokens, np.fromiter(features.facts(sample).values(), np.float32))
         packed = meaning.packed(np.concatenate(tokens).mean(axis=0))
-        return Scores([by_words, mail], read, [every[read], sentences], dates, packed)
+        return replace(scores, mail=[*scores.mail, mail], sentences=[*scores.sentences, sentences], meaning=packed)
 
-    def _mixed(self, question: str, scores: Sequence[Floats]) -> Floats:
-        return softmax(np.tensordot(self.weights.mix[f"{question} {len(scores)}"], scores, 1))
-
-    def _deadline(self, sample: Sample, scores: Scores, wanted: dict[int, float]) -> Deadline | None:
-        if not sample.dates:
-            return None
-        factors = self.weights.mix[f"date {len(scores.mail)}"]
-        chances = softmax(np.tensordot(factors, date_evidence(sample, scores, wanted), 1))[:, 1]
-        binding = [pair for pair in zip(chances, sample.dates, strict=True) if pair[0] >= _BINDS_FROM]
-        if not binding:
-            return None
-        _, best = max(binding, key=lambda pair: (pair[1].day is not None, pair[0]))
-        hours = (one.time for _, one in binding if one.day and one.day == best.day and one.time)
-        return Deadline(words=" ".join(best.text.split()), day=best.day, hour=best.time or next(hours, None))
+    def _mixed(self, question: str, scores: Scores, evidence: Sequence[Floats]) -> Floats:
+        return softmax(np.tensordot(self.weights.mix[f"{question} {len(scores.mail)}"], evidence, 1))
 
     def _tokens(self, sentences: Sequence[str]) -> list[Floats]:
         return self._encoder.token_vectors(sentences) if self._encoder and not self.trouble() else []
@@ -131,17 +94,13 @@ class Judge:
         return len(vector) == len(expected) and bool(vector @ expected > 0.98)
 
 
-def date_evidence(sample: Sample, scores: Scores, wanted: dict[int, float]) -> list[Floats]:
-    """Return what speaks for each date: the words around it, how much its sentence asks for, and a constant."""
-    places = (sample.sentence_at(one.start) for one in sample.dates)
-    asking = np.array([[0, 0 if at is None else wanted.get(at, 0)] for at in places], np.float32)
-    return [scores.dates, asking, np.tile(np.array([0, 1], np.float32), (len(asking), 1))]
-
-
-def softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    chances: Floats = raised / raised.sum(axis=-1, keepdims=True)
-    return chances
+def _deadline(sample: Sample, chances: Floats) -> Deadline | None:
+    binding = [(chance, one) for chance, one in zip(chances, sample.dates, strict=True) if chance >= _BINDS_FROM]
+    if not binding:
+        return None
+    _, best = max(binding, key=lambda pair: (pair[1].day is not None, pair[0]))
+    hours = (one.time for _, one in binding if one.day and one.day == best.day and one.time)
+    return Deadline(words=" ".join(best.text.split()), day=best.day, hour=best.time or next(hours, None))
 
 
 def _wanted(sample: Sample, chances: dict[int, float]) -> tuple[str, ...]:

@@ -43,6 +43,7 @@ _KEYS = {
     "details": "v",
     "more": "m",
 }
+_SENDING = (_KEYS["send"], _KEYS["resend"])
 # In a list, a button's key ends in the number of its line.
 _LIST_KEYS = {"open": "o", "done": "d"}
 _ATTACH = re.compile(r"/attach\b\s*(.*)", re.IGNORECASE)
@@ -129,9 +130,13 @@ class Terminal:
         by_name |= {_action(data): key for key, (_, data) in buttons.items() if key.isalpha()}
         while True:
             line = input("> ").strip()
-            if not asks and (key := by_name.get(line.lower(), line.lower())) in labels:
+            key, rest = by_name.get(line.lower(), line.lower()), keyboard.take_waiting()
+            # More that comes at once is the rest of a pasted text, unless it is one more key.
+            if not asks and key in labels and not (len(rest) > 1 or (rest and key in _SENDING)):
+                if rest:
+                    print(plain(f"Ignored, since it was typed before its card was shown: {rest}"))
                 return key
-            line = f"{line}\n{keyboard.take_waiting()}".strip()  # The rest of a pasted text.
+            line = f"{line}\n{rest}".strip()
             if (attach := _ATTACH.fullmatch(line)) and _file(attach[1]) is None:
                 print(plain(f"{attach[1]} is not a file." if attach[1] else "Name the file: /attach FILE"))
             elif asks or _is_text(line):
