@@ -422,6 +422,20 @@ class UpdateParked(Event):
     update: str
 
 
+class TurnReceived(Event):
+    """Something that the owner typed or said to the assistant is stored."""
+
+    topic = "turn.received"
+    turn: str
+
+
+class TurnParked(Event):
+    """Working out what the owner meant was given up."""
+
+    topic = "turn.parked"
+    turn: str
+
+
 class ViewRequested(Event):
     """The owner wants to see something in the chat, such as their settings. Which views there are is internal."""
 

@@ -8,10 +8,13 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import select, update
 
 from mailwright.app.wiring import SERVICES, serving_in_thread
+from mailwright.assistant.interpretation import Interpretation, take_effect
 from mailwright.ingest import connecting
 from mailwright.notify.channels import pairings
 from mailwright_core import clock
 from mailwright_core.bus import deliveries
+from mailwright_core.chat import turns
+from mailwright_core.chat.turns import Turn
 from mailwright_core.db import schema
 from mailwright_core.drafts import drafts
 from mailwright_core.inbox import items, verdicts
@@ -90,6 +93,16 @@ class Desk:
         """A mail, and the card of a typed reply that only needs its tap."""
         self.receive(**headers)
         return self.phone.type(text, to=self.card())
+
+    def tell(self, *actions, tapped=()):
+        """Have actions carried out as if the assistant had chosen them, and offer those that are to be `tapped`."""
+
+        def answer(tx):
+            turn = Turn(self.owner, "chat", "", "(told)")
+            turns.add(tx, turn)
+            take_effect(tx, turn, Interpretation("none", actions, tapped), self.home.chat_config())
+
+        self.write(answer)
 
     def settle(self):
         """Wait until every mailbox has been read to its end and nothing is due, so that absence means something."""

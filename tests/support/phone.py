@@ -46,7 +46,8 @@ class Phone:
         return eventually(lambda: [one for one in self.user.messages[before:] if one.force_reply])[0]
 
     def type(self, text, to):
-        """Reply with text, and return the card that shows it."""
+        """Answer a prompt, or a card's Edit, with text. Returns the card that shows it."""
+        to = self.prompted(to, "Edit") if "Edit" in to.buttons else to
         before = len(self.user.messages)
         self.user.say(text, reply_to=to)
         return eventually(lambda: [one for one in self.user.messages[before:] if "Reject" in one.buttons])[-1]

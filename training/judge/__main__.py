@@ -9,18 +9,21 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from mailwright.triage.judge import features, models
-from mailwright.triage.judge.judge import PROBE, Judge
-from mailwright.triage.judge.models import JudgeWeights
-from mailwright.triage.judge.scores import QUESTIONS
-from mailwright_core import settings
-from mailwright_core.index.encoder.encoder import Encoder
-from mailwright_core.index.encoder.files import DEFAULT_MODEL
-from training.judge import calibration, examples, linear, network, report
+from mailwright.triage.judge import features, weights
+from mailwright.triage.judge.judge import Judge
+from mailwright.triage.judge.scores import QUESTIONS, SENTENCE_KINDS
+from mailwright.triage.judge.weights import JudgeWeights
+from mailwright_core.classifiers import models
+from mailwright_core.index.encoder.trained import fingerprint
+from training.fitting import linear, network
+from training.fitting.encoder import RememberingEncoder
+from training.judge import calibration, examples, report
 
 SEED = 1
 _MAX_SENTENCES = 22
 _RUN, _EVERY = 50, 8
+# How much each question counts in the network's loss.
+_SHARES = {"kind": 1.0, "action": 0.3, "folder": 0.2, "urgent": 0.3, "sentence": 0.6}
 
 
 def fit(some, encoder, chance):
@@ -37,8 +40,9 @@ def fit(some, encoder, chance):
     date = linear.fit(dates, [[each for one in wanting for each in one.binding()]], 3)
 
     encoded = [_encoded(one, its, encoder) for one, its in zip(some, answers, strict=True)]
-    probe = np.float32(encoder.encode([PROBE])[0])
-    return JudgeWeights(mail, sentence, date, network.fit(encoded, chance), probe, {})
+    sizes = {name: len(answers) for name, answers in (QUESTIONS | {"sentence": SENTENCE_KINDS}).items()}
+    questions = {name: (size, _SHARES[name]) for name, size in sizes.items()}
+    return JudgeWeights(mail, sentence, date, network.fit(encoded, questions, chance), fingerprint(encoder), {})
 
 
 def _encoded(example, answers, encoder):
@@ -60,25 +64,12 @@ def train(rows, encoder):
     return replace(fit([one for some in versions for one in some], encoder, chance), mix=mix)
 
 
-class RememberingEncoder(Encoder):
-    """Encodes each sentence once, and keeps its vectors at half the size."""
-
-    def __init__(self):
-        super().__init__(settings.model_folder(), DEFAULT_MODEL)
-        self.known = {}
-
-    def token_vectors(self, texts):
-        new = [text for text in texts if text not in self.known]
-        self.known.update(zip(new, map(np.float16, super().token_vectors(new)), strict=True))
-        return [self.known[text] for text in texts]
-
-
 def main():
     encoder = RememberingEncoder()
     encoder.prepare()
     if sys.argv[1:] != ["report"]:
         with threadpool_limits(1):  # Sums that are split over threads round differently from machine to machine.
-            train(examples.load("train-*.jsonl"), encoder).save(models.FILE)
+            models.save(weights.FILE, train(examples.load("train-*.jsonl"), encoder))
     held_out = list(map(examples.read, examples.load("held-out-*.jsonl")))
     report.show("With the encoder", Judge(encoder), held_out)
     report.show("By the words alone", Judge(), held_out)

@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import Field
+
 from mailwright_core.actions.base import Action, Card, ChatContext, Code, MailAction, Upload
 from mailwright_core.actions.draft_action import DraftAction
+from mailwright_core.actions.writing import WriteReply
 from mailwright_core.chat import labels
 from mailwright_core.chat.labels import shorten, tag
 from mailwright_core.chat.posts import Post
 from mailwright_core.chat.translator import NotPossible
-from mailwright_core.drafts import drafts
+from mailwright_core.drafts import drafts, instructions
 from mailwright_core.drafts.drafts import Draft
 from mailwright_core.mail.message import Address
 from mailwright_core.messages import contacts, recipients
 from mailwright_core.messages.messages import Message
 from mailwright_core.messages.recipients import UnclearRecipient
+from mailwright_core.questions import people_named
 from mailwright_core.workflows import new_drafts, revisions
+
+_MAX_CHOICES = 6
 
 
 class NewMail(Action, name="new_mail", effect="local", command=("write", 11)):
@@ -52,6 +58,68 @@ class Forward(MailAction, name="forward", effect="local", on={"mail": (9, 1), "m
     def run(self, context: ChatContext) -> str:
         message, rewritable = context.message(self.message), context.config.has_writer
         return context.ask_for_the_rest(new_drafts.forward(context.tx, context.owner, message, rewritable=rewritable))
+
+
+class _ToSomeone(Action):
+    to: str = Field("", description="Names or addresses as the owner gave them, with commas between people.")
+
+    def label(self, context: ChatContext) -> str:
+        found = self._find(context)
+        named = self if isinstance(found, UnclearRecipient) else self.model_copy(update={"to": labels.people(found)})
+        return Action.label(named, context)
+
+    def people(self, context: ChatContext) -> list[Address]:
+        """Return who is meant, or nobody if the name is unknown. If several fit, the owner is asked."""
+        if not isinstance(found := self._find(context), UnclearRecipient):
+            return found
+        for one in found.candidates[:_MAX_CHOICES]:
+            chosen = self.model_copy(update={"to": self.to.replace(found.text, one.address, 1)})
+            context.offer(chosen, labels.people([one]))
+        if found.candidates:
+            raise NotPossible("assistant.which_person", name=shorten(found.text, 80))
+        return []
+
+    def begun(self, context: ChatContext, draft: Draft, instruction: str, words: str) -> str:
+        """Have a new draft's text written, or offer the owner's words for it, and ask for what it still lacks."""
+        context.trail.begun.add(draft.id)
+        answer = "" if draft.reply.envelope.to or not self.to else context.words("chat.unknown_person", name=self.to)
+        if instruction and context.config.has_writer and draft.reply.lacks in (None, "edit"):
+            instructions.give(context.tx, draft, "rewrite", instruction)
+            return context.words("assistant.writing")
+        if words:
+            context.offer(WriteReply(draft=draft.id, text=words), context.words("offer.reply_in_words", words=words))
+        context.ask_for_the_rest(draft)
+        return answer
+
+    def _find(self, context: ChatContext) -> list[Address] | UnclearRecipient:
+        known = contacts.of_owner(context.tx, context.owner)
+        return recipients.read(self.to, known, lambda name: people_named.bearers(name, known))
+
+
+class ForwardTo(_ToSomeone, name="forward_to", effect="local", means="forward"):
+    """Prepare a forward of a mail, which the owner can then send."""
+
+    message: str
+    note: str = Field("", description="What the owner wants said above the forwarded mail, if anything.")
+
+    def run(self, context: ChatContext) -> str:
+        message, people, rewritable = context.message(self.message), self.people(context), context.config.has_writer
+        draft = new_drafts.forward(context.tx, context.owner, message, *people, rewritable=rewritable)
+        return self.begun(context, draft, self.note, self.note)
+
+
+class WriteTo(_ToSomeone, name="write_to", effect="local", means="write"):
+    """Prepare a new mail, which the owner can then send."""
+
+    subject: str = Field("", description="A short one that fits the instruction.")
+    instruction: str = Field("", description="What the mail is to say, in the owner's words.")
+
+    def run(self, context: ChatContext) -> str:
+        tx, people, subject = context.tx, self.people(context), shorten(self.subject, 200)
+        draft = new_drafts.new_mail(tx, context.owner, *people, subject=subject, rewritable=context.config.has_writer)
+        if draft is None:
+            raise NotPossible("chat.no_mailbox")
+        return self.begun(context, draft, self.instruction, self.instruction)
 
 
 class SetRecipients(Action, name="set_recipients", effect="local", answers=("to", "cc")):

@@ -11,8 +11,8 @@ from mailwright_core.questions import questions
 from mailwright_core.workflows import cards
 
 
-class Ask(Action, name="ask", effect="read", command=("ask", 10)):
-    """Answer a question from the owner's mail."""
+class Ask(Action, name="ask", effect="read", means="ask", command=("ask", 10)):
+    """Answer a question from the owner's mail, also one for a count or a sum."""
 
     question: str
     follows: str | None = None
@@ -50,7 +50,7 @@ class IndexAllHistory(Action, name="history", effect="local"):
         return context.words("done.history")
 
 
-class Help(Action, name="help", effect="read", command=("help", 99)):
+class Help(Action, name="help", effect="read", means="help", command=("help", 99)):
     """Say how the bot works, and list its commands."""
 
     def run(self, context: ChatContext) -> str:

@@ -1,15 +1,18 @@
 """The base class of actions, and the context in which one runs."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict
 
+from mailwright_core import clock
 from mailwright_core.bus import emit
-from mailwright_core.chat import posts
+from mailwright_core.chat import labels, posts
 from mailwright_core.chat.posts import Post
 from mailwright_core.chat.translator import NotPossible, Translator
+from mailwright_core.chat.turns import StoredAction
 from mailwright_core.contracts import TextRequested, ViewRequested
 from mailwright_core.db.database import Tx
 from mailwright_core.db.vault import Vault
@@ -58,6 +61,23 @@ class Upload:
     """None if it is too large to fetch."""
 
 
+@dataclass
+class Trail:
+    """What the actions for one input leave behind, besides their answers."""
+
+    change: str = field(default_factory=clock.new_id)
+    """The id under which `undoing.journal` records them."""
+    undo: list["Action"] = field(default_factory=list)
+    offers: list["Button"] = field(default_factory=list)
+    """They are shown only under an answer of the assistant."""
+    drawn_on: set[str] = field(default_factory=set)
+    """The messages that the answers may quote."""
+    begun: set[str] = field(default_factory=set)
+    """The drafts for which an instruction needs no undoing of its own."""
+    is_final: bool = False
+    is_undoing: bool = False
+
+
 @dataclass(frozen=True)
 class ChatContext:
     """Who is acting and where, with the transaction in which the action takes effect."""
@@ -70,6 +90,7 @@ class ChatContext:
     chat: str = ""
     post: Post | None = None
     """The post whose button was tapped, or that the owner's text answers."""
+    trail: Trail = field(default_factory=Trail)
 
     @classmethod
     def begin(cls, tx: Tx, owner: Owner, config: ChatConfig, channel: ChannelKind, chat: str = "") -> "ChatContext":
@@ -82,15 +103,25 @@ class ChatContext:
 
         Raises `SubjectNotFound` if the action names something that is deleted or is not this owner's.
         """
-        if action.effect == "outward" and not tapped:
+        if (action.effect == "outward" or action.needs_tap) and not tapped:
             raise PermanentError(f"The action {action.name} needs the owner's tap.")
+        self.trail.is_final |= action.effect in ("outward", "erase")
         with audit.acting_in(self.channel):
             try:
                 return action.run(self)
             except NotPossible as refusal:
                 return self.words(refusal.key, **refusal.values)
 
+    def offer(self, action: "Action", label: str = "") -> None:
+        """Offer an action as a button under the assistant's answer."""
+        self.trail.offers.append(Button(label or action.label(self), action))
+
+    def undone_by(self, action: "Action") -> None:
+        """Note what takes back the change that is being made. Its answer is that of "undo"."""
+        self.trail.undo.append(action)
+
     def message(self, message: str) -> Message:
+        self.trail.drawn_on.add(message)
         return messages.get(self.tx, self.owner.id, message)
 
     def item(self, message: str) -> InboxItem:
@@ -145,7 +176,9 @@ class Action(BaseModel):
 
     - `on`: the places where its button stands, each with its row and its column there;
     - `command`: its command, with that one's rank in the menu (0 keeps it out);
-    - `answers`: the purposes of the prompts whose answers it takes.
+    - `answers`: the purposes of the prompts whose answers it takes;
+    - `means`: its word in `mailwright chat --json`, which makes it a tool of the assistant. A model reads its docstring
+      and its fields' descriptions. Code fills `message` and `draft` from the card, and reads each time.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -155,6 +188,8 @@ class Action(BaseModel):
     on: ClassVar[Mapping[Place, tuple[int, int]]]
     command: ClassVar[tuple[str, int] | None]
     answers: ClassVar[tuple[str, ...]]
+    means: ClassVar[str | None]
+    needs_tap: ClassVar[bool] = False
     per_row: ClassVar[int | None] = None
     """If set, the buttons that it offers on one card get rows of their own, with so many in each."""
 
@@ -166,6 +201,7 @@ class Action(BaseModel):
         on: Mapping[Place, tuple[int, int]] | None = None,
         command: tuple[str, int] | None = None,
         answers: tuple[str, ...] = (),
+        means: str | None = None,
         **config: Any,
     ) -> None:
         super().__init_subclass__(**config)
@@ -173,12 +209,24 @@ class Action(BaseModel):
             return
         if effect is None or name in DEFINED:
             raise TypeError(f"The action {name} needs an effect, and a name that no other has.")
+        if means and effect not in ("read", "local"):
+            raise TypeError(f"The action {name} cannot be taken back, so it cannot be a tool.")
         cls.name, cls.effect, cls.on, cls.command, cls.answers = name, effect, on or {}, command, answers
+        cls.means = means
         DEFINED[name] = cls
 
     def run(self, context: ChatContext) -> str:
         """Do it, and return a short answer for the owner or nothing. Others call `ChatContext.perform`."""
         raise NotImplementedError
+
+    def label(self, context: ChatContext) -> str:
+        """Say what it would do, by the text "offer.NAME". That has to show every argument that matters."""
+        values = {name: _as_text(value, context.words) for name, value in self}
+        naming = labels.naming(context.message(values["message"])) if values.get("message") else {}
+        return " ".join(context.words(f"offer.{self.name}", **naming | values).split())
+
+    def stored(self) -> StoredAction:
+        return StoredAction(name=self.name, arguments=self.model_dump(mode="json", exclude_defaults=True))
 
     def button(self, label: str | Translator) -> Button:
         """Make its button, with this label or with the text "choice.NAME"."""
@@ -213,3 +261,7 @@ class MailAction(Action):
     def offered(cls, card: Card) -> Iterable[Button]:
         if card.message and cls.applies(card, card.message):
             yield cls(message=card.message.id).button(card.words)
+
+
+def _as_text(value: object, words: Translator) -> str:
+    return words.moment(value) if isinstance(value, datetime) else " ".join(str(value or "").split())

@@ -1,9 +1,11 @@
 """Actions that decide what becomes of a draft: sending it, taking that back, or rejecting it."""
 
+from datetime import datetime
 from typing import ClassVar
 
-from mailwright_core.actions.base import ChatContext
+from mailwright_core.actions.base import Action, ChatContext
 from mailwright_core.actions.draft_action import DraftAction
+from mailwright_core.chat import labels
 from mailwright_core.drafts import approval, drafts
 from mailwright_core.drafts.drafts import Draft
 from mailwright_core.owners import audit
@@ -93,3 +95,16 @@ class Leave(_Rejection, name="leave", effect="local", on={"draft": (0, 3)}):
     """Leave open whether a mail was sent, and never send it again."""
 
     state = "uncertain"
+
+
+class HoldSending(Action, name="hold", effect="local"):
+    """Take back every approval whose undo window was open at a moment."""
+
+    at: datetime
+
+    def run(self, context: ChatContext) -> str:
+        approved = drafts.in_states(context.tx, context.owner.id, ["approved"])
+        held = [draft for draft in approved if draft.send_at and draft.send_at > self.at]
+        for draft in held:
+            Undo.of(draft).run(context)
+        return "\n".join(context.words("assistant.held", who=labels.addressee(draft)) for draft in held)

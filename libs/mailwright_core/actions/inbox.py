@@ -2,9 +2,13 @@
 
 from datetime import datetime, timedelta
 
+from pydantic import AwareDatetime, Field
+
 from mailwright_core import clock
 from mailwright_core.actions.base import Action, Card, ChatContext, Code, Flag, MailAction
 from mailwright_core.bus import emit
+from mailwright_core.chat import labels
+from mailwright_core.chat.translator import NotPossible
 from mailwright_core.contracts import AttentionDue
 from mailwright_core.drafts import drafts
 from mailwright_core.inbox import items, judged_mail
@@ -76,6 +80,42 @@ class Done(MailAction, name="done", effect="local", on={"mail": (0, 0)}):
             ShowInbox(from_list=True, page=self.page).run(context)
         item_lifecycle.dismiss(context.tx, item, "done")
         return context.words("item.done")
+
+
+class Close(Action, name="close", effect="local", means="done"):
+    """Mark a mail as dealt with. It stays in the mailbox, and no reply is sent."""
+
+    message: str
+
+    def run(self, context: ChatContext) -> str:
+        if (item := context.item(self.message)).state == "done":
+            raise NotPossible("assistant.closed_already")
+        item_lifecycle.dismiss(context.tx, item, "done")
+        return context.words("assistant.closed", **labels.naming(context.message(self.message)))
+
+
+class Snooze(Action, name="snooze", effect="local", means="snooze"):
+    """Put a mail off, so that its card comes back at a time."""
+
+    message: str
+    when: AwareDatetime | None = Field(None, description="Tomorrow morning if the owner names no time.")
+
+    def label(self, context: ChatContext) -> str:
+        return Action.label(self.model_copy(update={"when": self._until(context)}), context)
+
+    def run(self, context: ChatContext) -> str:
+        item, words, until = context.item(self.message), context.words, self._until(context)
+        if until <= clock.now():
+            raise NotPossible("assistant.past", when=words.moment(until))
+        item_lifecycle.put_off(context.tx, item, until, occasion="snoozed")
+        answer = words("assistant.snoozed", when=words.moment(until), **labels.naming(context.message(self.message)))
+        if item.deadline and item.deadline < until.astimezone(words.preferences.zone).date():
+            return f"{answer}\n{words('assistant.too_late', due=words.due(item.deadline))}"
+        return answer
+
+    def _until(self, context: ChatContext) -> datetime:
+        chosen = context.words.preferences
+        return self.when or chosen.morning(chosen.today() + timedelta(days=1))
 
 
 class _Snooze(MailAction):

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from mailwright_core.actions.base import DEFINED, Action, Button, Card, Place, Rows
 from mailwright_core.chat.translator import Translator
+from mailwright_core.chat.turns import StoredAction
 
 T = TypeVar("T")
 
@@ -20,6 +21,15 @@ def actions() -> Mapping[str, type[Action]]:
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         import_module(f"{__package__}.{module.name}")
     return DEFINED
+
+
+def tools() -> list[type[Action]]:
+    """Return the actions that the assistant may choose. None of them approves, sends or erases."""
+    return [kind for kind in actions().values() if kind.means]
+
+
+def restored(stored: StoredAction) -> Action:
+    return actions()[stored.name].model_validate(stored.arguments)
 
 
 def with_command(command: str) -> type[Action] | None:

@@ -6,7 +6,8 @@ from mailwright_core.chat.posts import Post
 from mailwright_core.contracts import FeedbackGiven
 from mailwright_core.drafts.reply import Tone
 from mailwright_core.errors import PermanentError
-from mailwright_core.learning import correction_text, lessons, tones
+from mailwright_core.languages import entries
+from mailwright_core.learning import lessons, tones
 from mailwright_core.mail import topics
 from mailwright_core.workflows import memory
 
@@ -39,7 +40,7 @@ class Forget(Action, name="forget", effect="erase", command=("forget", 6)):
 
     def run(self, context: ChatContext) -> str:
         words, topic = context.words, topics.normalised(self.what)
-        if correction_text.means("everything", self.what):
+        if self.what.strip(" .!").casefold() in entries("messages", "memory.everything"):
             return context.show("forget_all")
         if not (count := topic and memory.forget(context.tx, context.owner.id, topic)):
             return f"{words('memory.unknown')}\n{words('memory.how')}" if self.what else words("memory.how")

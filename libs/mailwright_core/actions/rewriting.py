@@ -66,7 +66,7 @@ class SwitchLanguage(DraftAction, name="language", effect="local", on={"menu": (
 
     @classmethod
     def buttons_for(cls, card: Card, draft: Draft) -> Iterable[Button]:
-        for code in LANGUAGES if _can_be_restyled(draft.reply) else ():
+        for code in LANGUAGES if can_be_restyled(draft.reply) else ():
             if code != draft.reply.wording.language:
                 yield cls.of(draft, language=code).button(Translator(code).language_name(code).capitalize())
 
@@ -81,7 +81,7 @@ class SwitchTone(DraftAction, name="tone", effect="local", on={"menu": (1, 0)}):
 
     @classmethod
     def buttons_for(cls, card: Card, draft: Draft) -> Iterable[Button]:
-        for tone in get_args(Tone) if _can_be_restyled(draft.reply) else ():
+        for tone in get_args(Tone) if can_be_restyled(draft.reply) else ():
             if tone != draft.reply.wording.tone:
                 yield cls.of(draft, tone=tone).button(card.words(f"tone.{tone}").capitalize())
 
@@ -89,7 +89,7 @@ class SwitchTone(DraftAction, name="tone", effect="local", on={"menu": (1, 0)}):
         return _instruct(context, draft, "tone", self.tone)
 
 
-def _can_be_restyled(reply: Reply) -> bool:
+def can_be_restyled(reply: Reply) -> bool:
     """Without a model, only Mailwright's own words can be put into another language or tone."""
     is_ours = not reply.typed or reply.wording.body in reply.wording.short_answers.values()
     return reply.kind == "reply" and (reply.rewritable or is_ours)

@@ -2,15 +2,14 @@
 
 from typing import get_args
 
-from mailwright_core.actions.asking import Ask
 from mailwright_core.actions.base import Action, ChatContext, Code, Flag, Upload
+from mailwright_core.actions.conversing import Say
 from mailwright_core.bus import emit
 from mailwright_core.chat.posts import Post
 from mailwright_core.chat.translator import Translator
 from mailwright_core.contracts import ViewRequested
 from mailwright_core.errors import PermanentError
 from mailwright_core.languages import LANGUAGES
-from mailwright_core.learning import correction_text
 from mailwright_core.messages import accounts, messages
 from mailwright_core.owners import owners
 from mailwright_core.owners.preferences import Mode
@@ -45,7 +44,7 @@ OPTIONS: dict[str, tuple[str, ...]] = {
 TOUR = list(OPTIONS)[:5]
 """The settings that the owner is asked for after pairing. None has to be answered."""
 
-_LONGEST_NAME = 80
+_LONGEST_NAME, _LONGEST_VALUE = 80, 5
 
 
 class SetPreference(Action, name="prefer", effect="local"):
@@ -145,8 +144,8 @@ class TypeSetting(Action, name="type_setting", effect="local", answers=("setting
 
     @classmethod
     def from_answer(cls, prompt: Post, text: str, upload: Upload | None) -> Action:
-        if correction_text.is_question(text):  # They have left the question alone, and ask one of their own.
-            return Ask(question=text)
+        if "?" in text or len(text.split()) > _LONGEST_VALUE:  # They have left the question alone.
+            return Say(text=text)
         setting, on_tour = (prompt.subject or "").split()
         return cls(on_tour=on_tour == "1", setting=setting, value=text)
 

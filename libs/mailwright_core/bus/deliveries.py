@@ -56,7 +56,8 @@ def emit(tx: Tx, event: Event, *, delay: float = 0) -> None:
     for subscription in subscribers(event):
         row = {"event": event.id, "owner": event.owner, "subscription": subscription.name}
         tx.execute(_NEW_DELIVERY, {**row, "due_at": clock.after(delay + subscription.delay)})
-    tx.info.get("emitted", []).append(event)
+    for recorded in tx.info.get("recordings", ()):
+        recorded.append(event)
     tracing.emitted(event)
     announce(tx)
 
@@ -64,10 +65,12 @@ def emit(tx: Tx, event: Event, *, delay: float = 0) -> None:
 @contextmanager
 def recording(tx: Tx) -> Iterator[list[Event]]:
     """Collect the events that the transaction emits during the block."""
+    recordings = tx.info.setdefault("recordings", [])
+    recordings.append([])
     try:
-        yield tx.info.setdefault("emitted", [])
+        yield recordings[-1]
     finally:
-        del tx.info["emitted"]
+        recordings.pop()
 
 
 def take(tx: Tx, delivery: Delivery) -> None:

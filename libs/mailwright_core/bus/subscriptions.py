@@ -56,6 +56,7 @@ SUBSCRIPTIONS = {
             "compose.lessons", (c.ReplySent, c.MailReceived), seconds=_WRITING, in_order=True, reports_parking=False
         ),
         Subscription("compose.follow_ups", (c.FollowUpDue,)),
+        Subscription("assistant.turns", (c.TurnReceived,), seconds=_WRITING, in_order=True),
         Subscription("notify.attention", (c.MailTriaged, c.MailDeleted, c.AttentionDue), in_order=True),
         Subscription("notify.updates", (c.UpdateReceived,), seconds=180, in_order=True),
         Subscription(
@@ -74,6 +75,7 @@ SUBSCRIPTIONS = {
                 c.AnswerComposed,
                 c.QuestionParked,
                 c.UpdateParked,
+                c.TurnParked,
                 c.ReplyBounced,
                 c.MailParked,
                 c.MailUnreadable,

@@ -7,6 +7,7 @@ from mailwright_core.chat.translator import Translator
 from mailwright_core.drafts.drafts import Draft
 from mailwright_core.inbox.verdict import Verdict
 from mailwright_core.mail.message import Address, Mail
+from mailwright_core.messages.messages import Message
 from mailwright_core.privacy import without_secrets
 
 
@@ -34,6 +35,11 @@ def subject(mail: Mail) -> str:
 
 def name(person: Address) -> str:
     return shorten(person.name or person.address, 80)
+
+
+def naming(message: Message) -> dict[str, str]:
+    """Return a mail's sender and subject, as values for a text."""
+    return {"who": name(message.mail.author), "subject": shorten(message.mail.subject, 80) or "…"}
 
 
 def addressee(draft: Draft) -> str:

@@ -77,8 +77,9 @@ def latest(tx: Tx, owner: str, chat: str) -> Post | None:
     return next(iter(_where(tx, owner, chat, limit=1)), None)
 
 
-def latest_card(tx: Tx, owner: str, chat: str) -> Post | None:
-    return next(iter(_where(tx, owner, chat, posts.c.purpose == "card", posts.c.buttons.is_(True), limit=1)), None)
+def live_cards(tx: Tx, owner: str, chat: str, since: datetime) -> list[Post]:
+    """Return the recent cards that still have buttons, newest first."""
+    return _where(tx, owner, chat, posts.c.purpose == "card", posts.c.buttons.is_(True), posts.c.posted_at > since)
 
 
 def _where(tx: Tx, owner: str, chat: str, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Post]:

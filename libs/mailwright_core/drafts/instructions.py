@@ -14,7 +14,7 @@ from mailwright_core.db.schema import instructions
 from mailwright_core.drafts.drafts import Draft
 from mailwright_core.errors import SubjectNotFound
 
-Kind = Literal["rewrite", "language", "tone", "translate_reply", "translate"]
+Kind = Literal["words", "rewrite", "language", "tone", "translate_reply", "translate"]
 """All but the last make a revision; that one translates the mail and the draft for the owner to read."""
 
 
@@ -30,7 +30,7 @@ class Instruction:
     id: str
     kind: Kind
     text: str
-    """The owner's words for a rewrite; otherwise the language or the tone."""
+    """The owner's words, to the sender or for a rewrite; otherwise the language or the tone."""
     result: Translation | None
     problem: str | None
     """Why it could not be followed; empty when the draft had moved on."""

@@ -1,6 +1,7 @@
 """Stores each new mail's progress: whether the owner has been told of it, and whether they are done with it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, Literal
@@ -54,10 +55,20 @@ def put(tx: Tx, item: InboxItem) -> None:
 
 def move(tx: Tx, item: InboxItem, state: State, **changes: Any) -> InboxItem:
     """Move an item to a state, and clear what belonged to the old one. Its reminder is then worked out anew."""
+    tx.info.get("moved", {}).setdefault(item.message, item)
     wake_at = clock.now() if item.deadline and state != "done" else None
     anew: dict[str, Any] = {"since": clock.now(), "wake_at": wake_at, "occasion": None, "lead": None}
     put(tx, moved := replace(item, state=state, **anew | changes))
     return moved
+
+
+@contextmanager
+def recording(tx: Tx) -> Iterator[Collection[InboxItem]]:
+    """Collect the items that the transaction moves during the block, as they were before."""
+    try:
+        yield tx.info.setdefault("moved", {}).values()
+    finally:
+        del tx.info["moved"]
 
 
 def find(tx: Tx, owner: str, message: str | None) -> InboxItem | None:

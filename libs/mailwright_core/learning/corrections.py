@@ -29,7 +29,7 @@ Kind = Literal[
     "genuine",
     "none",
 ]
-"""The last is for text that is either a reply or a question."""
+"""Some are found only in rows of the first release."""
 
 DAYS = 90
 _TEXT_DAYS = 2
@@ -45,7 +45,7 @@ class Correction:
     message: str | None = None
     draft: str | None = None
     text: str = ""
-    """As typed, for as long as it may turn out to have been a reply or a question."""
+    """What was typed, in rows of the first release."""
     state: Literal["asked", "applied", "undone"] = "asked"
     made: str | None = None
     """The rule or the lesson that came of it."""

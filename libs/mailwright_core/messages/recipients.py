@@ -1,7 +1,7 @@
 """Parses recipients as the owner types them: addresses, or the names of people whom they have written to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from mailwright_core.mail.message import Address, is_address
@@ -17,7 +17,10 @@ class UnclearRecipient:
     candidates: Sequence[Address]
 
 
-def read(text: str, contacts: Sequence[Address]) -> list[Address] | UnclearRecipient:
+def read(
+    text: str, contacts: Sequence[Address], loosely: Callable[[str], Collection[str]] = lambda name: ()
+) -> list[Address] | UnclearRecipient:
+    """Read a list of people. `loosely` gives the addresses that a name may mean, if it fits none as it is spelt."""
     found: list[Address] = []
     for part in filter(None, map(str.strip, re.split(r"[,;\n]", text[:2000]))):
         if typed := [one.lower().rstrip(".") for one in _ADDRESS_LIKE.findall(part)]:
@@ -27,10 +30,13 @@ def read(text: str, contacts: Sequence[Address]) -> list[Address] | UnclearRecip
                 return UnclearRecipient(part, [])
             known = {contact.address: contact for contact in contacts}
             found += [known.get(one, Address(address=one)) for one in typed]
-        elif len(fitting := [contact for contact in contacts if _fits(part, contact)]) == 1:
-            found += fitting
-        else:
+            continue
+        fitting = [contact for contact in contacts if _fits(part, contact)]
+        if not fitting and (alike := loosely(part)):
+            fitting = [contact for contact in contacts if contact.address in alike]
+        if len(fitting) != 1:
             return UnclearRecipient(part, fitting)
+        found += fitting
     return found or UnclearRecipient(text, [])
 
 

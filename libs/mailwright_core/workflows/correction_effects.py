@@ -16,11 +16,8 @@ from mailwright_core.learning.lessons import Lesson
 from mailwright_core.mail import topics
 from mailwright_core.messages import contacts, messages, recipients
 from mailwright_core.messages.messages import Message
-from mailwright_core.owners import preferences
 from mailwright_core.owners.owners import Owner
-from mailwright_core.text.dates import country_of, reminders
-from mailwright_core.workflows import item_lifecycle, new_drafts, revisions
-from mailwright_core.workflows.cards import give_card
+from mailwright_core.workflows import new_drafts, revisions
 
 _PRIORITIES: dict[str, Priority] = {
     "urgent": "P1",
@@ -47,14 +44,10 @@ def apply(tx: Tx, owner: Owner, correction: Correction, *, has_writer: bool) -> 
             tx, correction, topic, "priority", rules.SHOW if kind == "show" else correction.priority or ""
         )
     if message is None or (item := items.find(tx, owner.id, message.id)) is None:
-        raise NotPossible("understood.which_mail")
+        raise NotPossible("assistant.which_mail")
     match kind:
         case "not_urgent":
             return replace(correction, priority="P2" if item.urgent else max(item.priority, "P3"))
-        case "remind":
-            zone = preferences.of_owner(tx, owner.id).zone
-            day, hour = reminders.read(value, clock.now().astimezone(zone), country_of(zone)) or (None, None)
-            item_lifecycle.snooze(tx, item, day, hour)
         case "shorter":
             return _shorter(tx, correction, message, has_writer=has_writer)
         case "file":
@@ -78,8 +71,6 @@ def undo(tx: Tx, correction: Correction) -> None:
     item = items.find(tx, owner, correction.message)
     if item is None:
         return
-    if correction.kind == "remind" and item.state == "asleep":
-        give_card(tx, replace(item, occasion=None))
     for draft in drafts.of_messages(tx, owner, [item.message]):
         if draft.state != "pending":
             continue
@@ -101,7 +92,7 @@ def _with_rule(tx: Tx, correction: Correction, topic: str, effect: rules.Effect,
 
 def _sender(message: Message | None) -> str:
     if message is None or message.own or not (sender := topics.sender_of(message.mail)):
-        raise NotPossible("understood.which_mail")
+        raise NotPossible("assistant.which_mail")
     return sender
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from mailwright_core import clock
@@ -111,11 +111,10 @@ def put_off(tx: Tx, item: InboxItem, until: datetime, **changes: Any) -> None:
     _announce(tx, item)
 
 
-def snooze(tx: Tx, item: InboxItem, day: date | None = None, hour: time | None = None) -> datetime:
-    """Put a mail off until that day, or tomorrow: until that hour, or the morning."""
+def snooze(tx: Tx, item: InboxItem) -> datetime:
+    """Put a mail off until tomorrow morning."""
     chosen = preferences.of_owner(tx, item.owner)
-    day = day or chosen.today() + timedelta(days=1)
-    until = chosen.morning(day) if hour is None else chosen.at(day, hour)
+    until = chosen.morning(chosen.today() + timedelta(days=1))
     put_off(tx, item, until, occasion="snoozed")
     return until
 
@@ -143,6 +142,8 @@ def follow(tx: Tx, draft: Draft) -> None:
         note_answer(tx, message)
     elif latest.state in drafts.OPEN and item.state == "done" and latest.revision > 1:
         items.move(tx, item, "card")
+    elif latest.reason == "taken_back":
+        _announce(tx, item)
     elif latest.state in ("rejected", "superseded") and item.need in ("reply", "answer"):
         _settle_reply(tx, item, message, "done" if latest.state == "rejected" else None)
 

@@ -28,11 +28,11 @@ def forward(tx: Tx, owner: Owner, message: Message, *to: Address, rewritable: bo
     return _start(tx, owner, message.id, "forward", addressed, *doubts, rewritable=rewritable)
 
 
-def new_mail(tx: Tx, owner: Owner, *, rewritable: bool) -> Draft | None:
+def new_mail(tx: Tx, owner: Owner, *to: Address, subject: str = "", rewritable: bool) -> Draft | None:
     """Start a mail from the owner's first account. Returns None if they have none."""
     if not (connected := accounts.of_owner(tx, owner.id)):
         return None
-    addressed = Envelope(sender=Address(name=owner.full_name, address=connected[0].address), to=(), subject="")
+    addressed = Envelope(sender=Address(name=owner.full_name, address=connected[0].address), to=to, subject=subject)
     return _start(tx, owner, None, "new", addressed, rewritable=rewritable)
 
 

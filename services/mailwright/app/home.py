@@ -27,6 +27,7 @@ from mailwright_core.owners.owners import Owner
 from mailwright_core.settings import Settings, reveal
 
 if TYPE_CHECKING:
+    from mailwright.assistant.classifier.classifier import IntentClassifier
     from mailwright.notify.channels.telegram.bot import Bot
     from mailwright.triage.assessment import Assessor
     from mailwright_core.actions.base import Action, ChatConfig
@@ -60,15 +61,24 @@ class Home:
         return Encoder(configuration.model_folder(), self.settings.embedding_model or DEFAULT_MODEL)
 
     @cached_property
+    def _default_encoder(self) -> Encoder:
+        """What the classifiers were trained with, whatever search uses. Whoever names a folder wants no download."""
+        chosen = self.settings.embedding_model or DEFAULT_MODEL
+        is_shared = chosen == DEFAULT_MODEL or is_folder(chosen)
+        return self._local_encoder if is_shared else Encoder(configuration.model_folder(), DEFAULT_MODEL)
+
+    @cached_property
     def assessor(self) -> "Assessor":
-        """Triage's judge needs the default encoder, whatever search uses. Whoever names a folder wants no download."""
         from mailwright.triage.assessment import Assessor
         from mailwright.triage.judge.judge import Judge
 
-        chosen = self.settings.embedding_model or DEFAULT_MODEL
-        is_shared = chosen == DEFAULT_MODEL or is_folder(chosen)
-        encoder = self._local_encoder if is_shared else Encoder(configuration.model_folder(), DEFAULT_MODEL)
-        return Assessor(Judge(encoder), self.vault)
+        return Assessor(Judge(self._default_encoder), self.vault)
+
+    @cached_property
+    def classifier(self) -> "IntentClassifier":
+        from mailwright.assistant.classifier.classifier import IntentClassifier
+
+        return IntentClassifier(self._default_encoder)
 
     def require_own_index(self) -> bool:
         """Raise `WrongIndex` if this process has the wrong index. Returns False if the right one has been deleted."""

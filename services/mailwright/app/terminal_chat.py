@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 # What an action may set going. Whatever else it emits waits for `mailwright run`.
 _WORK = (
+    "assistant.turns",
     "compose.instructions",
     "retrieve.questions",
     "compose.answers",
@@ -41,6 +42,7 @@ _WORK = (
 _ANSWERS = (
     *(c.ViewRequested, c.TextRequested, c.MenuRequested, c.AttachmentsRequested),
     *(c.TranslationComposed, c.InstructionFailed, c.AnswerComposed, c.QuestionParked, c.LinkRead, c.ChoreEnded),
+    c.TurnParked,
 )
 # Telegram shows these too, since its cards have to stay true.
 _CHANGES = (c.FormPrepared, c.FormChanged)

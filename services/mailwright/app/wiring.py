@@ -33,7 +33,7 @@ from mailwright_core.llm import Models
 from mailwright_core.messages.access import MailboxAccess
 from mailwright_core.settings import reveal
 
-SERVICES = ("ingest", "embed", "triage", "enrich", "retrieve", "compose", "notify", "send", "forms")
+SERVICES = ("ingest", "embed", "triage", "enrich", "retrieve", "compose", "notify", "send", "forms", "assistant")
 
 
 @asynccontextmanager
@@ -98,7 +98,7 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
         case "triage":
             return triage.handlers(db, _models(home, stack), home.assessor), {
                 "expiry": every(HOUR, partial(expiry.sweep, db)),
-                "judge": every(RETRY_SECONDS, partial(in_daemon_thread, home.assessor.judge.prepare)),
+                "judge": every(RETRY_SECONDS, partial(in_daemon_thread, home.assessor.judge.encoder.prepare)),
             }
         case "enrich":
             for_documents = enrich.handlers(db, home.vault, _models(home, stack))
@@ -123,6 +123,11 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
             return {**send.handlers(access), **mailbox_chores.handlers(access)}, {}
         case "forms":
             return forms.handlers(db, home.vault, settings, stack), {}
+        case "assistant":
+            from mailwright.assistant import handlers as assistant
+
+            prepare = every(RETRY_SECONDS, partial(in_daemon_thread, home.classifier.encoder.prepare))
+            return assistant.handlers(db, home.classifier, home.chat_config()), {"classifier": prepare}
         case _:
             raise ValueError(service)
 

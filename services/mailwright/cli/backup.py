@@ -14,7 +14,7 @@ from mailwright.cli.output import say, warn
 from mailwright.cli.progress import progress
 from mailwright.send import mime
 from mailwright_core import settings as configuration
-from mailwright_core.chat import updates
+from mailwright_core.chat import turns, updates
 from mailwright_core.db import database, installation
 from mailwright_core.db.database import Database, DatabaseUnavailable, DiskFull, Tx
 from mailwright_core.db.migrations import migrate
@@ -109,6 +109,7 @@ def _disarm(tx: Tx) -> None:
     """Stop whatever was about to go out when the backup was taken, since it may have gone."""
     installation.note_restore(tx)
     updates.discard_waiting(tx)
+    turns.discard_waiting(tx)
     mailbox_chores.after_restore(tx)
     forms.after_restore(tx)
     research.after_restore(tx)

@@ -25,6 +25,7 @@ _COMMANDS = {
     "import": ("importing", "import_history", "Index history from saved mail: files, folders and archives."),
     "search": ("search", "search", "Search your mail by keywords and by meaning."),
     "ask": ("ask", "ask", "Answer a question from your mail."),
+    "chat": ("chat", "chat", "Tell the assistant what to do, as in Telegram."),
     "cache": ("cache", "group", "Inspect or clear the cache of answers."),
     "draft": ("draft", "draft", "Show the reply that a saved mail would get."),
     "inspect": ("inspect", "inspect", "Show how a saved mail is read."),

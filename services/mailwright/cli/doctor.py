@@ -194,7 +194,7 @@ async def _encoder(home: Home) -> str:
 
 
 async def _judge(home: Home) -> str:
-    if trouble := await asyncio.to_thread(home.assessor.judge.trouble):
+    if trouble := await asyncio.to_thread(home.assessor.judge.encoder.trouble):
         raise Degraded(f"mail is sorted by its words alone, which is less accurate. {trouble}")
     return "ready"
 

@@ -11,9 +11,10 @@ from mailwright.compose import evidence, reference, sources, summary, writing_ta
 from mailwright.compose import tone as tones
 from mailwright.compose.brief import Brief
 from mailwright.compose.brief_loader import brief_for
-from mailwright.compose.frame import signed
+from mailwright.compose.frame import framed, signed
 from mailwright.compose.outline import Outline, outline
 from mailwright.compose.prompt_mail import tokens
+from mailwright.compose.words import by_language
 from mailwright.compose.writer import WritingTask, WrittenDraft, write
 from mailwright_core.db.database import Database
 from mailwright_core.drafts import checks, contexts, envelope
@@ -28,9 +29,11 @@ from mailwright_core.messages.messages import Message
 from mailwright_core.owners import owners
 from mailwright_core.settings import Settings
 from mailwright_core.text import gaps
+from mailwright_core.text.language import detect
 
 _MANY_ASKS = 3
 _LONG_MAIL = 500
+_SURE_OF_LANGUAGE, _ENOUGH_WORDS = 0.8, 4
 
 
 class Composer:
@@ -84,6 +87,13 @@ class Composer:
         if language != reply.wording.language:
             reply = _reframed(reply, brief and replace(brief, language=language), language, reply.wording.tone)
         return _with_text(reply, written).model_copy(update={"typed": True})
+
+    async def with_words(self, message: Message | None, reply: Reply, words: str) -> Reply:
+        """Make the owner's words the text, with a greeting and a closing unless they have their own."""
+        language, sureness = detect(words)
+        is_other = language in by_language() and sureness >= _SURE_OF_LANGUAGE and len(words.split()) >= _ENOUGH_WORDS
+        brief = await self._brief(message, (is_other and language) or reply.wording.language)
+        return reply.with_typed(framed(words, brief, reply.wording.tone) if brief else words)
 
     async def restyle(
         self, message: Message, reply: Reply, *, language: str | None = None, tone: Tone | None = None

@@ -9,9 +9,9 @@ from string import Formatter
 from mailwright.compose import names
 from mailwright.compose.brief import Brief
 from mailwright.compose.layout import LetterLayout, last_name_line, layout
-from mailwright.compose.words import WritingWords
+from mailwright.compose.words import WritingWords, by_language
 from mailwright_core.drafts.reply import Tone
-from mailwright_core.mail.message import Mail
+from mailwright_core.mail.message import Address, Mail
 
 _MAILS_CONSULTED = 5
 # A nickname that one friend knows is not how the owner signs for strangers.
@@ -42,6 +42,17 @@ def frame_for(brief: Brief, tone: Tone, words: WritingWords) -> Frame:
     signs = closing or _usually(each.signed for each in habits)
     name = brief.signature or (_usual_name(brief, tone, words) or _name(brief, tone, words) if signs else "")
     return Frame(greeting, f"{closing}\n{name}".strip() if name else closing.rstrip(","))
+
+
+def framed(text: str, brief: Brief, tone: Tone) -> str:
+    """Add to the owner's text the greeting and the closing that it lacks."""
+    if (words := by_language().get(brief.language)) is None:
+        return text
+    as_mail = {"new_text": text, "sender": Address(name=brief.owner_name, address=""), "to": (brief.mail.author,)}
+    own, frame = layout(brief.mail.model_copy(update=as_mail)), frame_for(brief, tone, words)
+    return Frame("" if own.greeting else frame.greeting, "" if own.closing or own.signed else frame.closing).around(
+        text
+    )
 
 
 def signed(body: str, brief: Brief) -> str:

@@ -86,6 +86,8 @@ async def follow_instruction(event: InstructionGiven, db: Database, composer: Co
 
 async def _revision(composer: Composer, message: Message | None, draft: Draft, instruction: Instruction) -> Reply:
     match instruction.kind:
+        case "words":
+            return await composer.with_words(message, draft.reply, instruction.text)
         case "language" if message:
             return await composer.restyle(message, draft.reply, language=instruction.text)
         case "tone" if message:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mailwright.ingest import removal
 from mailwright_core.bus import emit
+from mailwright_core.chat import turns
 from mailwright_core.contracts import CardOutdated
 from mailwright_core.db.database import Tx
 from mailwright_core.inbox import verdicts
@@ -64,6 +65,7 @@ def _is_shortened(message: Message) -> bool:
 def _forget_what_was_made_of(tx: Tx, message: Message) -> None:
     lessons.forget_facts(tx, message)
     questions.forget_message(tx, message.owner, message.id)
+    turns.forget_message(tx, message.owner, message.id)
     documents.forget(tx, message)
     if verdict := verdicts.find(tx, message):
         gist = first_line(" ".join(message.mail.new_text.split()) or message.mail.subject, _GIST_WIDTH)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from mailwright_core import clock
 from mailwright_core.bus import emit
+from mailwright_core.chat import turns
 from mailwright_core.contracts import MailDeleted
 from mailwright_core.db import installation
 from mailwright_core.db.database import Tx
@@ -100,5 +101,6 @@ def remove(tx: Tx, message: Message) -> None:
     lessons.forget_facts(tx, message)
     messages.remove(tx, message)
     questions.forget_message(tx, message.owner, message.id)
+    turns.forget_message(tx, message.owner, message.id)
     indexing.note_change(tx, message.owner)
     emit(tx, MailDeleted(owner=message.owner, message=message.id))

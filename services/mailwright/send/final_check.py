@@ -4,7 +4,7 @@ import asyncio
 from datetime import timedelta
 
 from mailwright_core import clock
-from mailwright_core.chat import updates
+from mailwright_core.chat import turns, updates
 from mailwright_core.db.database import Database, Tx, in_batches
 from mailwright_core.drafts import drafts
 from mailwright_core.errors import MailwrightError
@@ -32,7 +32,8 @@ def undo_may_be_on_its_way(tx: Tx, owner: str, draft_id: str) -> bool:
     if draft.state != "approved" or not draft.undo_in_chat or draft.send_at is None:
         return False
     unheard = not updates.heard_until(tx, draft.send_at) and clock.now() < draft.send_at + _PRESS_LASTS
-    return unheard or updates.waiting(tx, owner, since=clock.now() - _HANDLING_TAKES)
+    since = clock.now() - _HANDLING_TAKES
+    return unheard or updates.waiting(tx, owner, since) or turns.waiting(tx, owner, since)
 
 
 async def thread_has_unread_mail(access: MailboxAccess, account: Account, message: Message) -> bool:

@@ -76,7 +76,7 @@ def test_a_hosted_embedder_leaves_it_its_own_encoder_and_a_folder_allows_no_down
     for model in ("openai:vectors", tmp_path):
         monkeypatch.setenv("MAILWRIGHT_EMBEDDING_MODEL", str(model))
         with opened() as home:
-            home.assessor.judge.prepare()
-            troubles.append(home.assessor.judge.trouble())
+            home.assessor.judge.encoder.prepare()
+            troubles.append(home.assessor.judge.encoder.trouble())
     assert troubles[0] is None
     assert "lacks config.json" in troubles[1]

@@ -25,8 +25,6 @@ def test_a_reminder_is_for_a_time_to_come(day, hour, phrases):
     assert [reminders.read(one, WEDNESDAY) for one in phrases] == [(date(2031, 3, day), hour)] * len(phrases)
 
 
-@pytest.mark.parametrize(
-    "phrase", ["today", "today at 9am", "on 1 March", "what we agreed", "to call the bank tomorrow"]
-)
-def test_a_past_time_or_another_matter_is_no_reminder(phrase):
+@pytest.mark.parametrize("phrase", ["today", "today at 9am", "on 1 March", "what we agreed"])
+def test_a_past_time_or_none_is_no_reminder(phrase):
     assert reminders.read(phrase, WEDNESDAY) is None

@@ -3,8 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mailwright.triage.judge.scores import QUESTIONS, softmax
-from training.judge import linear, network
+from mailwright_core.classifiers.models import softmax
+from training.fitting import linear, network
+
+QUESTIONS = {"kind": (6, 1.0), "urgent": (2, 0.3), "sentence": (3, 0.6)}
 
 
 def mails(chance, count):
@@ -18,7 +20,9 @@ def mails(chance, count):
 
 
 def test_the_network_learns_what_one_token_says_and_the_same_seed_gives_the_same_weights():
-    first, second = (network.fit(list(mails(np.random.default_rng(1), 640)), np.random.default_rng(2)) for _ in "12")
+    first, second = (
+        network.fit(list(mails(np.random.default_rng(1), 640)), QUESTIONS, np.random.default_rng(2)) for _ in "12"
+    )
     assert np.array_equal(first.hidden, second.hidden)
     for mail in mails(np.random.default_rng(3), 20):
         scores, by_sentence = first.scores(mail.sentences, mail.facts)

@@ -1,6 +1,7 @@
 """The schema. A change here needs a migration; a test holds the two equal."""
 
 from mailwright_core.db.schema.answers import cache_counts, cache_entries, cache_generations, questions
+from mailwright_core.db.schema.assistant import changes, reminders, turns
 from mailwright_core.db.schema.attention import agendas, corrections, items, rules, senders, signals
 from mailwright_core.db.schema.chores import chores
 from mailwright_core.db.schema.columns import metadata
@@ -55,6 +56,7 @@ __all__ = [
     "cache_counts",
     "cache_entries",
     "cache_generations",
+    "changes",
     "chores",
     "contexts",
     "corrections",
@@ -89,6 +91,7 @@ __all__ = [
     "preferences",
     "profiles",
     "questions",
+    "reminders",
     "research_reports",
     "rules",
     "saved_replies",
@@ -98,6 +101,7 @@ __all__ = [
     "spent_days",
     "thread_keys",
     "tones",
+    "turns",
     "updates",
     "verdicts",
 ]

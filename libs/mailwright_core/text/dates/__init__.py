@@ -17,7 +17,7 @@ from mailwright_core.text.dates.phrases import Lean, Phrase
 from mailwright_core.text.dates.resolving import Resolver, hour_of
 from mailwright_core.text.dates.workdays import country_of
 
-__all__ = ["DateMention", "Form", "country_of", "find"]
+__all__ = ["DateMention", "Form", "Lean", "country_of", "find"]
 
 Form = Literal["date", "weekday", "relative", "span", "period", "time"]
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from mailwright.notify.channels.interface import Channel, Input, Press, Typed
-from mailwright.notify.dialog import text_intent
 from mailwright_core import clock
-from mailwright_core.actions import button_data, registry
-from mailwright_core.actions.asking import Ask, Help
+from mailwright_core.actions import button_data, registry, undoing
+from mailwright_core.actions.asking import Help
 from mailwright_core.actions.attachments import AddPaperLetter
 from mailwright_core.actions.base import Action, ChatContext, Upload
+from mailwright_core.actions.conversing import Say
 from mailwright_core.actions.draft_action import DraftAction
 from mailwright_core.actions.inbox import SnoozeUntilTomorrow
 from mailwright_core.actions.writing import MAX_BYTES, WriteReply
@@ -38,10 +38,11 @@ async def fetch_upload(channel: Channel, done: Input | None) -> Upload | None:
 def handle(context: ChatContext, done: Input, upload: Upload | None, received_at: datetime) -> str:
     """Act on an input, and return the short answer for the owner, which may be empty."""
     try:
-        if isinstance(done, Press):
-            return _on_press(context, done)
-        context = replace(context, post=_answered_post(context, done, received_at))
-        return context.perform(_action_for(context, done, upload))
+        with undoing.journal(context):
+            if isinstance(done, Press):
+                return _on_press(context, done)
+            context = replace(context, post=_answered_post(context, done, received_at))
+            return "\n".join(filter(None, map(context.perform, _actions_for(context, done, upload))))
     except NotPossible as refusal:
         return context.words(refusal.key, **refusal.values)
     except SubjectNotFound:
@@ -63,26 +64,24 @@ def _on_press(context: ChatContext, press: Press) -> str:
     return replace(context, post=post).perform(action, tapped=True)
 
 
-def _action_for(context: ChatContext, typed: Typed, upload: Upload | None) -> Action:
+def _actions_for(context: ChatContext, typed: Typed, upload: Upload | None) -> list[Action]:
     post, text, is_reply = context.post, typed.text, typed.replies_to is not None
     command, argument = command_in(typed)
     kind = registry.with_command(command)
-    # As a reply, an unknown command may be the start of a text, such as a path.
-    if command and (kind or not is_reply or (context.channel == "terminal" and not (post and post.awaits))):
-        return (kind or Help).from_command(argument, post if is_reply else None)
+    # As the answer to a prompt, an unknown command may be the start of a text, such as a path.
+    if command and (kind or not (is_reply and post and registry.answering(post.purpose))):
+        return [(kind or Help).from_command(argument, post if is_reply else None)]
     if not text and not upload:
         raise NotPossible("chat.text_or_file")
-    if post and (kind := registry.answering(post.purpose)) and not (upload and post.draft):
-        return kind.from_answer(post, text, upload)
-    if upload and not post and not is_reply:
-        return AddPaperLetter(upload=upload, title=text)
-    if not upload and post and post.question:
-        return Ask(question=text, follows=post.question)
-    if not upload and (post.purpose in ("card", "list") if post else not is_reply):
-        return text_intent.action_for(context, text)
-    if post is None or post.purpose in ("notice", "answer", "list"):
+    if post and (kind := registry.answering(post.purpose)) and not (upload and post.draft and kind is not WriteReply):
+        return [kind.from_answer(post, text, upload)]
+    if upload is None:
+        return [Say(text=text)]
+    if not post and not is_reply:
+        return [AddPaperLetter(upload=upload, title=text)]
+    if post is None or not (post.message or post.draft):
         raise NotPossible("chat.which_mail")
-    return WriteReply.from_answer(post, text, upload)
+    return [WriteReply.from_answer(post, "", upload), *([Say(text=text)] if text else [])]
 
 
 def _answered_post(context: ChatContext, typed: Typed, received_at: datetime) -> Post | None:

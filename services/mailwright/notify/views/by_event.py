@@ -8,6 +8,7 @@ from mailwright.notify.views import (
     answers,
     cards,
     details,
+    explanations,
     form_cards,
     form_prompts,
     learned,
@@ -18,6 +19,7 @@ from mailwright.notify.views import (
     prompts,
     settings,
     sorting,
+    turns,
 )
 from mailwright.notify.views.cards import Drawing
 from mailwright.notify.views.screen import Screen
@@ -35,7 +37,10 @@ _NAMED: Mapping[str, Callable[[Screen], list[View]]] = {
     "sort": sorting.proposal,
     "pdf": sorting.printed,
     "correction": learned.correction,
-    "meant": learned.meant,
+    "turn": turns.answer,
+    "meaning": explanations.meaning,
+    "genuine": explanations.genuine,
+    "selection": lists.selection,
     "proposal": learned.proposed_rule,
     "memory": learned.everything,
     "export": learned.export,
@@ -75,6 +80,7 @@ _OF_THE_MOMENT: _Notices = {
     c.BudgetReached: notices.budget_reached,
     c.ChoreEnded: notices.chore_ended,
     c.UpdateParked: notices.update_parked,
+    c.TurnParked: notices.update_parked,
     c.AttachmentsRequested: prompts.attachments,
 }
 

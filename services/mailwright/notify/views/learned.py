@@ -6,14 +6,9 @@ from mailwright.notify.views.view import BREAK, Block, View
 from mailwright_core.actions.correcting import (
     AcceptRule,
     DeclineRule,
-    MeantAsCorrection,
-    MeantAsQuestion,
-    MeantAsReply,
     UndoCorrection,
 )
 from mailwright_core.actions.remembering import ForgetEverything
-from mailwright_core.chat.labels import shorten
-from mailwright_core.inbox import items
 from mailwright_core.learning import corrections, rules
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.workflows import correction_effects, memory
@@ -23,22 +18,10 @@ _MAX_PAGES = 5
 
 def correction(screen: Screen) -> list[View]:
     found, words = corrections.get(screen.tx, screen.owner.id, screen.subject), screen.words
-    if found.state == "undone":
-        return screen.post([Block(words("meant.uncorrect"))], purpose="notice")
-    as_reply = [MeantAsReply(correction=found.id).button(words)] if found.text and found.message else []
-    if found.state == "applied":
-        buttons = [UndoCorrection(correction=found.id).button(words), *as_reply]
-        return screen.post([Block(_understood(screen, found))], [buttons], "notice")
-    rows = [as_reply, [MeantAsQuestion(correction=found.id).button(words)]]
-    if found.kind != "none":
-        label = words("choice.tomorrow" if found.kind == "remind" else f"choice.{found.kind}")
-        rows.insert(0, [MeantAsCorrection(correction=found.id).button(label)])
-    text = words("understood.unsure", text=shorten(found.text, 200), **correction_effects.naming(screen.tx, found))
-    return screen.post([Block(text)], rows, "notice")
-
-
-def meant(screen: Screen) -> list[View]:
-    return screen.post([Block(screen.words(f"meant.{screen.subject}"))], purpose="notice")
+    if found.state != "applied":
+        return screen.post([Block(words("undone.done"))], purpose="notice")
+    undo = UndoCorrection(correction=found.id).button(words)
+    return screen.post([Block(_understood(screen, found))], [[undo]], "notice")
 
 
 def proposed_rule(screen: Screen) -> list[View]:
@@ -79,16 +62,11 @@ def _understood(screen: Screen, found: Correction) -> str:
     tx, words = screen.tx, screen.words
     if rule := next((rule for rule in rules.every(tx, found.owner) if rule.id == found.made), None):
         return words("understood.rule", rule=memory.of_rule(rule, words))
-    naming, item = correction_effects.naming(tx, found), items.find(tx, found.owner, found.message)
+    naming = correction_effects.naming(tx, found)
     if found.kind == "genuine":
         return words("understood.genuine", **naming)
     if found.kind == "shorter":
         return words("understood.shorter" if screen.config.has_writer else "understood.shorter_later", **naming)
-    if found.kind == "remind" and item and item.wake_at:
-        text = words("understood.remind", when=words.moment(item.wake_at), **naming)
-        if item.deadline and item.deadline < item.wake_at.astimezone(words.preferences.zone).date():
-            return f"{text}\n{words('understood.too_late', due=words.due(item.deadline))}"
-        return text
     if found.priority:
         return words("understood.priority", priority=words(f"priority.{found.priority}"), **naming)
     return words("done.outdated")

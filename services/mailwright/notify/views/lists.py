@@ -1,19 +1,24 @@
 """Draws /inbox, and the small notices about putting mail off."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import groupby
+from typing import cast
 
 from mailwright.notify.views import listing
 from mailwright.notify.views.listing import ListedMail
 from mailwright.notify.views.screen import Screen
 from mailwright.notify.views.view import BREAK, Block, View
+from mailwright_core.actions import registry
 from mailwright_core.actions.base import Button
 from mailwright_core.actions.correcting import ClearSuspicion
 from mailwright_core.actions.inbox import Done, Open, ShowInbox, SnoozeBriefly, SnoozePastDeadline
 from mailwright_core.actions.sorting import SumUp
+from mailwright_core.chat.labels import joined
 from mailwright_core.chat.translator import Translator
-from mailwright_core.inbox import items, judged_mail
+from mailwright_core.inbox import items, judged_mail, selections
 from mailwright_core.inbox.items import InboxItem
+from mailwright_core.inbox.selections import InboxSelection
 
 _PAGE = 8
 
@@ -53,6 +58,22 @@ def inbox(screen: Screen) -> list[View]:
         lines += [BREAK, Block(words("list.rest", count=len(rest)))]
         rows.append([SumUp().button(words)])
     return screen.post([Block(words("list.inbox" if pressing else "list.empty"), "bold"), *lines], rows)
+
+
+def selection(screen: Screen) -> list[View]:
+    """Draw what is urgent, due, unpaid, missed or awaited, and say how much else is open."""
+    tx, owner, words, today = screen.tx, screen.owner.id, screen.words, screen.words.preferences.today()
+    which, *day = screen.subject.split()
+    until = date.fromisoformat(day[0]) if day else None
+    picked = selections.pick(tx, owner, cast(InboxSelection, which), today, until)
+    lines, shown = numbered(screen, picked)
+    title = joined(words(f"selection.{which}"), until and words("selection.until", day=words.day(until)))
+    rows = registry.in_rows([open_button(number, one, words) for number, one in shown.items()], 4)
+    others = {item.message for item in items.inbox(tx, owner, today)} - {one.message.id for one in shown.values()}
+    if others:
+        lines += [BREAK, Block(words("selection.others", count=len(others)))]
+        rows.append([ShowInbox().button(words)])
+    return screen.post([Block(title, "bold"), Block("" if picked else words("selection.nothing")), *lines], rows)
 
 
 def too_late(screen: Screen) -> list[View]:

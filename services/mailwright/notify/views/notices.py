@@ -54,8 +54,9 @@ def draft_parked(screen: Screen, event: contracts.DraftParked) -> list[View]:
     return [_notice(f"parked {event.draft}", text, screen.words("notice.replay"))]
 
 
-def update_parked(screen: Screen, event: contracts.UpdateParked) -> list[View]:
-    return [_notice(f"parked {event.update}", screen.words("notice.update_parked"), screen.words("notice.replay"))]
+def update_parked(screen: Screen, event: contracts.UpdateParked | contracts.TurnParked) -> list[View]:
+    what = event.update if isinstance(event, contracts.UpdateParked) else event.turn
+    return [_notice(f"parked {what}", screen.words("notice.update_parked"), screen.words("notice.replay"))]
 
 
 def unreadable(screen: Screen, event: contracts.MailUnreadable) -> list[View]:

@@ -2,13 +2,13 @@
 
 from datetime import date, timedelta
 
-from mailwright.retrieve.questions import identifiers, periods, words
+from mailwright.retrieve.questions import identifiers, periods
 from mailwright_core import clock
 from mailwright_core.db.database import Tx
 from mailwright_core.messages import accounts, indexing
 from mailwright_core.messages.messages import IndexLevel
 from mailwright_core.owners.preferences import Preferences
-from mailwright_core.questions import search_filter
+from mailwright_core.questions import search_filter, words
 from mailwright_core.questions.answer import Coverage
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mailwright.retrieve.questions import people, periods, words
+from mailwright.retrieve.questions import people, periods
 from mailwright_core.cache.entries import Kind
 from mailwright_core.mail.message import Address
+from mailwright_core.questions import words
 from mailwright_core.questions.answer import SearchFilter
 
 _WORD = re.compile(r"\w(?:\S*\w)?")

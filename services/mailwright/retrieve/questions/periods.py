@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
-from mailwright.retrieve.questions import words
+from mailwright_core.questions import words
 from mailwright_core.text import dates
 from mailwright_core.text.dates import DateMention
 

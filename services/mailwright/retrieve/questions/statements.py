@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 
-from mailwright.retrieve.questions import words
+from mailwright_core.questions import words
 from mailwright_core.text import facts
 from mailwright_core.text.content_words import ContentWord, content_words, shared
 from mailwright_core.text.facts.fact import Fact

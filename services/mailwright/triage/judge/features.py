@@ -1,18 +1,12 @@
 """Names the features of a mail, of a sentence and of a date, for the linear models."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 
 from mailwright.triage.judge.sample import Sample
+from mailwright_core.classifiers.features import Groups, letters, tokens_of, words
 from mailwright_core.text.dates import DateMention
 
-Groups = Sequence[tuple[float, set[str]]]
-"""Features in groups, each with its weight. A long text must not drown what is known of its sender."""
-
-_TOKEN = re.compile(r"\w+|[?!:]")
-_DIGIT = re.compile(r"\d")
 _OPENING, _ENDING = 2500, 600
 _AROUND = 80
 _DAYS_AHEAD = (-30, -1, 0, 1, 3, 7, 14, 31, 62, 180)
@@ -39,34 +33,34 @@ def facts(sample: Sample) -> dict[str, float]:
 
 def of_mail(sample: Sample) -> Groups:
     whole, sender = sample.whole, sample.mail.author
-    tokens = _tokens(f"{whole[:_OPENING]} {whole[_OPENING:][-_ENDING:]}")
+    tokens = tokens_of(f"{whole[:_OPENING]} {whole[_OPENING:][-_ENDING:]}")
     # Without the domain's ending, which is the same in all examples.
-    names = _tokens(f"{sender.name} {sender.address.rpartition('.')[0]}"[:_AROUND])
+    names = tokens_of(f"{sender.name} {sender.address.rpartition('.')[0]}"[:_AROUND])
     known = (name for name, value in facts(sample).items() if value is True)
     return [
-        (1.0, set(_letters("", tokens, 2, 5))),
-        (0.7, set(_words("word", tokens))),
-        (0.5, set(_letters("from", names, 3, 4))),
+        (1.0, set(letters("", tokens, 2, 5))),
+        (0.7, set(words("word", tokens))),
+        (0.5, set(letters("from", names, 3, 4))),
         *((0.3, {f"fact {name}"}) for name in known),
     ]
 
 
 def of_sentence(sample: Sample, number: int) -> Groups:
     sentence = sample.sentences[number]
-    tokens = _tokens(sentence)
+    tokens = tokens_of(sentence)
     place = "subject" if number == 0 else "last" if number == len(sample.sentences) - 1 else "text"
     shape = {f"in {place}", f"asks {sentence in sample.mail.asks}", f"one of {min(len(sample.sentences), 6)}"}
-    return [(1.0, set(_letters("", tokens, 2, 5))), (0.7, set(_words("word", ["^", *tokens]))), (0.5, shape)]
+    return [(1.0, set(letters("", tokens, 2, 5))), (0.7, set(words("word", ["^", *tokens]))), (0.5, shape)]
 
 
 def of_date(sample: Sample, mention: DateMention) -> Groups:
     whole, number = sample.whole, sample.sentence_at(mention.start)
-    before = ["^", "^", "^", *_tokens(whole[max(0, mention.start - _AROUND) : mention.start])]
-    after = [*_tokens(whole[mention.end : mention.end + _AROUND]), "$", "$"]
+    before = ["^", "^", "^", *tokens_of(whole[max(0, mention.start - _AROUND) : mention.start])]
+    after = [*tokens_of(whole[mention.end : mention.end + _AROUND]), "$", "$"]
     next_to = {f"before {' '.join(before[-count:])}" for count in (1, 2, 3)} | {f"two before {before[-2]}"}
-    next_to |= {f"after {' '.join(after[:count])}" for count in (1, 2)} | set(_words("date", _tokens(mention.text)))
-    near = {*_letters("before", before[-5:], 4, 5), *_letters("after", after[:4], 4, 5)}
-    sentence = set() if number is None else set(_letters("", _tokens(sample.sentences[number]), 4, 4))
+    next_to |= {f"after {' '.join(after[:count])}" for count in (1, 2)} | set(words("date", tokens_of(mention.text)))
+    near = {*letters("before", before[-5:], 4, 5), *letters("after", after[:4], 4, 5)}
+    sentence = set() if number is None else set(letters("", tokens_of(sample.sentences[number]), 4, 4))
     shape = {*_among_dates(sample, mention), f"form {mention.form}", f"hour {mention.time is not None}"}
     shape |= {f"range {mention.first is not None}", f"in {'signature' if number is None else min(number, 1)}"}
     return [(1.0, next_to), (0.8, near), (0.7, sentence), *((0.4, {one}) for one in shape)]
@@ -82,18 +76,3 @@ def _among_dates(sample: Sample, mention: DateMention) -> Iterator[str]:
     if mention.day in coming:
         yield f"number {min(coming.index(mention.day), 2)} of {min(len(coming), 3)}"
     yield f"repeated {sum(one.day == mention.day for one in sample.dates) > 1}"
-
-
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_DIGIT.sub("0", text.lower().replace("ё", "е")))
-
-
-def _words(name: str, tokens: Sequence[str]) -> Iterator[str]:
-    return (f"{name} {one}" for one in (*tokens, *map(" ".join, pairwise(tokens))))
-
-
-def _letters(name: str, tokens: Sequence[str], shortest: int, longest: int) -> Iterator[str]:
-    """Yield the runs of letters within each word, which bridge endings, prefixes and typos."""
-    for word in {f" {token[:30]} " for token in tokens}:
-        for length in range(shortest, longest + 1):
-            yield from (f"{name}:{word[start : start + length]}" for start in range(len(word) - length + 1))

@@ -1,23 +1,18 @@
 """Reads a mail with the trained models: its kind, what it wants, and which of its dates binds the owner."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from mailwright.triage.judge import features, meaning, models
-from mailwright.triage.judge.models import Floats, JudgeWeights
+from mailwright.triage.judge import features, meaning
 from mailwright.triage.judge.sample import Sample
-from mailwright.triage.judge.scores import QUESTIONS, Scores, softmax
+from mailwright.triage.judge.scores import QUESTIONS, Scores
+from mailwright.triage.judge.weights import JudgeWeights, load
+from mailwright_core.classifiers.models import Floats, softmax
 from mailwright_core.inbox.judgement import Deadline, Judgement
 from mailwright_core.index.encoder.encoder import Encoder
-from mailwright_core.index.encoder.files import DEFAULT_MODEL
-from mailwright_core.index.errors import EncoderUnavailable
-from mailwright_core.observability.logs import log
-
-PROBE = "Könnten Sie den Vertrag bis Freitag unterschreiben?"
+from mailwright_core.index.encoder.trained import TrainedEncoder
 
 _OPENING_SENTENCES, _LATER_SENTENCES = 14, 8
 _MAX_WANTED = 3
@@ -28,26 +23,8 @@ class Judge:
     """Judges by the words alone while it has no encoder, or another model than it was trained with."""
 
     def __init__(self, encoder: Encoder | None = None, weights: JudgeWeights | None = None) -> None:
-        self._encoder, self._given = encoder, weights
-
-    @property
-    def weights(self) -> JudgeWeights:
-        return self._given or models.load()
-
-    def prepare(self) -> None:
-        """Download and load the encoder, so that no mail waits for that."""
-        with suppress(EncoderUnavailable):  # It says so again when it is used.
-            if self._encoder:
-                self._encoder.prepare()
-        if trouble := self.trouble():
-            log.warning("mail is judged by its words alone", error=trouble)
-
-    def trouble(self) -> str | None:
-        """Return what keeps the encoder from being used. Nothing is downloaded."""
-        try:
-            return None if self._fits else f"It needs the embedding model {DEFAULT_MODEL}."
-        except EncoderUnavailable as error:
-            return str(error)
+        self.weights = weights or load()
+        self.encoder = TrainedEncoder(encoder, self.weights.encoder)
 
     def read(self, sample: Sample) -> Judgement:
         scores = self.scores(sample)
@@ -73,7 +50,7 @@ class Judge:
         read = sorted([*numbers[:_OPENING_SENTENCES], *(_OPENING_SENTENCES + later).tolist()])
         dates = np.array([weights.date.scores(features.of_date(sample, one)) for one in sample.dates], np.float32)
         scores = Scores([weights.mail.scores(features.of_mail(sample))], read, [every[read]], dates.reshape(-1, 2))
-        if not (tokens := self._tokens([sample.sentences[at] for at in read])):
+        if not (tokens := self.encoder.tokens([sample.sentences[at] for at in read])):
             return scores
         mail, sentences = weights.network.scores(tokens, np.fromiter(features.facts(sample).values(), np.float32))
         packed = meaning.packed(np.concatenate(tokens).mean(axis=0))
@@ -81,17 +58,6 @@ class Judge:
 
     def _mixed(self, question: str, scores: Scores, evidence: Sequence[Floats]) -> Floats:
         return softmax(np.tensordot(self.weights.mix[f"{question} {len(scores.mail)}"], evidence, 1))
-
-    def _tokens(self, sentences: Sequence[str]) -> list[Floats]:
-        return self._encoder.token_vectors(sentences) if self._encoder and not self.trouble() else []
-
-    @cached_property
-    def _fits(self) -> bool:
-        if self._encoder is None:
-            return False
-        self._encoder.load()
-        vector, expected = np.array(self._encoder.encode([PROBE], query=True)[0]), self.weights.probe
-        return len(vector) == len(expected) and bool(vector @ expected > 0.98)
 
 
 def _deadline(sample: Sample, chances: Floats) -> Deadline | None:

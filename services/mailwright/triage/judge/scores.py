@@ -9,8 +9,8 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mailwright.triage.judge.models import Floats
 from mailwright.triage.judge.sample import Sample
+from mailwright_core.classifiers.models import Floats, softmax
 from mailwright_core.inbox.judgement import Action, MailKind
 
 QUESTIONS: dict[str, tuple[Any, ...]] = {
@@ -52,9 +52,3 @@ class Scores:
         asking = (dict(zip(self.read, 1 - softmax(one)[:, 0], strict=True)) for one in self.sentences)
         values = [[1] * len(places), *([0 if at is None else one.get(at, 0) for at in places] for one in asking)]
         return [self.dates, *(np.outer(np.array(one, np.float32), np.array([0, 1], np.float32)) for one in values)]
-
-
-def softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    chances: Floats = raised / raised.sum(axis=-1, keepdims=True)
-    return chances

@@ -1,4 +1,4 @@
-"""Has stored mail indexed again, records when lessons were forgotten, and keeps a choice not to read attachments."""
+"""Has stored mail indexed again, keeps a choice not to read attachments, and adds the assistant's tables."""
 
 import json
 
@@ -26,9 +26,53 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="lesson_cutoffs_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", name="lesson_cutoffs_pk"),
     )
+    _add_assistant()
     # "never" was the default and so was not stored. Whoever has changed any preference may have chosen it.
     connection = op.get_bind()
     for owner, chosen in connection.execute(sa.text("SELECT owner, chosen FROM preferences")).all():
         kept = json.dumps({"attachments": "never"} | json.loads(chosen))
         change = sa.text("UPDATE preferences SET chosen = :chosen WHERE owner = :owner")
         connection.execute(change, {"chosen": kept, "owner": owner})
+
+
+def _add_assistant() -> None:
+    _create_for_owners(
+        "turns",
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("chat", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("voice", sa.Text()),
+        sa.Column("message", sa.Text(), sa.ForeignKey("messages.id", name="turns_message_fk", ondelete="SET NULL")),
+        sa.Column("draft", sa.Text()),
+        sa.Column("question", sa.Text()),
+        sa.Column("card", sa.Text()),
+        sa.Column("result", sa.Text()),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Index("turns_owner_ix", "owner"),
+        sa.Index("turns_message_ix", "message"),
+    )
+    _create_for_owners(
+        "changes",
+        sa.Column("steps", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Index("changes_owner_ix", "owner"),
+    )
+    _create_for_owners(
+        "reminders",
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Index("reminders_owner_due_at_ix", "owner", "due_at"),
+    )
+
+
+def _create_for_owners(table: str, *parts: sa.schema.SchemaItem) -> None:
+    """Create a table whose rows have an id and an owner."""
+    op.create_table(
+        table,
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner"], ["owners.id"], name=f"{table}_owner_fk", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=f"{table}_pk"),
+        *parts,
+    )

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from mailwright.triage.judge.models import LinearModel, hashes
+from mailwright_core.classifiers.models import LinearModel, hashes
 
 _FEWEST_EXAMPLES = 3
 

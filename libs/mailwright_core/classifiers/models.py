@@ -1,20 +1,17 @@
-"""The judge's trained parts, and the file that holds them. `make judge` writes it."""
+"""Runs the two kinds of trained model, and stores them. `training/fitting` fits them."""
 
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mailwright.triage.judge.features import Groups
+from mailwright_core.classifiers.features import Groups
 
 Floats = NDArray[np.float32]
-
-FILE = Path(__file__).with_name("weights.npz")
 
 
 def hashes(features: Iterable[str]) -> NDArray[np.uint32]:
@@ -52,51 +49,44 @@ class LinearModel:
 
 @dataclass(frozen=True)
 class TokenNetwork:
-    """One hidden layer over the encoder's token vectors, with the maximum taken over each sentence and the mail.
+    """One hidden layer over the encoder's token vectors, with the maximum taken over each sentence and the text.
 
     The encoder's own mean says what a text is about. The maximum keeps the few words that say what it wants.
     """
 
     hidden: Floats
     hidden_bias: Floats
-    mail: Floats
-    mail_bias: Floats
+    text: Floats
+    text_bias: Floats
     sentence: Floats
     sentence_bias: Floats
 
     def scores(self, sentences: Sequence[Floats], facts: Floats) -> tuple[Floats, Floats]:
-        """Return the scores of the mail, and those of each sentence."""
+        """Return the scores of the whole text, and those of each sentence."""
         pooled = np.stack([(tokens @ self.hidden).max(axis=0) for tokens in sentences])
         active = np.maximum(pooled + self.hidden_bias, 0)
         whole = np.concatenate([active.max(axis=0), facts, np.concatenate(sentences).mean(axis=0, dtype=np.float32)])
-        return whole @ self.mail + self.mail_bias, active @ self.sentence + self.sentence_bias
+        return whole @ self.text + self.text_bias, active @ self.sentence + self.sentence_bias
 
 
-@dataclass(frozen=True)
-class JudgeWeights:
-    mail: LinearModel
-    sentence: LinearModel
-    date: LinearModel
-    network: TokenNetwork
-    probe: Floats
-    """The encoder's vector of `judge.PROBE`, which tells whether another encoder is the same model."""
-    mix: dict[str, Floats]
-    """For each question, with the encoder and without, the factors that make its scores calibrated."""
-
-    def save(self, file: Path) -> None:
-        parts = {name: vars(getattr(self, name)) for name in ("mail", "sentence", "date", "network")} | {
-            "mix": self.mix
-        }
-        arrays = {f"{name}.{key}": array for name, part in parts.items() for key, array in part.items()}
-        np.savez_compressed(file, allow_pickle=False, probe=self.probe, **arrays)
+def softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    chances: Floats = raised / raised.sum(axis=-1, keepdims=True)
+    return chances
 
 
-@cache
-def load(file: Path = FILE) -> JudgeWeights:
+def save(file: Path, weights: object) -> None:
+    """Write a dataclass whose fields are models, or dicts of arrays."""
+    parts = {name: part if isinstance(part, dict) else vars(part) for name, part in vars(weights).items()}
+    arrays = {f"{name}.{key}": array for name, part in parts.items() for key, array in part.items()}
+    np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def load(file: Path) -> dict[str, dict[str, Any]]:
+    """Return the arrays of each field that `save` wrote."""
+    parts: dict[str, dict[str, Any]] = {}
     with np.load(file) as stored:
-
-        def part(name: str) -> dict[str, Any]:
-            return {key.partition(".")[2]: stored[key] for key in stored if key.startswith(f"{name}.")}
-
-        mail, sentence, date = (LinearModel(**part(name)) for name in ("mail", "sentence", "date"))
-        return JudgeWeights(mail, sentence, date, TokenNetwork(**part("network")), stored["probe"], part("mix"))
+        for key in stored:
+            name, _, array = key.partition(".")
+            parts.setdefault(name, {})[array] = stored[key]
+    return parts

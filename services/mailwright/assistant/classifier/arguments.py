@@ -1,0 +1,180 @@
+"""Builds the action for an intent, with the times, names and folders that the message gives."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from babel import Locale
+
+from mailwright.assistant.classifier.intents import INTENTS
+from mailwright.assistant.interpretation import Conversation
+from mailwright_core.actions import registry
+from mailwright_core.actions.base import Action
+from mailwright_core.chat.translator import NotPossible
+from mailwright_core.languages import LANGUAGES, entries
+from mailwright_core.text import dates
+
+TIMED = ("snooze", "remind", "pause", "calendar")
+
+_PRIORITY = re.compile(r"(?<!\d)[1-4](?!\d)")
+_HOUR = re.compile(r"(?<![\d:.])([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*([ap]m)?", re.IGNORECASE)
+_QUOTES = " \"'«»„“”:,"
+
+
+@dataclass(frozen=True)
+class Understood:
+    intent: str
+    conversation: Conversation
+    slots: Mapping[str, range]
+
+    @property
+    def text(self) -> str:
+        return self.conversation.turn.text
+
+    def __getitem__(self, slot: str) -> str:
+        place = self.slots.get(slot, range(0))
+        return self.text[place.start : place.stop].strip(_QUOTES)
+
+    @property
+    def when(self) -> datetime | None:
+        """The time that it names, rather outside the words to be reminded of than within them."""
+        inside = self.slots.get("say", range(0))
+        outside = f"{self.text[: inside.start]} {self.text[inside.stop :]}"
+        return self.conversation.moment(outside) or self.conversation.moment(self.text)
+
+    def days(self, lean: dates.Lean) -> tuple[date | None, date | None]:
+        """Return the first and the last day of the period that it names."""
+        found = [one for one in dates.find(self.text, self.conversation.now, lean=lean) if one.day]
+        return (found[0].first or found[0].day, found[-1].day) if found else (None, None)
+
+
+def action_for(said: Understood) -> Action:
+    """Raises `NotPossible` with the answer, where there is nothing to do."""
+    turn = said.conversation.turn
+    if INTENTS[said.intent].place == "card" and not turn.card and said.intent != "send":
+        raise NotPossible("assistant.which_mail")
+    name, given = _on_a_card(said) if INTENTS[said.intent].place == "card" else _on_its_own(said)
+    kind = registry.actions()[name]
+    card = {key: value for key in ("message", "draft") if key in kind.model_fields and (value := getattr(turn, key))}
+    if "message" in kind.model_fields and kind.model_fields["message"].is_required() and not turn.message:
+        raise NotPossible("assistant.which_mail")
+    return kind.model_validate(card | given)
+
+
+def _on_a_card(said: Understood) -> tuple[str, dict[str, object]]:
+    match intent := said.intent:
+        case "tell":
+            return "reply_as_told", {"instruction": said.text, "words": said["say"]}
+        case "words":
+            return "reply_in_words", {"words": said.text}
+        case "shorter" | "formal" | "casual":
+            return "change_draft", {"instruction": said.text, "kind": intent}
+        case "language" | "revise":
+            language = _language(said.text) if intent == "language" else ""
+            return "change_draft", {"instruction": said.text, "language": language}
+        case "snooze":
+            return "snooze", {"when": _required_if_named(said)}
+        case "done":
+            return "close", {}
+        case "archive":
+            return "archive", {"folder": said["folder"]}
+        case "trash" | "spam" | "unsubscribe":
+            return {"trash": "trash", "spam": "mark_spam", "unsubscribe": "offer_unsubscribe"}[intent], {}
+        case "explain" | "genuine" | "translate":
+            return "explain", {"about": {"explain": "meaning", "translate": "translation"}.get(intent, intent)}
+        case "forward":
+            return "forward_to", {"to": _people(said["who"]), "note": said["say"]}
+        case "urgent" | "important" | "not_urgent" | "not_important":
+            return "reprioritise", {"kind": intent}
+        case "send":
+            raise NotPossible("assistant.tap_to_send")
+    raise NotPossible("assistant.nothing")
+
+
+def _on_its_own(said: Understood) -> tuple[str, dict[str, object]]:
+    match intent := said.intent:
+        case "write":
+            return "write_to", {"to": _people(said["who"]), "instruction": said["say"]}
+        case "remind":
+            return "remind", {"text": said["say"] or said.text, "when": said.when}
+        case "open" | "pressing" | "due" | "unpaid" | "missed" | "awaited":
+            return "list_open", {"which": intent, "until": said.days("future")[1] if intent == "due" else None}
+        case "ask" | "total" | "follow_up":
+            follows = said.conversation.last_question if intent == "follow_up" else said.conversation.turn.question
+            return "ask", {"question": said.text, "follows": follows}
+        case "archive_many":
+            given = {slot: said[slot] for slot in INTENTS[intent].slots}
+            return "archive_many", {**given, "period": said.text}
+        case "unread_senders" | "resume" | "help" | "settings":
+            return intent, {}
+        case "pause":
+            return "pause", {"when": said.when}
+        case "undo":
+            return "take_back_last", {}
+        case "calendar":
+            raise NotPossible("assistant.no_calendar")
+        case "none":
+            raise NotPossible("assistant.nothing")
+    return ("propose_rule", _rule(said)) if INTENTS[intent].means == "rule" else ("change_setting", _setting(said))
+
+
+def _rule(said: Understood) -> dict[str, object]:
+    priority = _PRIORITY.findall(said.text)
+    effect, value = {
+        "rule_file": ("file", said["folder"]),
+        "rule_forward": ("forward", said["value"]),
+        "rule_urgent": ("priority", "P1"),
+        "rule_show": ("show", ""),
+        "rule_ignore": ("priority", "P4"),
+        "rule_priority": ("priority", f"P{priority[-1]}" if priority else ""),
+        "no_learning": ("no_learning", ""),
+    }[said.intent]
+    return {"kind": effect, "value": value, "who": said["who"], "about": said["about"]}
+
+
+def _setting(said: Understood) -> dict[str, object]:
+    """Name a setting and its value. With an empty value, the owner is asked for it."""
+    hours = [_hour(*found) for found in _HOUR.findall(said.text)]
+    setting, value = {
+        "place": ("time_zone", said["value"]),
+        "name": ("name", said["value"]),
+        "speak": ("language", _language(said.text)),
+        "quiet": ("quiet_hours", _night(*hours) if len(hours) == 2 else ""),
+        "summary_hour": ("summary_hour", str(hours[-1][0]) if hours and not hours[-1][1] else ""),
+    }.get(said.intent, ("mode", said.intent))
+    return {"setting": setting, "value": value}
+
+
+def _required_if_named(said: Understood) -> datetime | None:
+    """Return the time. Tomorrow morning must not stand in for one that was named and could not be read."""
+    if said.when is None and (
+        any(map(str.isdigit, said.text)) or said.days("future")[0] not in (None, said.conversation.now.date())
+    ):
+        raise NotPossible("assistant.which_time")
+    return said.when
+
+
+def _hour(hour: str, minute: str, half: str) -> tuple[int, int]:
+    return (int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour) % 24), int(minute or 0)
+
+
+def _night(start: tuple[int, int], end: tuple[int, int]) -> str:
+    """Write quiet hours. From 10 to 7 is from ten in the evening."""
+    return f"{start[0] + 12 * (end[0] < start[0] < 12)}:{start[1]:02}-{end[0]}:{end[1]:02}"
+
+
+def _language(text: str) -> str:
+    """Return the code of the last language that a text names, in any form and in any of the languages."""
+    stems = {name[: max(4, len(name) - 3)]: code for code in LANGUAGES for name in _names_of(code)}
+    named = [(place, code) for stem, code in stems.items() if (place := text.casefold().rfind(stem)) >= 0]
+    return max(named)[1] if named else ""
+
+
+def _names_of(code: str) -> list[str]:
+    return [Locale(spoken).languages[code].casefold() for spoken in LANGUAGES]
+
+
+def _people(names: str) -> str:
+    """Put commas between the people of "Lena and Tom"."""
+    return re.sub(rf"\s+(?:{'|'.join(entries('messages', 'assistant.and'))})\s+", ", ", names, flags=re.IGNORECASE)

@@ -1,0 +1,89 @@
+"""Turns the classifier's probabilities into what is done, or into a question with the likeliest actions."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from mailwright.assistant.classifier import arguments
+from mailwright.assistant.classifier.arguments import Understood
+from mailwright.assistant.classifier.classifier import IntentClassifier
+from mailwright.assistant.classifier.features import TypedText
+from mailwright.assistant.classifier.intents import INTENTS
+from mailwright.assistant.interpretation import Conversation, Interpretation
+from mailwright_core.actions.base import Action
+from mailwright_core.actions.deciding import HoldSending
+from mailwright_core.actions.replying import ReplyInWords
+from mailwright_core.chat.labels import shorten
+from mailwright_core.chat.translator import NotPossible
+
+# The probabilities from which something is shown, something is changed, and typed words enter a draft.
+_SHOWS_FROM, _CHANGES_FROM, _WORDS_FROM = 0.4, 0.55, 0.7
+_NEGATED_FROM = 0.25
+_OFFERED_FROM, _MAX_OFFERS = 0.02, 3
+# Whoever replies to an answer mostly goes on asking.
+_FOLLOW_UP_UNLESS = 0.8
+
+
+def interpret(classifier: IntentClassifier, conversation: Conversation) -> Interpretation:
+    turn, typed = conversation.turn, TypedText(conversation.turn.text)
+    # A card that is merely in view may or may not be meant.
+    readings = [True] if turn.card == "replied" else [True, False] if turn.card else [False]
+    mean = np.mean([classifier.chances(typed, on_card=one) for one in readings], axis=0)
+    chances = dict(sorted(zip(INTENTS, mean.tolist(), strict=True), key=lambda pair: -pair[1]))
+    intent = _sure_of(chances)
+    if turn.question and (intent in (None, "none") or chances[intent or ""] < _FOLLOW_UP_UNLESS):
+        intent = "follow_up"
+    if intent is None:
+        return _unsure(classifier, conversation, typed, chances)
+    said = Understood(intent, conversation, classifier.slots(typed, intent))
+    when = said.when if intent in arguments.TIMED else None
+    try:
+        return Interpretation(INTENTS[intent].means, [arguments.action_for(said)], when=when)
+    except NotPossible as refusal:
+        answer = conversation.words(refusal.key, **refusal.values)
+        others = _offers(classifier, conversation, typed, chances) if intent in ("none", "send") else []
+        return Interpretation(INTENTS[intent].means, offer=others, answer=answer, when=when)
+
+
+def _sure_of(chances: Mapping[str, float]) -> str | None:
+    """Return the likeliest intent, if it is likely enough. Where nothing changes, one of its kind would do too."""
+    by_kind: Counter[str] = Counter()
+    for name, chance in chances.items():
+        by_kind[INTENTS[name].means] += chance  # type: ignore[assignment]
+    [(kind, together)] = by_kind.most_common(1)
+    name = next(name for name in chances if INTENTS[name].means == kind)
+    if name == "negated" or (INTENTS[name].changes and chances["negated"] >= _NEGATED_FROM):
+        return None
+    if name == "words" and chances["words"] < _WORDS_FROM * together:
+        name = "tell"  # With no model, that offers the words and does not take them.
+    elif INTENTS[name].changes and kind not in ("reply", "revise"):
+        together = chances[name]
+    return name if together >= (_CHANGES_FROM if INTENTS[name].changes else _SHOWS_FROM) else None
+
+
+def _unsure(
+    classifier: IntentClassifier, conversation: Conversation, typed: TypedText, chances: Mapping[str, float]
+) -> Interpretation:
+    """Ask. "Wait, don't" may be about a mail that is about to leave, so that is held."""
+    key = "assistant.negated" if chances["negated"] >= _NEGATED_FROM else "assistant.unsure"
+    offers = _offers(classifier, conversation, typed, chances)
+    return Interpretation(
+        "unsure", [HoldSending(at=conversation.turn.at)], offers, conversation.words(key, text=shorten(typed.text, 60))
+    )
+
+
+def _offers(
+    classifier: IntentClassifier, conversation: Conversation, typed: TypedText, chances: Mapping[str, float]
+) -> list[Action]:
+    """Return the likeliest actions. On a card, the words themselves can always be made the reply."""
+    turn, offers = conversation.turn, []
+    for name in [name for name, chance in chances.items() if chance >= _OFFERED_FROM and name != "words"]:
+        try:
+            offers.append(arguments.action_for(Understood(name, conversation, classifier.slots(typed, name))))
+        except NotPossible:
+            continue
+    offers = [one for at, one in enumerate(offers) if one not in offers[:at]][:_MAX_OFFERS]
+    if turn.card == "replied" or (turn.card and chances["words"] >= _OFFERED_FROM):
+        offers.append(ReplyInWords(message=turn.message, draft=turn.draft, words=turn.text))
+    return offers
