@@ -26,7 +26,7 @@ def meaning(screen: Screen) -> list[View]:
     blocks = [
         Block(verdict_text.warning(verdict, words), "bold"),
         Block(shorten(" ".join(wanted) or verdict.gist, 900), "quote"),
-        Block(" ".join(step for step in steps if step)),
+        Block(" ".join(step for step in steps if step) or words(f"explained.{'nothing' if verdict.sure else 'read'}")),
         Block(verdict_text.headline(verdict, words), "bold"),
         *documents.blocks(screen.tx, message, words),
         Block("" if screen.config.has_writer else words("explained.no_model")),
