@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from textwright_core.classifiers.models import TokenNetwork, softmax
+
+from mailwright_core.classifiers.models import TokenNetwork, softmax
 
 HIDDEN, EPOCHS, BATCH = 320, 10, 32
 RATE, DECAY, DROPOUT = 4e-3, 0.1, 0.5

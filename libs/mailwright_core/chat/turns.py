@@ -94,7 +94,7 @@ def before(tx: Tx, turn: Turn, since: datetime, limit: int) -> list[Turn]:
 
 def waiting(tx: Tx, owner: str, since: datetime) -> bool:
     unanswered = (turns.c.owner == owner) & turns.c.result.is_(None) & (turns.c.at > since)
-    return bool(tx.scalar(select(exists().where(unanswered))))
+    return bool(tx.scalar(select(exists().where(unanswered, turns.c.channel == "chat"))))
 
 
 def note_result(tx: Tx, turn: Turn, result: TurnResult) -> None:

@@ -3,8 +3,10 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from typing import TypeVar
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from mailwright.app.home import Home
 from mailwright.app.scratch import temporary_folder
@@ -13,6 +15,7 @@ from mailwright.notify.channels.chat import Chat
 from mailwright.notify.channels.interface import Input
 from mailwright.notify.channels.terminal.terminal import USER, Terminal
 from mailwright.notify.dialog import router
+from mailwright.notify.views import cards
 from mailwright.notify.views.view import View
 from mailwright_core import clock
 from mailwright_core import contracts as c
@@ -20,14 +23,18 @@ from mailwright_core.actions.base import ChatContext
 from mailwright_core.bus import deliveries, event_log
 from mailwright_core.bus.subscriptions import TOPICS
 from mailwright_core.chat import posts
+from mailwright_core.drafts import drafts
+from mailwright_core.drafts.drafts import Draft
 from mailwright_core.observability.tracing.ids import trace_of
 from mailwright_core.owners import owners
+
+if TYPE_CHECKING:
+    from mailwright.assistant.handlers import Assistant
 
 T = TypeVar("T")
 
 # What an action may set going. Whatever else it emits waits for `mailwright run`.
 _WORK = (
-    "assistant.turns",
     "compose.instructions",
     "retrieve.questions",
     "compose.answers",
@@ -42,7 +49,6 @@ _WORK = (
 _ANSWERS = (
     *(c.ViewRequested, c.TextRequested, c.MenuRequested, c.AttachmentsRequested),
     *(c.TranslationComposed, c.InstructionFailed, c.AnswerComposed, c.QuestionParked, c.LinkRead, c.ChoreEnded),
-    c.TurnParked,
 )
 # Telegram shows these too, since its cards have to stay true.
 _CHANGES = (c.FormPrepared, c.FormChanged)
@@ -84,20 +90,35 @@ class TerminalChat:
     def act_on(self, done: Input) -> tuple[str, list[c.Event]]:
         """Perform the action that an input stands for. Returns its answer, and the events that it has emitted."""
         upload = self._wait(router.fetch_upload(self.terminal, done))
-        return self.act(lambda context: router.handle(context, done, upload, clock.now()))
+        answer, events = self.act(lambda context: router.handle(context, done, upload, clock.now()))
+        for event in [event for event in events if isinstance(event, c.TurnReceived)]:
+            if callable(outcome := self._wait(self._assistant.answer(event))):
+                events += self.act(lambda context: outcome(context.tx) or "")[1]
+        return answer, events
+
+    @cached_property
+    def _assistant(self) -> "Assistant":
+        """It answers here and not through the bus, so that what it shows does not go to Telegram."""
+        from mailwright.app import assistant_wiring
+
+        stack = AsyncExitStack()
+        self._stack.callback(lambda: self._wait(stack.aclose()))
+        return assistant_wiring.build(self._home, stack)
 
     def act(self, perform: Callable[[ChatContext], str]) -> tuple[str, list[c.Event]]:
         chat = self.chat
         with chat.db.writing() as tx, deliveries.recording(tx) as events:
             answer = perform(ChatContext.begin(tx, owners.get(tx, chat.owner), chat.config, "terminal", chat.key))
             deliveries.withdraw(tx, "notify.chat", [event.id for event in events if isinstance(event, _ANSWERS)])
+            deliveries.withdraw(tx, "assistant.turns", [one.id for one in events if isinstance(one, c.TurnReceived)])
         self._traces |= {trace_of(event) for event in events}
         return answer, events
 
-    def show_results(self, *, to_the_end: bool = False) -> None:
+    def show_results(self, *, to_the_end: bool = False, with_drafts: bool = False) -> None:
         """Wait for the work that actions have set going, and show what has come of it.
 
         Work that is not due yet, such as a form within its undo window, is waited for only `to_the_end`.
+        New drafts are shown only `with_drafts`, since a review comes to them by itself.
         """
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
@@ -114,6 +135,18 @@ class TerminalChat:
                 with self.chat.db.writing() as tx:
                     deliveries.withdraw(tx, "notify.chat", [event.id] if isinstance(event, _ANSWERS) else [])
                 self.draw(event)
+        for _, composed in following if with_drafts else ():
+            if isinstance(composed, c.DraftComposed) and composed.id not in self._drawn:
+                self._drawn.add(composed.id)
+                with self.chat.db.reading() as tx:
+                    draft = drafts.get(tx, composed.owner, composed.draft)
+                if draft.state == "pending" and not draft.reply.lacks:
+                    self.show_card(draft)
+
+    def show_card(self, draft: Draft) -> None:
+        with self.chat.db.reading() as tx:
+            card = cards.for_review(replace(self.chat.screen(tx), key=f"review {clock.new_id()}"), draft)
+        self.show(card)
 
     def serve(self, names: Collection[str]) -> None:
         """Run these services or subscriptions until the chat is closed."""

@@ -124,10 +124,10 @@ def wire(home: Home, service: str, stack: AsyncExitStack) -> tuple[Handlers, dic
         case "forms":
             return forms.handlers(db, home.vault, settings, stack), {}
         case "assistant":
-            from mailwright.assistant import handlers as assistant
+            from mailwright.app import assistant_wiring
 
             prepare = every(RETRY_SECONDS, partial(in_daemon_thread, home.classifier.encoder.prepare))
-            return assistant.handlers(db, home.classifier, home.chat_config()), {"classifier": prepare}
+            return assistant_wiring.build(home, stack).handlers(), {"classifier": prepare}
         case _:
             raise ValueError(service)
 

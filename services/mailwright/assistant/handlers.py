@@ -1,11 +1,12 @@
 """Answers each turn of the owner's."""
 
 import asyncio
+from dataclasses import dataclass
 from functools import partial
 
 from mailwright.assistant.classifier import deciding
 from mailwright.assistant.classifier.classifier import IntentClassifier
-from mailwright.assistant.interpretation import Conversation, take_effect
+from mailwright.assistant.interpretation import Conversation, Interpretation, take_effect
 from mailwright_core.actions.base import ChatConfig
 from mailwright_core.bus import Handlers, Outcome
 from mailwright_core.chat import turns
@@ -13,12 +14,21 @@ from mailwright_core.contracts import TurnReceived
 from mailwright_core.db.database import Database
 
 
-def handlers(db: Database, classifier: IntentClassifier, config: ChatConfig) -> Handlers:
-    return {"assistant.turns": {TurnReceived: partial(answer_turn, db=db, classifier=classifier, config=config)}}
+@dataclass(frozen=True)
+class Assistant:
+    db: Database
+    classifier: IntentClassifier
+    config: ChatConfig
 
+    def handlers(self) -> Handlers:
+        return {"assistant.turns": {TurnReceived: self.answer}}
 
-async def answer_turn(event: TurnReceived, db: Database, classifier: IntentClassifier, config: ChatConfig) -> Outcome:
-    if (turn := await db.read(turns.get, event.owner, event.turn)).result:
-        return None
-    meant = await asyncio.to_thread(deciding.interpret, classifier, await db.read(Conversation.of, turn))
-    return partial(take_effect, turn=turn, meant=meant, config=config)
+    async def answer(self, event: TurnReceived) -> Outcome:
+        if (turn := await self.db.read(turns.get, event.owner, event.turn)).result:
+            return None
+        meant = await self.interpret(await self.db.read(Conversation.of, turn))
+        return partial(take_effect, turn=turn, meant=meant, config=self.config)
+
+    async def interpret(self, conversation: Conversation) -> Interpretation:
+        """Work out what the owner means. Nothing is changed."""
+        return await asyncio.to_thread(deciding.interpret, self.classifier, conversation)

@@ -117,7 +117,10 @@ def _show(home: Home, owner: str, mailbox: Path) -> None:
     before = set((mailbox / "Sent").iterdir())
     if sys.stdin.isatty() and sys.stdout.isatty():
         with terminal_chat.opened(home, owner, _SERVICES) as chat:
-            Review(chat).run()
+            (review := Review(chat)).run()
+            if not review.has_quit:
+                say("\nThat was the last draft. This is the assistant, as you would have it in Telegram.")
+                review.converse()
         sent = set((mailbox / "Sent").iterdir()) - before
         say(f"\nYou sent {len(sent)}. What is sent in the demo goes no further than {mailbox / 'Sent'}")
     else:

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from mailwright.app import terminal_chat
 from mailwright.app.home import opened
@@ -15,12 +14,13 @@ from mailwright.cli.output import say
 from mailwright.notify.channels.interface import Input, Typed
 from mailwright.notify.channels.terminal import printing
 from mailwright.notify.channels.terminal.terminal import Shown
-from mailwright.notify.views import bounces, cards
+from mailwright.notify.views import bounces
 from mailwright_core import clock
 from mailwright_core.actions.deciding import Undo
+from mailwright_core.actions.inbox import Open
 from mailwright_core.chat import labels
 from mailwright_core.chat.translator import Translator
-from mailwright_core.contracts import CardOutdated, DraftApproved, DraftComposed, DraftOverdue, Event
+from mailwright_core.contracts import CardOutdated, DraftApproved, DraftComposed, DraftOverdue, Event, InstructionGiven
 from mailwright_core.db.database import Tx
 from mailwright_core.drafts import drafts
 from mailwright_core.drafts.drafts import Draft
@@ -61,15 +61,26 @@ class Review:
         self._skipped: set[str] = set()
         self._first = ""
         """The line of the draft that the owner has just started or opened, which comes before the others."""
+        self._is_conversation = False
+        self.has_quit = False
         self._approved: list[Draft] = []
         """Approved here, and not yet known to have gone or failed."""
 
+    def converse(self, message: str | None = None) -> None:
+        """Stay open for what the owner says, and show only the drafts that come of that, or a mail's card first."""
+        self._is_conversation, self._first = True, ""
+        say("Say what you want, such as “anything urgent?” or “remind me tomorrow at 3 to call the bank”.")
+        if message:
+            self._follow(self._chat.act(lambda context: context.perform(Open(message=message)))[1])
+        self.run()
+
     def run(self) -> None:
         try:
-            while self._terminal.current or self._waiting() or self._approved:
-                if not self._terminal.current and not self._waiting():
+            while self._terminal.current or self._waiting() or self._approved or self._is_conversation:
+                if self._approved and not self._terminal.current and not self._waiting():
                     self._wait_for_sending()
                 elif not self._step():
+                    self.has_quit = True
                     self._wait_for_sending()
                     break
             self._chat.show_results(to_the_end=True)
@@ -82,6 +93,8 @@ class Review:
     def _waiting(self) -> list[Draft]:
         with self._db.reading() as tx:
             found = [draft for draft in waiting(tx, self._owner) if draft.line not in self._skipped]
+        if self._is_conversation:
+            return [draft for draft in found if draft.line == self._first]
         return sorted(found, key=lambda draft: draft.line != self._first)
 
     def _step(self) -> bool:
@@ -109,10 +122,8 @@ class Review:
     def _show_next(self) -> Draft | None:
         if not (found := self._waiting()):
             return None
-        with self._db.reading() as tx:
-            card = cards.for_review(replace(self._chat.chat.screen(tx), key=f"review {clock.new_id()}"), found[0])
-        self._terminal.title = f"{counted(len(found), 'draft')} waiting"
-        self._chat.show(card)
+        self._terminal.title = "" if self._is_conversation else f"{counted(len(found), 'draft')} waiting"
+        self._chat.show_card(found[0])
         return found[0]
 
     def _act(self, done: Input, shown: Shown | None) -> None:
@@ -133,7 +144,7 @@ class Review:
     def _follow(self, events: Sequence[Event]) -> None:
         """Go on with a mail that was started or opened, and pass over one that was put off."""
         for event in events:
-            if isinstance(event, DraftComposed):
+            if isinstance(event, DraftComposed | InstructionGiven):
                 self._first = self._draft(event.draft).line
                 self._skipped.discard(self._first)
             elif isinstance(event, CardOutdated):

@@ -13,7 +13,7 @@ def read(text: str, now: datetime, country: str | None = None) -> tuple[date, ti
     found = [one for one in every if one.is_sure] or every
     hours = [one for one in every if one.form == "time" and _hour(one)]
     days = [one for one in found if one.form != "time"]
-    for mention in sorted(days[::-1], key=lambda one: one.time is None):
+    for mention in sorted(days, key=lambda one: (one.time is None, -one.start)):
         # "Tomorrow, and not before 3" names its hour apart.
         day, hour = mention.first or mention.day, _hour(mention) or (_hour(hours[-1]) if hours else None)
         if day and (day > now.date() or (day == now.date() and hour is not None and hour > now.time())):

@@ -1,6 +1,6 @@
 """Turns the classifier's probabilities into what is done, or into a question with the likeliest actions."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -48,10 +48,10 @@ def interpret(classifier: IntentClassifier, conversation: Conversation) -> Inter
 
 def _sure_of(chances: Mapping[str, float]) -> str | None:
     """Return the likeliest intent, if it is likely enough. Where nothing changes, one of its kind would do too."""
-    by_kind: Counter[str] = Counter()
+    by_kind: dict[str, float] = defaultdict(float)
     for name, chance in chances.items():
-        by_kind[INTENTS[name].means] += chance  # type: ignore[assignment]
-    [(kind, together)] = by_kind.most_common(1)
+        by_kind[INTENTS[name].means] += chance
+    kind, together = max(by_kind.items(), key=lambda pair: pair[1])
     name = next(name for name in chances if INTENTS[name].means == kind)
     if name == "negated" or (INTENTS[name].changes and chances["negated"] >= _NEGATED_FROM):
         return None

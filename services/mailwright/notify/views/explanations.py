@@ -20,8 +20,6 @@ def meaning(screen: Screen) -> list[View]:
     steps = [
         verdict.action and words(f"explained.{verdict.action}"),
         verdict.needs_reply and words("explained.reply"),
-        not (verdict.action or verdict.needs_reply)
-        and words("explained.nothing" if verdict.sure else "explained.read"),
     ]
     blocks = [
         Block(verdict_text.warning(verdict, words), "bold"),

@@ -67,7 +67,7 @@ def selection(screen: Screen) -> list[View]:
     until = date.fromisoformat(day[0]) if day else None
     picked = selections.pick(tx, owner, cast(InboxSelection, which), today, until)
     lines, shown = numbered(screen, picked)
-    title = joined(words(f"selection.{which}"), until and words("selection.until", day=words.day(until)))
+    title = joined(words(f"selection.{which}"), words("selection.until", day=words.day(until)) if until else "")
     rows = registry.in_rows([open_button(number, one, words) for number, one in shown.items()], 4)
     others = {item.message for item in items.inbox(tx, owner, today)} - {one.message.id for one in shown.values()}
     if others:

@@ -21,7 +21,9 @@ def answer(screen: Screen) -> list[View]:
         label = words("assistant.numbered", number=number + 1, text=offer.label) if is_listed else offer.label
         blocks += [Block(label)] if is_listed else []
         rows.append([TakeOffer(turn=turn.id, number=result.offered + number).button(cut(label, _LABEL))])
-    if result.change and (change := changes.find(screen.tx, turn.owner, result.change)) and change.steps:
+    # In the terminal, a button would keep the next card waiting, and "undo" is as quickly typed.
+    change = changes.find(screen.tx, turn.owner, result.change) if result.change and turn.channel == "chat" else None
+    if change and change.steps:
         rows.append([TakeBack(change=change.id).button(words("choice.undo"))])
     key = f"turn {turn.id}"
     if not (shown := [block for block in blocks if block.text]):

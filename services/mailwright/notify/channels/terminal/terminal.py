@@ -2,7 +2,7 @@
 
 import mimetypes
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mailwright.notify.channels.interface import Input, Keys, Press, Received, SentFile, Typed
 from mailwright.notify.channels.terminal import editor, keyboard, printing
-from mailwright.notify.views.view import View
+from mailwright.notify.views.view import Block, View
 from mailwright_core import clock
 from mailwright_core.errors import PermanentError
 from mailwright_core.text.formatting import plain
@@ -46,6 +46,7 @@ _KEYS = {
 _SENDING = (_KEYS["send"], _KEYS["resend"])
 # In a list, a button's key ends in the number of its line.
 _LIST_KEYS = {"open": "o", "done": "d"}
+_KEY = re.compile(r"#?\w?\d{0,2}")
 _ATTACH = re.compile(r"/attach\b\s*(.*)", re.IGNORECASE)
 
 
@@ -69,6 +70,8 @@ class Terminal:
         """Stands above the next message."""
         self.own_keys: Mapping[str, str] = {}
         """The caller's keys with their labels. They are offered and received like the others, and `read` as None."""
+        self.print_blocks: Callable[[Sequence[Block], str], None] = printing.show
+        self.uses_editor = True
         self._folder, self._numbers = folder, count(1)
 
     async def receive(self, seconds: int, stored: Sequence[Received] = ()) -> Sequence[Received]:
@@ -93,8 +96,8 @@ class Terminal:
         if view.document:
             (file := self._folder / f"{number}-{view.document[0]}").write_bytes(view.document[1])
             print(plain(f"Until you quit, the file is at {file}"), flush=True)
-        elif view.editing is None:
-            printing.show(view.blocks, self.title)
+        elif view.editing is None or not self.uses_editor:
+            self.print_blocks(view.blocks, self.title)
             self.title = ""
         if keys or view.asking:
             self.current = Shown(number, view, _assign(keys, "#" if view.asking else ""))
@@ -128,6 +131,7 @@ class Terminal:
         # A numbered label may be a sender's words, and must not pass for a key or for another choice.
         by_name = {label.lower(): key for key, label in labels.items() if not key.isdigit()}
         by_name |= {_action(data): key for key, (_, data) in buttons.items() if key.isalpha()}
+        by_name = {name: key for name, key in by_name.items() if key not in _SENDING}  # No word sends a mail.
         while True:
             line = input("> ").strip()
             key, rest = by_name.get(line.lower(), line.lower()), keyboard.take_waiting()
@@ -142,7 +146,7 @@ class Terminal:
             elif asks or _is_text(line):
                 return line
             else:
-                print(f"Type one of: {', '.join(filter(None, labels))}; a sentence; or /help.")
+                print(f"Type one of: {', '.join(filter(None, labels))}; what you want done; or /help.")
 
     @staticmethod
     def _in_editor(text: str) -> str:
@@ -171,8 +175,8 @@ def _assign(keys: Keys, prefix: str) -> dict[str, tuple[str, str]]:
 
 
 def _is_text(line: str) -> bool:
-    """Tell a command or a sentence from a mistyped key."""
-    return line.startswith("/") or len(line.split()) > 1
+    """Tell a command or words from a mistyped key."""
+    return not _KEY.fullmatch(line)
 
 
 def _action(data: str) -> str:
