@@ -42,6 +42,7 @@ services:
   retrieve: {<<: *service, command: [run, retrieve]}
   compose: {<<: *service, command: [run, compose]}
   notify: {<<: *service, command: [run, notify]}
+  assistant: {<<: *service, command: [run, assistant]}
   send: {<<: *service, command: [run, send]}
   forms:
     <<: *service

@@ -10,7 +10,7 @@ scrape_configs:
   - job_name: mailwright
     # Compose's DNS has an address for each replica of a service.
     dns_sd_configs:
-      - names: [ingest, embed, triage, enrich, retrieve, compose, notify, send, forms]
+      - names: [ingest, embed, triage, enrich, retrieve, compose, notify, send, forms, assistant]
         type: A
         port: 8000
         refresh_interval: 15s

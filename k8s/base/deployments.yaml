@@ -133,3 +133,18 @@ spec:
           image: mailwright-forms
           args: [run, forms]
           resources: {requests: {cpu: 250m, memory: 512Mi}, limits: {memory: 2Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: assistant}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app.kubernetes.io/name: assistant}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: assistant}}
+    spec:
+      containers:
+        - name: mailwright
+          image: mailwright
+          args: [run, assistant]
+          resources: {requests: {cpu: 100m, memory: 768Mi}, limits: {memory: 3Gi}}

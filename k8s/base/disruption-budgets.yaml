@@ -69,3 +69,11 @@ spec:
   selector: {matchLabels: {app.kubernetes.io/name: forms}}
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: assistant}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: assistant}}
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow

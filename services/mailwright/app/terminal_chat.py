@@ -92,9 +92,18 @@ class TerminalChat:
         upload = self._wait(router.fetch_upload(self.terminal, done))
         answer, events = self.act(lambda context: router.handle(context, done, upload, clock.now()))
         for event in [event for event in events if isinstance(event, c.TurnReceived)]:
-            if callable(outcome := self._wait(self._assistant.answer(event))):
-                events += self.act(lambda context: outcome(context.tx) or "")[1]
+            events += self._answer(event)
         return answer, events
+
+    def _answer(self, event: c.TurnReceived) -> list[c.Event]:
+        outcome = self._wait(self._assistant.answer(event))
+
+        def take_effect(context: ChatContext) -> str:
+            if callable(outcome):
+                outcome(context.tx)
+            return ""
+
+        return self.act(take_effect)[1]
 
     @cached_property
     def _assistant(self) -> "Assistant":
