@@ -222,7 +222,7 @@ class Action(BaseModel):
     def label(self, context: ChatContext) -> str:
         """Say what it would do, by the text "offer.NAME". That has to show every argument that matters."""
         values = {name: _as_text(value, context.words) for name, value in self}
-        naming = labels.naming(context.message(values["message"])) if values.get("message") else {}
+        naming = labels.naming(context.message(values["message"])) if getattr(self, "message", None) else {}
         return " ".join(context.words(f"offer.{self.name}", **naming | values).split())
 
     def stored(self) -> StoredAction:
@@ -264,4 +264,6 @@ class MailAction(Action):
 
 
 def _as_text(value: object, words: Translator) -> str:
+    if value is None:
+        return "…"
     return words.moment(value) if isinstance(value, datetime) else " ".join(str(value or "").split())

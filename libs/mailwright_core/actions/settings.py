@@ -11,7 +11,7 @@ from mailwright_core.contracts import ViewRequested
 from mailwright_core.errors import PermanentError
 from mailwright_core.languages import LANGUAGES
 from mailwright_core.messages import accounts, messages
-from mailwright_core.owners import owners
+from mailwright_core.owners import owners, preferences
 from mailwright_core.owners.preferences import Mode
 from mailwright_core.workflows import preference_text
 from mailwright_core.workflows.preference_text import OFF
@@ -54,7 +54,9 @@ class SetPreference(Action, name="prefer", effect="local"):
     value: str
 
     def run(self, context: ChatContext) -> str:
+        before = preference_text.shown(preferences.of_owner(context.tx, context.owner.id))
         preference_text.choose(context.tx, context.owner.id, self.preference, self.value)
+        context.undone_by(SetPreference(preference=self.preference, value=before[self.preference]))
         return ""
 
 
@@ -68,6 +70,7 @@ class Describe(Action, name="describe", effect="local"):
 
     def run(self, context: ChatContext) -> str:
         owners.describe(context.tx, context.owner.id, **self.model_dump())
+        context.undone_by(Describe(**{name: getattr(context.owner, name) or "" for name in self.model_fields_set}))
         return ""
 
 
@@ -101,7 +104,7 @@ class SetBotLanguage(Action, name="speak", effect="local", command=("language", 
         return Translator(self.language)("chat.language_set")
 
 
-class ShowSettings(Action, name="settings", effect="read", command=("settings", 3)):
+class ShowSettings(Action, name="settings", effect="read", means="prefer", command=("settings", 3)):
     """Show the settings."""
 
     def run(self, context: ChatContext) -> str:
@@ -129,7 +132,7 @@ class PickSetting(Action, name="set", effect="local"):
             return context.words("done.outdated")
         for number, value in enumerate(OPTIONS[self.setting]):
             if str(number) == self.option:
-                _change(self.setting, value).run(context)
+                change_of(self.setting, value).run(context)
         if context.post and context.post.purpose == "setting":
             _go_on(context, self.setting, on_tour=self.on_tour)
         return ""
@@ -151,7 +154,7 @@ class TypeSetting(Action, name="type_setting", effect="local", answers=("setting
 
     def run(self, context: ChatContext) -> str:
         try:
-            _change(self.setting, self.value).run(context)
+            change_of(self.setting, self.value).run(context)
         except PermanentError:
             return context.words("setting.unclear")
         _go_on(context, self.setting, on_tour=self.on_tour)
@@ -163,7 +166,7 @@ def tour_from(owner: str, setting: str = TOUR[0]) -> ViewRequested:
     return ViewRequested(owner=owner, view="question", subject=f"{setting} 1")
 
 
-def _change(setting: str, value: str) -> Action:
+def change_of(setting: str, value: str) -> Action:
     if setting == "language" and value in LANGUAGES:
         return Describe(language=value)
     if setting == "name" and 0 < len(value) <= _LONGEST_NAME and value.isprintable():

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 from tzlocal import get_localzone
 
 from mailwright_core import clock
@@ -20,6 +20,7 @@ class Preferences(BaseModel):
     time_zone: ZoneInfo | None = None
     mode: Mode = "standard"
     quiet_hours: tuple[time, time] | None = None
+    paused_until: AwareDatetime | None = None
     summary_hour: int = Field(8, ge=0, le=23)
     brief: bool = False
     emoji: bool = True
@@ -45,8 +46,13 @@ class Preferences(BaseModel):
         """Return the time of the owner's summary on that day."""
         return self.at(day, time(self.summary_hour))
 
+    def is_paused(self, moment: datetime) -> bool:
+        return self.paused_until is not None and moment < self.paused_until
+
     def quiet_until(self, moment: datetime) -> datetime | None:
-        """Return when the quiet hours around this moment end, or None outside them."""
+        """Return when the pause or the quiet hours around this moment end, or None outside them."""
+        if self.is_paused(moment):
+            return self.paused_until
         if self.quiet_hours is None:
             return None
         (start, end), local = self.quiet_hours, moment.astimezone(self.zone)

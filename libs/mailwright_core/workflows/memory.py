@@ -13,6 +13,7 @@ from mailwright_core.db.database import Tx
 from mailwright_core.db.vault import Vault
 from mailwright_core.drafts import saved_replies
 from mailwright_core.forms import forms, profiles
+from mailwright_core.inbox import reminders
 from mailwright_core.learning import corrections, forgetting, lessons, rules, senders, signals, tones
 from mailwright_core.learning.rules import Rule
 from mailwright_core.mail import topics
@@ -93,7 +94,13 @@ def forget(tx: Tx, owner: str, what: str | None) -> int:
 
 
 def export(tx: Tx, vault: Vault, owner: Owner) -> bytes:
-    stores = {"rules": rules, "senders": senders, "corrections": corrections, "signals": signals}
+    stores = {
+        "rules": rules,
+        "senders": senders,
+        "corrections": corrections,
+        "signals": signals,
+        "reminders": reminders,
+    }
     everything = {
         "format": 1,
         "owner": owner,

@@ -17,7 +17,7 @@ from mailwright_core.db.database import Tx
 from mailwright_core.errors import PermanentError
 from mailwright_core.forms import domains
 from mailwright_core.inbox import items
-from mailwright_core.languages import LANGUAGES
+from mailwright_core.languages import LANGUAGES, file_of
 from mailwright_core.owners import owners, preferences
 from mailwright_core.owners.preferences import Mode, Preferences
 from mailwright_core.workflows.cards import put_back
@@ -26,6 +26,7 @@ OFF = "off"
 
 _HOUR = r"([01]?\d|2[0-4])(?:[:.]([0-5]\d))?"
 _MAX_DOMAINS = 30
+_SHORTEST_INFLECTED = 4
 
 
 def choose(tx: Tx, owner: str, name: str, text: str) -> None:
@@ -81,10 +82,19 @@ def _domains(text: str) -> list[str]:
 
 def time_zone_named(text: str) -> str:
     """Return the zone that a text names. Of "Munich, Germany", the first known part counts."""
-    known = [zone for part in text.split(",") if (zone := _zones().get(part.strip()))]
+    parts = [part.strip() for part in text.split(",")]
+    known = [zone for find in (_zones().get, _inflected) for part in parts if (zone := find(part))]
     if not known:
         raise ValueError(text)
     return known[0]
+
+
+def _inflected(place: str) -> str | None:
+    """Find a Cyrillic name in another case, as in "в Берлине"."""
+    if place.isascii() or len(place) < _SHORTEST_INFLECTED:
+        return None
+    fitting = {zone for name, zone in _zones().items() if place[:-1] in (name, name[:-1]) or place[:-2] == name}
+    return fitting.pop() if len(fitting) == 1 else None
 
 
 @cache
@@ -100,7 +110,9 @@ def _zones() -> dict[str, str]:
     by_city = {
         zone.rpartition("/")[2].replace("_", " ").casefold(): zone for zone in known if not zone.startswith("Etc")
     }
-    return _countries(known) | cities | by_city | {zone.casefold(): zone for zone in known}
+    places = file_of("mul", "places")["zones"].items()
+    listed = {name.casefold(): zone for zone, names in places for name in names.split(", ")}
+    return listed | _countries(known) | cities | by_city | {zone.casefold(): zone for zone in known}
 
 
 def _countries(known: list[str]) -> dict[str, str]:

@@ -14,8 +14,10 @@ from mailwright.cli.output import say
 from mailwright.notify.channels.interface import Input, Typed
 from mailwright.notify.channels.terminal import printing
 from mailwright.notify.channels.terminal.terminal import Shown
+from mailwright.notify.scheduling import attend
 from mailwright.notify.views import bounces
 from mailwright_core import clock
+from mailwright_core.actions.base import ChatContext
 from mailwright_core.actions.deciding import Undo
 from mailwright_core.actions.inbox import Open
 from mailwright_core.chat import labels
@@ -70,6 +72,8 @@ class Review:
         """Stay open for what the owner says, and show only the drafts that come of that, or a mail's card first."""
         self._is_conversation, self._first = True, ""
         say("Say what you want, such as “anything urgent?” or “remind me tomorrow at 3 to call the bank”.")
+        self._chat.act(_remind)
+        self._chat.show_results()
         if message:
             self._follow(self._chat.act(lambda context: context.perform(Open(message=message)))[1])
         self.run()
@@ -198,6 +202,13 @@ class Review:
     def _draft(self, draft: str) -> Draft:
         with self._db.reading() as tx:
             return drafts.get(tx, self._owner, draft)
+
+
+def _remind(context: ChatContext) -> str:
+    """Show the reminders that are due, where there is no bot to do so."""
+    if context.owner.chat is None:
+        attend.remind(context.tx, context.owner.id)
+    return ""
 
 
 def _outcome(draft: Draft, undo_seconds: float = 0) -> str:

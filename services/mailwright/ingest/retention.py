@@ -9,12 +9,13 @@ from mailwright_core.bus import deliveries
 from mailwright_core.chat import changes, turns
 from mailwright_core.db.database import Database, Tx, in_batches
 from mailwright_core.forms import forms
+from mailwright_core.inbox import reminders
 from mailwright_core.learning import corrections, senders, signals
 from mailwright_core.messages import documents, mailbox_chores, messages
 from mailwright_core.owners import audit, owners, preferences
 from mailwright_core.workflows import erasure
 
-_EXPIRING = (signals, corrections, senders, audit, mailbox_chores, documents, forms, turns, changes)
+_EXPIRING = (signals, corrections, senders, audit, mailbox_chores, documents, forms, turns, changes, reminders)
 
 
 async def sweep(db: Database, event_days: int) -> None:

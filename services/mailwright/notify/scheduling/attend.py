@@ -11,9 +11,9 @@ from mailwright.notify.scheduling import plan
 from mailwright.notify.scheduling.plan import LATELY, LULL, ScheduleInput
 from mailwright_core import clock
 from mailwright_core.bus import emit
-from mailwright_core.contracts import CardOutdated, FollowUpDue
+from mailwright_core.contracts import CardOutdated, FollowUpDue, ViewRequested
 from mailwright_core.db.database import Tx
-from mailwright_core.inbox import items, schedules, summaries, verdicts
+from mailwright_core.inbox import items, reminders, schedules, summaries, verdicts
 from mailwright_core.inbox.items import InboxItem
 from mailwright_core.inbox.schedules import NotificationSchedule
 from mailwright_core.inbox.verdict import Verdict
@@ -38,8 +38,18 @@ def attend(tx: Tx, owner: str) -> None:
     for item in items.due(tx, owner):
         _wake(tx, item, chosen)
     again_at = (_keep_focus if chosen.mode == "focus" else _tell)(tx, agenda, chosen, unjudged)
-    if soonest := min(filter(None, (shortly, again_at, items.next_wake(tx, owner))), default=None):
+    if soonest := min(filter(None, (shortly, again_at, items.next_wake(tx, owner), remind(tx, owner))), default=None):
         schedules.wake(tx, owner, soonest)
+
+
+def remind(tx: Tx, owner: str) -> datetime | None:
+    """Show the reminders whose time has come, and return that of the next."""
+    for reminder in reminders.waiting(tx, owner):
+        if reminder.due_at > clock.now():
+            return reminder.due_at
+        reminders.put(tx, replace(reminder, state="told"))
+        emit(tx, ViewRequested(owner=owner, view="reminder", subject=reminder.id))
+    return None
 
 
 def _wake(tx: Tx, item: InboxItem, chosen: Preferences) -> None:

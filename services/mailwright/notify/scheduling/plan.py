@@ -53,7 +53,7 @@ def make(scene: ScheduleInput) -> Plan:
 
     wakes = [quiet_until] if len(wanted) < len(deserving) else []
     if rest and chosen.mode != "minimal":
-        summary_at = _next_morning(min(item.since for item in rest), chosen)
+        summary_at = max(_next_morning(min(item.since for item in rest), chosen), chosen.paused_until or now)
         if summary_at <= now:
             return Plan(wanted, "digest" if chosen.mode == "digest" else "morning", rest, next(iter(wakes), None))
         wakes.append(summary_at)

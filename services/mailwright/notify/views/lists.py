@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 from typing import cast
 
-from mailwright.notify.views import listing
+from mailwright.notify.views import listing, reminders
 from mailwright.notify.views.listing import ListedMail
 from mailwright.notify.views.screen import Screen
 from mailwright.notify.views.view import BREAK, Block, View
@@ -57,7 +57,9 @@ def inbox(screen: Screen) -> list[View]:
     if rest := [item for item in items.unimportant(screen.tx, screen.owner.id) if item not in suspicious]:
         lines += [BREAK, Block(words("list.rest", count=len(rest)))]
         rows.append([SumUp().button(words)])
-    return screen.post([Block(words("list.inbox" if pressing else "list.empty"), "bold"), *lines], rows)
+    timed, cancelling = reminders.listed(screen)
+    title = Block(words("list.inbox" if pressing else "list.empty"), "bold")
+    return screen.post([title, *lines, *timed], [*rows, *cancelling])
 
 
 def selection(screen: Screen) -> list[View]:
@@ -73,7 +75,9 @@ def selection(screen: Screen) -> list[View]:
     if others:
         lines += [BREAK, Block(words("selection.others", count=len(others)))]
         rows.append([ShowInbox().button(words)])
-    return screen.post([Block(title, "bold"), Block("" if picked else words("selection.nothing")), *lines], rows)
+    timed, cancelling = reminders.listed(screen, until) if which == "due" else ([], [])
+    nothing = Block("" if picked else words("selection.nothing"))
+    return screen.post([Block(title, "bold"), nothing, *lines, *timed], [*rows, *cancelling])
 
 
 def too_late(screen: Screen) -> list[View]:

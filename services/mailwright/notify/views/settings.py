@@ -5,10 +5,7 @@ from mailwright.notify.views.view import Block, View
 from mailwright_core.actions.base import Button
 from mailwright_core.actions.registry import in_rows
 from mailwright_core.actions.settings import OPTIONS, TOUR, OpenSetting, PickSetting
-from mailwright_core.chat.labels import shorten
-from mailwright_core.chat.translator import Translator
-from mailwright_core.languages import DEFAULT_LANGUAGE, file_of
-from mailwright_core.workflows import preference_text
+from mailwright_core.workflows import setting_lines
 
 _TYPED = ("name", "time_zone", "quiet_hours", "summary_hour", "form_domains", "keep_mail_days")
 
@@ -26,7 +23,7 @@ def question(screen: Screen) -> list[View]:
     def button(option: int | str, label: str) -> Button:
         return PickSetting(on_tour=on_tour == "1", setting=name, option=str(option)).button(label)
 
-    offered = [button(number, _label(name, option, words)) for number, option in enumerate(OPTIONS[name])]
+    offered = [button(number, setting_lines.label(name, option, words)) for number, option in enumerate(OPTIONS[name])]
     blocks = [Block(words(f"ask.{name}")), Block(_line(screen, name), "bold")]
     rows = [*in_rows(offered, 2), [button("same", words("choice.same"))]]
     return screen.post(blocks, rows, "setting", subject=screen.subject, asking="…" if name in _TYPED else None)
@@ -38,16 +35,4 @@ def answer(screen: Screen) -> list[View]:
 
 
 def _line(screen: Screen, name: str) -> str:
-    words = screen.words
-    values = {"language": words.language, "name": screen.owner.full_name or "—"}
-    value = (values | preference_text.shown(words.preferences))[name]
-    return words("memory.line", who=words(f"setting.{name}"), what=shorten(_label(name, value, words), 300))
-
-
-def _label(name: str, value: str, words: Translator) -> str:
-    if name == "language":
-        return Translator(value).language_name(value).capitalize()
-    if name == "summary_hour":
-        return f"{value}:00"
-    has_text = name != "name" and value in file_of(DEFAULT_LANGUAGE, "messages")["option"]
-    return words(f"option.{value}") if has_text else value
+    return setting_lines.of(name, screen.owner, screen.words)
