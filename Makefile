@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 
-.PHONY: install demo quick test test-qdrant chaos bench judge lint proto docs lock platforms
+.PHONY: install demo quick test test-qdrant chaos bench judge classifier lint proto docs lock platforms
 
 install: .venv/installed
 
@@ -48,6 +48,10 @@ bench: install
 # Trains triage's judge, which takes about ten minutes on two cores. ONLY=report only measures it.
 judge: install
 	$(BIN)/python -m training.judge $(ONLY)
+
+# Trains the assistant's classifier, in about five minutes. ONLY=report only measures it.
+classifier: install
+	$(BIN)/python -m training.assistant $(ONLY)
 
 lint: install
 	$(BIN)/ruff check .

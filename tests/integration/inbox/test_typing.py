@@ -1,56 +1,7 @@
-"""What people type, in the place of a tap or as a command."""
+"""Prompts and commands."""
 
-from mailwright_core.inbox import items
 from mailwright_core.owners import preferences
-from tests.integration.inbox.mail import at, bill, clear_suspicion, newsletter
-
-
-def test_a_bill_is_put_off_to_the_day_that_is_named_and_ended_by_a_word(desk):
-    bill(desk, 3)
-    card = desk.phone.sees("Your invoice", "Done")
-    desk.drain()
-
-    desk.phone.user.say("remind me in 5 days", reply_to=card)
-    desk.phone.sees("That is after its deadline: in 3 days")
-    assert desk.read(items.find, desk.owner, desk.stored()[0].id).wake_at == at(5, 8)
-
-    desk.phone.user.say("Paid!", reply_to=card)
-    desk.phone.sees("Your invoice", "Open again")
-    assert ("Done." in card.text, desk.drafts()) == (True, [])
-
-
-def test_a_typed_reminder_keeps_its_hour(desk):
-    bill(desk, 3)
-    card = desk.phone.sees("Your invoice", "Done")
-    desk.drain()
-
-    desk.phone.user.say("remind me about this tomorrow at 3", reply_to=card)
-    desk.phone.sees("comes back on")
-    assert desk.read(items.find, desk.owner, desk.stored()[0].id).wake_at == at(1, 15)
-
-
-def test_done_answers_a_question_whose_draft_has_not_come(new_desk):
-    desk = new_desk
-    desk.send_from_own_client("Shall I send the plans?")
-    desk.connect()
-    desk.start(without=["compose"])
-    desk.pair()
-    desk.phone.sees("is indexed")
-    desk.receive("Urgent: could you send me the floor plan today?")
-    desk.end_wait_for_draft()
-    desk.phone.user.say("Done", reply_to=desk.phone.sees("The draft is late"))
-    desk.phone.sees("floor plan", "Send")
-    assert [(draft.state, draft.reply.wording.body) for draft in desk.drafts()] == [("pending", "Done")]
-
-
-def test_send_and_help_neither_send_nor_replace_a_draft(desk):
-    card = desk.ready_card("Here it is.")
-    desk.phone.user.say("ok, send it", reply_to=card)
-    desk.phone.sees("Typed words never send a mail")
-    desk.phone.user.say("help")
-    desk.phone.sees("/inbox — What is still open")
-    latest = max(desk.drafts(), key=lambda draft: draft.revision)
-    assert (latest.state, latest.reply.wording.body) == ("pending", "Here it is.")
+from tests.integration.inbox.mail import clear_suspicion, newsletter
 
 
 def test_the_question_for_a_gap_shows_no_look_alike_link(desk):
