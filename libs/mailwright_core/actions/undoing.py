@@ -40,7 +40,7 @@ def journal(context: ChatContext) -> Iterator[None]:
         changes.add(tx, context.owner.id, UndoableChange(trail.change, [step.stored() for step in steps]))
 
 
-class TakeBackLast(Action, name="take_back_last", effect="local", means="undo", command=("undo", 13)):
+class TakeBackLast(Action, name="take_back_last", effect="local", means="undo", command=("undo", 17)):
     """Take back the owner's last change."""
 
     def run(self, context: ChatContext) -> str:

@@ -8,7 +8,7 @@ from mailwright.compose.brief import Brief
 from mailwright.compose.earlier_answer import earlier_answer
 from mailwright.compose.frame import Frame, frame_for
 from mailwright.compose.offers import passages
-from mailwright.compose.offers.passages import Passage
+from mailwright.compose.offers.passages import AnsweringPassage
 from mailwright.compose.offers.translations import Embed
 from mailwright.compose.words import WritingWords, by_language
 from mailwright_core.drafts.reply import Caution, OfferedAnswer, Reply, Tone, Wording
@@ -60,14 +60,16 @@ def outline(brief: Brief, tone: Tone, embed: Embed | None = None) -> Outline:
         return Outline(wording, offers=_offers(found, labels, words))
     if not earlier.was_for_them:
         # No list of words can tell what is private, so only the owner may pass an answer on.
-        found |= dict.fromkeys(earlier.settles, Passage(earlier.letter, earlier.text))
+        found |= dict.fromkeys(earlier.settles, AnsweringPassage(earlier.letter, earlier.text))
         return Outline(wording, offers=_offers(found, labels, words))
     reused = wording.model_copy(update={"body": letter(earlier.text, answered=earlier.settles)})
     caution = Caution(kind="earlier_answer", detail=brief.mail.author.name or brief.mail.author.address)
     return Outline(reused, (caution,), (earlier.letter.id,), _offers(found, labels, words))
 
 
-def _offers(found: Mapping[str, Passage], labels: Mapping[str, str], words: WritingWords) -> tuple[OfferedAnswer, ...]:
+def _offers(
+    found: Mapping[str, AnsweringPassage], labels: Mapping[str, str], words: WritingWords
+) -> tuple[OfferedAnswer, ...]:
     """Offer each passage once, for all its gaps. Somebody else's "we" is not the owner's, so that is quoted."""
     filled: dict[tuple[str, str], list[str]] = {}
     for question, label in labels.items():

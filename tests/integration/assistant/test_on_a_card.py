@@ -66,7 +66,7 @@ def test_after_edit_even_an_instruction_is_the_text(desk):
 
 def test_a_caption_is_no_text_for_the_mail(desk):
     card = desk.ready_card("Here it is.")
-    desk.phone.user.send_document("plan.pdf", b"%PDF", caption="tell her that this is the plan", reply_to=card)
+    desk.phone.user.send_photo(card, caption="tell her that this is the plan")
     desk.phone.sees("needs a model")
     assert (latest(desk).reply.wording.body, len(latest(desk).reply.files)) == ("Here it is.", 1)
 

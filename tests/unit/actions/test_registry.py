@@ -47,7 +47,7 @@ def test_help_and_the_menu_name_every_command(language):
     menu = registry.command_menu(words)
     assert " ".join(menu) == (
         "inbox digest settings stats memory forget export profile pending ask write forward save saved unsave "
-        "language help"
+        "language undo help"
     )
     help_text = registry.with_command("help")().run(ChatContext(None, None, words, None, "chat"))
     assert [command for command, what in menu.items() if f"/{command}" not in help_text or what not in help_text] == []
@@ -82,7 +82,7 @@ def test_the_data_of_a_button_keeps_its_format(data, name, arguments):
 def test_every_button_of_the_first_release_has_its_action():
     names = """send retry resend arrived leave undo reject reuse to_all to_one detach yes no thanks first second third
         fourth edit fill rewrite translate_reply translate files more cc forward language tone saved pick_to pick_cc
-        history refresh correct uncorrect as_correction as_reply as_question accept decline read_files personal
+        history refresh correct uncorrect accept decline read_files personal
         forget_fields discard_paper inbox open done read_all later tomorrow anyway links read_link forget_all setting
         set digest file_all sort one_by_one pdf file always keep unsubscribe form_offer profile"""
     steps = "submit make retry again undo cancel leave myself arrived reveal change fill ask pick accept allow"

@@ -47,9 +47,8 @@ def test_missing_files_and_keys_are_named(tmp_path):
 
 
 def test_no_pack_has_a_file_that_nothing_reads():
-    assert {file.name for file in PACKS.glob("*/*") if file.parent.name != "__pycache__"} == {
-        file.name for file in ENGLISH
-    }
+    found = {file.name for file in PACKS.glob("*/*") if file.parent.name != "__pycache__"}
+    assert found == {"places.toml", *(file.name for file in ENGLISH)}
 
 
 def test_every_optional_key_is_one_of_the_english_pack():

@@ -26,7 +26,7 @@ _QUOTE = re.compile(r"^>.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Clause:
+class ClaimClause:
     text: str
     is_hoped: bool
     """Whether its sentence has said "I hope" or the like before it."""
@@ -69,13 +69,13 @@ def claims_in(sentence: str, language: str) -> Iterator[Claim]:
                 yield Claim(clause.text.replace(verb, " "), verb, deeds, bool(is_owners))
 
 
-def clauses(sentence: str) -> Iterator[Clause]:
+def clauses(sentence: str) -> Iterator[ClaimClause]:
     """Yield the clauses of a statement. A question has none."""
     if "?" in sentence[-3:]:
         return
     is_hoped = False
     for text in _clause_end().split(sentence[:_LONGEST_SENTENCE].translate(_PLAIN)):
-        yield Clause(text.strip(), is_hoped)
+        yield ClaimClause(text.strip(), is_hoped)
         is_hoped = is_hoped or bool(words("hoping").search(text))
 
 
@@ -95,7 +95,7 @@ def is_stated(claim: Claim, language: str, text: str, senders: Collection[str] =
     return False
 
 
-def _is_writers(clause: Clause, claim: Claim) -> bool:
+def _is_writers(clause: ClaimClause, claim: Claim) -> bool:
     """Whether it tells of its writer's own deed. "We received your payment" tells of the reader's, too."""
     is_shared = "paid" in claim.deeds and words("collected").search(clause.text)
     return (

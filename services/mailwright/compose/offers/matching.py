@@ -8,8 +8,8 @@ from itertools import pairwise
 from mailwright.compose.asking_words import names_in, pattern, plain
 from mailwright.compose.earlier_answer import is_time_bound
 from mailwright.compose.offers import questions, values
-from mailwright.compose.offers.questions import Question
-from mailwright.compose.offers.sources import Source
+from mailwright.compose.offers.questions import AskedQuestion
+from mailwright.compose.offers.sources import OfferSource
 from mailwright.compose.offers.translations import Translations
 from mailwright.compose.words import by_language
 from mailwright_core.privacy import SECRET_MARK, holds_secret
@@ -31,7 +31,7 @@ _RIVALS = {
 
 
 @dataclass(frozen=True)
-class Hit:
+class TermMatch:
     place: int
     """The sentence's index in its source."""
     values: frozenset[str]
@@ -41,13 +41,13 @@ class Hit:
 
 @dataclass(frozen=True)
 class Matcher:
-    question: Question
-    source: Source
+    question: AskedQuestion
+    source: OfferSource
     today: date
     translations: Translations | None
     """Given only if the two are in different languages."""
 
-    def hits(self, kind: str | None) -> Iterator[Hit]:
+    def hits(self, kind: str | None) -> Iterator[TermMatch]:
         """Yield the sentences that give a value of this kind for what was asked; for None, a yes or a no."""
         source, mail = self.source, self.source.letter.mail
         for place, sentence in enumerate(source.sentences):
@@ -57,7 +57,7 @@ class Matcher:
             if found and self._is_settled(sentence, kind) and self._has_the_aspect(sentence, kind, found[0]):
                 own = self.shared(self.question.topic, sentence)
                 if self._has_the_topic(place, kind, own, found):
-                    yield Hit(place, frozenset(found), len(own))
+                    yield TermMatch(place, frozenset(found), len(own))
 
     def shared(self, words: Sequence[ContentWord], text: str) -> list[ContentWord]:
         others = content_words(plain(text))

@@ -7,9 +7,9 @@ from mailwright.compose.asking_words import pattern, plain
 from mailwright.compose.brief import Brief, ContextMail
 from mailwright.compose.layout import layout
 from mailwright.compose.offers import questions, sources, values
-from mailwright.compose.offers.matching import Hit, Matcher
-from mailwright.compose.offers.questions import Question
-from mailwright.compose.offers.sources import Source
+from mailwright.compose.offers.matching import Matcher, TermMatch
+from mailwright.compose.offers.questions import AskedQuestion
+from mailwright.compose.offers.sources import OfferSource
 from mailwright.compose.offers.translations import Embed, Translations
 from mailwright_core.mail.subjects import bare
 from mailwright_core.text.content_words import ContentWord, content_words
@@ -19,23 +19,23 @@ _WORDS_OF_THE_MAIL = 30
 
 
 @dataclass(frozen=True)
-class Passage:
+class AnsweringPassage:
     letter: ContextMail
     text: str
 
 
 @dataclass(frozen=True)
 class _Candidate:
-    source: Source
+    source: OfferSource
     places: frozenset[int]
     values: frozenset[str]
     rank: tuple[int, bool]
     """How many telling words it shares with the new mail, and whether the owner wrote it."""
 
 
-def answering(brief: Brief, asks: Sequence[str], embed: Embed | None = None) -> dict[str, Passage]:
+def answering(brief: Brief, asks: Sequence[str], embed: Embed | None = None) -> dict[str, AnsweringPassage]:
     """Return the passage for each question that has one. Without `embed`, only mail in its language is read."""
-    mail, found = brief.mail, dict[str, Passage]()
+    mail, found = brief.mail, dict[str, AnsweringPassage]()
     language, texts = mail.language or brief.language, list(sources.of(brief))
     translations = Translations(embed) if embed else None
     names = " ".join(person.name for person in (mail.author, *mail.to))
@@ -47,12 +47,16 @@ def answering(brief: Brief, asks: Sequence[str], embed: Embed | None = None) -> 
             candidates = [one for matcher in matchers if (one := _candidate(matcher, telling))]
             if (best := _best(candidates)) and not _may_be_changed(best, question, brief):
                 text = " ".join(best.source.sentences[place] for place in sorted(best.places))
-                found[ask] = Passage(best.source.letter, text)
+                found[ask] = AnsweringPassage(best.source.letter, text)
     return found
 
 
 def _matchers(
-    question: Question, language: str, texts: Sequence[Source], brief: Brief, translations: Translations | None
+    question: AskedQuestion,
+    language: str,
+    texts: Sequence[OfferSource],
+    brief: Brief,
+    translations: Translations | None,
 ) -> Iterator[Matcher]:
     for source in (one for one in texts if one.letter.own or not question.only_the_owner_knows):
         if source.language == language:
@@ -63,7 +67,7 @@ def _matchers(
 
 def _candidate(matcher: Matcher, telling: Sequence[ContentWord]) -> _Candidate | None:
     """Return the source's answer, if it has just one for each kind of value that is wanted."""
-    question, source, chosen = matcher.question, matcher.source, list[Hit]()
+    question, source, chosen = matcher.question, matcher.source, list[TermMatch]()
     kinds: Sequence[str | None] = sorted(question.kinds)
     for kind in kinds or [None]:
         hits = list(matcher.hits(kind))
@@ -99,7 +103,7 @@ def _is_sequel(one: ContextMail, other: ContextMail) -> bool:
     return one.mail.sender.address == other.mail.sender.address and bare(one.mail.subject) == bare(other.mail.subject)
 
 
-def _may_be_changed(best: _Candidate, question: Question, brief: Brief) -> bool:
+def _may_be_changed(best: _Candidate, question: AskedQuestion, brief: Brief) -> bool:
     """Whether a later mail of the same writer or subject speaks of a change, or gives another such value."""
     old = best.source.letter
     related = (letter for one in brief.related for letter in (one.letter, one.answer) if letter)

@@ -18,7 +18,7 @@ _PERSONAL = frozenset({"address", "phone", "link", "price"})
 
 
 @dataclass(frozen=True)
-class Question:
+class AskedQuestion:
     language: str
     kinds: frozenset[str]
     """The kinds of value that it wants, as in asking.toml. With none, it wants a yes or a no."""
@@ -29,7 +29,7 @@ class Question:
     is_about_the_past: bool
 
 
-def read(ask: str, language: str, written: datetime) -> Question | None:
+def read(ask: str, language: str, written: datetime) -> AskedQuestion | None:
     """Return None for what no old mail can answer, such as a proposal or a request to do something."""
     words, text = by_language().get(language), plain(without_remarks(ask, language, written))
     if words is None or len(ask) > _LONGEST or pattern("choosing", language).search(text):
@@ -48,7 +48,7 @@ def read(ask: str, language: str, written: datetime) -> Question | None:
         if is_open or is_vague or "?" not in ask or words.reuse.passing.search(text):
             return None
     is_personal = kinds & _PERSONAL and pattern("yours", language).search(text)
-    return Question(
+    return AskedQuestion(
         language=language,
         kinds=frozenset(kinds),
         aspects=frozenset(aspects),

@@ -11,7 +11,7 @@ _LONGEST_TEXT = 6000
 
 
 @dataclass(frozen=True)
-class Source:
+class OfferSource:
     """A mail's own words, or those of one of its attachments."""
 
     letter: ContextMail
@@ -23,7 +23,7 @@ class Source:
     """The questions that it replies to."""
 
 
-def of(brief: Brief) -> Iterator[Source]:
+def of(brief: Brief) -> Iterator[OfferSource]:
     """Yield the thread's and the related mail's texts, but not the asker's own, nor advertising."""
     related = [letter for one in brief.related for letter in (one.letter, one.answer) if letter]
     letters = {letter.id: letter for letter in (*brief.thread, *related)}
@@ -35,9 +35,9 @@ def of(brief: Brief) -> Iterator[Source]:
             continue
         asked = asks_by_answer.get(letter.id) or (asks.get(mail.references[-1], ()) if mail.references else ())
         language = mail.language or brief.language
-        yield Source(letter, language, _split(layout(mail).message), mail.subject, asked)
+        yield OfferSource(letter, language, _split(layout(mail).message), mail.subject, asked)
         for file in mail.documents:
-            yield Source(letter, file.language or language, _split(file.text), f"{mail.subject}\n{file.filename}")
+            yield OfferSource(letter, file.language or language, _split(file.text), f"{mail.subject}\n{file.filename}")
 
 
 def _split(text: str) -> tuple[str, ...]:
