@@ -107,6 +107,8 @@ class Settings(BaseSettings):
     """The models that write."""
     large_models: _ModelNames = None
     """The models that write hard P1 mail."""
+    assistant_uses_model: bool = True
+    """Whether the middle role's models work out what you type. If not, the classifier does, and they still write."""
     own_model_seconds: float = Field(150, gt=0, le=3600)
     """How long a model on your own server may take over one answer."""
     daily_budget: float = Field(1, ge=0)

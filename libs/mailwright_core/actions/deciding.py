@@ -6,6 +6,7 @@ from typing import ClassVar
 from mailwright_core.actions.base import Action, ChatContext
 from mailwright_core.actions.draft_action import DraftAction
 from mailwright_core.chat import labels
+from mailwright_core.db.database import Tx
 from mailwright_core.drafts import approval, drafts
 from mailwright_core.drafts.drafts import Draft
 from mailwright_core.owners import audit
@@ -102,9 +103,11 @@ class HoldSending(Action, name="hold", effect="local"):
 
     at: datetime
 
+    def held(self, tx: Tx, owner: str) -> list[Draft]:
+        return [one for one in drafts.in_states(tx, owner, ["approved"]) if one.send_at and one.send_at > self.at]
+
     def run(self, context: ChatContext) -> str:
-        approved = drafts.in_states(context.tx, context.owner.id, ["approved"])
-        held = [draft for draft in approved if draft.send_at and draft.send_at > self.at]
+        held = self.held(context.tx, context.owner.id)
         for draft in held:
             Undo.of(draft).run(context)
         return "\n".join(context.words("assistant.held", who=labels.addressee(draft)) for draft in held)

@@ -58,6 +58,8 @@ SUBSCRIPTIONS = {
         Subscription("compose.follow_ups", (c.FollowUpDue,)),
         Subscription("assistant.turns", (c.TurnReceived,), seconds=_WRITING, in_order=True),
         Subscription("notify.attention", (c.MailTriaged, c.MailDeleted, c.AttentionDue), in_order=True),
+        # A quick answer comes before this does.
+        Subscription("notify.working", (c.TurnReceived,), delay=1, reports_parking=False),
         Subscription("notify.updates", (c.UpdateReceived,), seconds=180, in_order=True),
         Subscription(
             "notify.chat",

@@ -43,6 +43,10 @@ class TurnResult(BaseModel):
     """The word for it in `mailwright chat --json`."""
     when: datetime | None = None
     answer: str = ""
+    model_text: str = ""
+    """What a model wrote. It is shown apart from the answer, which is code's."""
+    has_read: bool = False
+    """Whether a model read mail, which may then have worded the offers."""
     offers: tuple[OfferedAction, ...] = ()
     offered: int = 0
     """How many offers it has had before these. A button names its offer by a number that is never used again."""
@@ -105,7 +109,8 @@ def forget_message(tx: Tx, owner: str, message: str) -> None:
     """Erase the answers and offers that drew on a deleted message. What was changed can still be taken back."""
     for turn in _where(tx, owner, turns.c.result.contains(message, autoescape=True)):
         if turn.result:
-            note_result(tx, turn, turn.result.model_copy(update={"answer": "", "offers": (), "drawn_on": ()}))
+            erased = {"answer": "", "model_text": "", "offers": (), "drawn_on": ()}
+            note_result(tx, turn, turn.result.model_copy(update=erased))
 
 
 def discard_waiting(tx: Tx) -> None:

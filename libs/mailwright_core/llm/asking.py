@@ -1,8 +1,17 @@
-"""Asks one model for one answer of a given class, with no tools, and judges what comes back."""
+"""Asks one model for one answer of a given class, with no tools, and judges what comes back from any request."""
 
-from pydantic_ai.messages import BinaryContent, InstructionPart, ModelRequest, ModelResponse, UserPromptPart
+from pydantic_ai.messages import (
+    BinaryContent,
+    InstructionPart,
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    UserPromptPart,
+)
 from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
 
 from mailwright_core.llm import output_schema
 from mailwright_core.llm.failures import Flaw, Vendor
@@ -12,7 +21,7 @@ from mailwright_core.llm.interface import OutputT
 _STOPS: dict[str | None, Flaw | None] = {
     **dict.fromkeys(("end_turn", "STOP", "stop")),
     **dict.fromkeys(("max_tokens", "MAX_TOKENS", "CONTINUATION", "length"), "cut_off"),
-    **dict.fromkeys(("schema_enforcement_failed", "MALFORMED_RESPONSE"), "malformed"),
+    **dict.fromkeys(("schema_enforcement_failed", "MALFORMED_RESPONSE", "MALFORMED_FUNCTION_CALL"), "malformed"),
     "model_context_window_exceeded": "too_long",
     "prompt_cut": "prompt_cut",
 }
@@ -38,6 +47,23 @@ async def ask(
         return output_schema.parse(text, output)
     except ValueError:
         raise vendor.flawed("malformed") from None
+
+
+class CheckedModel(WrapperModel):
+    """Raises `ModelFailed` for a response that was cut off or declined, so that none of its tool calls runs."""
+
+    def __init__(self, wrapped: Model, vendor: Vendor) -> None:
+        super().__init__(wrapped)
+        self._vendor = vendor
+
+    async def request(
+        self, messages: list[ModelMessage], settings: ModelSettings | None, parameters: ModelRequestParameters, /
+    ) -> ModelResponse:
+        response = await self.wrapped.request(messages, settings, parameters)
+        stop = (response.provider_details or {}).get("finish_reason")
+        if stop not in ("tool_use", "tool_calls") and (flaw := _flaw(response)):
+            raise self._vendor.flawed(flaw)
+        return response
 
 
 def _flaw(response: ModelResponse) -> Flaw | None:

@@ -1,13 +1,15 @@
 """Tries a role's models in turn for one owner. Every call passes here, so none escapes masking or the budget."""
 
+import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mailwright_core.db.database import Database
 from mailwright_core.llm.budget import BudgetMeter
-from mailwright_core.llm.interface import ModelFailed, OutputT, TooLong
+from mailwright_core.llm.failures import Vendor
+from mailwright_core.llm.interface import ModelFailed, OutputT, T, TooLong
 from mailwright_core.llm.providers.provider import Provider
 from mailwright_core.observability.logs import log
 
@@ -40,6 +42,28 @@ class Chain:
         self._db, self._owner, self._links = db, owner, links
 
     async def answer(self, system: str, user: str, output: type[OutputT], picture: bytes | None = None) -> OutputT:
+        async def once(model: "Model", vendor: Vendor, _: float) -> OutputT:
+            from mailwright_core.llm.asking import ask
+
+            return await ask(model, vendor, system, user, output, picture)
+
+        return await self._first(once)
+
+    async def run(self, work: Callable[["Model"], Awaitable[T]]) -> T:
+        """Do work that takes several requests, all within one time limit. The next model begins it anew."""
+
+        async def whole(model: "Model", vendor: Vendor, seconds: float) -> T:
+            from mailwright_core.llm.asking import CheckedModel
+
+            try:
+                async with asyncio.timeout(seconds):
+                    return await work(CheckedModel(model, vendor))
+            except TimeoutError:
+                raise vendor.timed_out(seconds) from None
+
+        return await self._first(whole)
+
+    async def _first(self, attempt: Callable[["Model", Vendor, float], Awaitable[T]]) -> T:
         failures, hosted_seconds = [], 0.0
         for number, link in enumerate(self._links, 1):
             started, seconds = time.monotonic(), link.provider.seconds
@@ -48,9 +72,7 @@ class Chain:
                 seconds = share * max(seconds - hosted_seconds, 0)
             try:
                 model = await link.guarded(self._db, self._owner, seconds)
-                from mailwright_core.llm.asking import ask
-
-                return await ask(model, link.provider.vendor, system, user, output, picture)
+                return await attempt(model, link.provider.vendor, seconds)
             except ModelFailed as failure:
                 log.warning("a model failed", model=link.meter.model, owner=self._owner, error=str(failure))
                 failures.append(failure)

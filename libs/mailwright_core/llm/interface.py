@@ -1,11 +1,16 @@
 """The interface through which services use language models."""
 
-from typing import Literal, Protocol, TypeVar
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from mailwright_core.errors import MailwrightError
 
+if TYPE_CHECKING:
+    import pydantic_ai.models
+
+T = TypeVar("T")
 OutputT = TypeVar("OutputT", bound=BaseModel)
 Role = Literal["small", "middle", "large"]
 """What a model is for: to classify, to write, or to write what is hard."""
@@ -35,6 +40,9 @@ class Models(Protocol):
 
     def of(self, owner: str, role: Role) -> Model | None:
         """Return the model that works for this owner in a role; None if the role has none."""
+
+    async def run(self, owner: str, work: Callable[["pydantic_ai.models.Model"], Awaitable[T]]) -> T:
+        """Give `work` each model of the middle role in turn, until it raises no `ModelFailed`. It is for tools."""
 
     async def look(self, owner: str, picture: bytes, system: str, user: str, output: type[OutputT]) -> OutputT:
         """Like `Model.answer`, but about a JPEG.

@@ -1,18 +1,22 @@
 """Builds the configured models, and hands them out by role."""
 
-from typing import get_args
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, get_args
 
 from mailwright_core.db.database import Database
 from mailwright_core.llm import catalog, choices
 from mailwright_core.llm.budget import BudgetMeter
 from mailwright_core.llm.chain import Chain, ChainLink
 from mailwright_core.llm.choices import ModelChoice
-from mailwright_core.llm.interface import Model, ModelFailed, OutputT, Role
+from mailwright_core.llm.interface import Model, ModelFailed, OutputT, Role, T
 from mailwright_core.llm.providers.claude import Claude
 from mailwright_core.llm.providers.gemini import Gemini
 from mailwright_core.llm.providers.openai import OpenAiCompatible
 from mailwright_core.llm.providers.provider import Provider
 from mailwright_core.settings import Settings, reveal
+
+if TYPE_CHECKING:
+    import pydantic_ai.models
 
 HOSTED_SECONDS = 90
 
@@ -29,6 +33,9 @@ class ModelRegistry:
     def of(self, owner: str, role: Role) -> Model | None:
         links = [self._links[choice] for choice in self._roles[role]]
         return Chain(self._db, owner, links) if links else None
+
+    async def run(self, owner: str, work: Callable[["pydantic_ai.models.Model"], Awaitable[T]]) -> T:
+        return await Chain(self._db, owner, [self._links[choice] for choice in self._roles["middle"]]).run(work)
 
     async def look(self, owner: str, picture: bytes, system: str, user: str, output: type[OutputT]) -> OutputT:
         choice = next((one for one in self._roles["middle"] if one.provider == "anthropic"), None)

@@ -70,7 +70,8 @@ class MeteredModel(_RequestsOnly):
     async def request(
         self, messages: list[ModelMessage], settings: ModelSettings | None, parameters: ModelRequestParameters, /
     ) -> ModelResponse:
-        likely = Usage(likely_tokens(*_sent(messages, parameters)), _LIKELY_OUTPUT)
+        tools = (f"{tool.description} {tool.parameters_json_schema}" for tool in parameters.function_tools)
+        likely = Usage(likely_tokens(*_sent(messages, parameters), *tools), _LIKELY_OUTPUT)
         if (reservation := await self._db.write(self._meter.book, self._owner, likely)) is None:
             raise self._meter.used_up()
         try:

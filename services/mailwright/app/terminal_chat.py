@@ -21,8 +21,9 @@ from mailwright_core import clock
 from mailwright_core import contracts as c
 from mailwright_core.actions.base import ChatContext
 from mailwright_core.bus import deliveries, event_log
-from mailwright_core.bus.subscriptions import TOPICS
+from mailwright_core.bus.subscriptions import SUBSCRIPTIONS, TOPICS
 from mailwright_core.chat import posts
+from mailwright_core.chat.translator import Translator
 from mailwright_core.drafts import drafts
 from mailwright_core.drafts.drafts import Draft
 from mailwright_core.observability.tracing.ids import trace_of
@@ -96,7 +97,7 @@ class TerminalChat:
         return answer, events
 
     def _answer(self, event: c.TurnReceived) -> list[c.Event]:
-        outcome = self._wait(self._assistant.answer(event))
+        outcome = self._wait(self._showing_work(self._assistant.answer(event)))
 
         def take_effect(context: ChatContext) -> str:
             if callable(outcome):
@@ -104,6 +105,14 @@ class TerminalChat:
             return ""
 
         return self.act(take_effect)[1]
+
+    async def _showing_work(self, work: Awaitable[T]) -> T:
+        """Wait for work, and say so if it takes a while."""
+        task = asyncio.ensure_future(work)
+        if not (await asyncio.wait([task], timeout=SUBSCRIPTIONS["notify.working"].delay))[0]:
+            words = await self.chat.db.read(Translator.of, self.chat.owner)
+            await self.terminal.show_working(USER, words("assistant.working"))
+        return await task
 
     @cached_property
     def _assistant(self) -> "Assistant":
@@ -119,7 +128,8 @@ class TerminalChat:
         with chat.db.writing() as tx, deliveries.recording(tx) as events:
             answer = perform(ChatContext.begin(tx, owners.get(tx, chat.owner), chat.config, "terminal", chat.key))
             deliveries.withdraw(tx, "notify.chat", [event.id for event in events if isinstance(event, _ANSWERS)])
-            deliveries.withdraw(tx, "assistant.turns", [one.id for one in events if isinstance(one, c.TurnReceived)])
+            for name in ("assistant.turns", "notify.working"):
+                deliveries.withdraw(tx, name, [one.id for one in events if isinstance(one, c.TurnReceived)])
         self._traces |= {trace_of(event) for event in events}
         return answer, events
 

@@ -1,8 +1,9 @@
 """Answers each turn of the owner's."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from mailwright.assistant.classifier import deciding
 from mailwright.assistant.classifier.classifier import IntentClassifier
@@ -12,6 +13,10 @@ from mailwright_core.bus import Handlers, Outcome
 from mailwright_core.chat import turns
 from mailwright_core.contracts import TurnReceived
 from mailwright_core.db.database import Database
+from mailwright_core.llm import ModelFailed
+
+if TYPE_CHECKING:
+    from mailwright.assistant.agent.agent import ModelAgent
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Assistant:
     db: Database
     classifier: IntentClassifier
     config: ChatConfig
+    agent: "ModelAgent | None" = None
 
     def handlers(self) -> Handlers:
         return {"assistant.turns": {TurnReceived: self.answer}}
@@ -31,4 +37,19 @@ class Assistant:
 
     async def interpret(self, conversation: Conversation) -> Interpretation:
         """Work out what the owner means. Nothing is changed."""
-        return await asyncio.to_thread(deciding.interpret, self.classifier, conversation)
+        classified = await asyncio.to_thread(deciding.interpret, self.classifier, conversation)
+        if self.agent is None or _cannot_wait(classified, conversation):
+            return classified
+        try:
+            meant = await self.agent.interpret(conversation)
+        except ModelFailed as failure:
+            notice = conversation.words("assistant.without_model", problem=failure)
+            return replace(classified, answer=f"{classified.answer}\n{notice}".strip())
+        if meant.meant == "none" and classified.meant != "unsure":  # A weak model talks where it should act.
+            return replace(meant, offer=classified.do)
+        return meant
+
+
+def _cannot_wait(classified: Interpretation, conversation: Conversation) -> bool:
+    """Whether the classifier answers at once. If it is unsure while a mail is about to leave, it holds that back."""
+    return classified.meant in ("undo", "send") or (classified.meant == "unsure" and conversation.is_sending)

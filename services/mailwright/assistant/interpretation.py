@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from mailwright_core.actions import conversing, undoing
 from mailwright_core.actions.base import Action, ChatConfig, ChatContext
+from mailwright_core.actions.deciding import HoldSending
 from mailwright_core.actions.replying import ReplyInWords
 from mailwright_core.chat import turns
 from mailwright_core.chat.translator import Translator
@@ -25,10 +26,13 @@ class Conversation:
     words: Translator
     earlier: Sequence[Turn] = ()
     """The recent turns of this chat, oldest first."""
+    is_sending: bool = False
+    """Whether an approved mail could still be held back when the owner spoke."""
 
     @classmethod
     def of(cls, tx: Tx, turn: Turn) -> "Conversation":
-        return cls(turn, Translator.of(tx, turn.owner), turns.before(tx, turn, turn.at - _RECENT, _MAX_TURNS))
+        earlier = turns.before(tx, turn, turn.at - _RECENT, _MAX_TURNS)
+        return cls(turn, Translator.of(tx, turn.owner), earlier, bool(HoldSending(at=turn.at).held(tx, turn.owner)))
 
     @property
     def now(self) -> datetime:
@@ -61,6 +65,10 @@ class Interpretation:
     when: datetime | None = None
     drawn_on: Collection[str] = ()
     """The messages that the answer may quote."""
+    show: Sequence[Action] = ()
+    """Plain displays that a model chose after it had read mail. They need no tap, and no later turn hears of them."""
+    model_text: str = ""
+    has_read: bool = False
 
 
 def take_effect(tx: Tx, turn: Turn, meant: Interpretation, config: ChatConfig) -> None:
@@ -73,11 +81,12 @@ def take_effect(tx: Tx, turn: Turn, meant: Interpretation, config: ChatConfig) -
     for action in meant.offer:
         with suppress(SubjectNotFound):
             context.offer(action)
-    answer = meant.answer or (context.words("assistant.this_mail") if guessed else "")
+    answer = f"{meant.answer}\n{context.words('assistant.this_mail') if guessed else ''}".strip()
     done, drawn_on = tuple(one.stored() for one in meant.do), tuple(meant.drawn_on)
     result = TurnResult(meant=meant.meant, when=meant.when, answer=answer, done=done, drawn_on=drawn_on)
+    result = result.model_copy(update={"model_text": meant.model_text, "has_read": meant.has_read})
     with undoing.journal(context):
-        conversing.carry_out(context, turn, result, meant.do)
+        conversing.carry_out(context, turn, result, [*meant.do, *meant.show])
 
 
 def _guesses_the_card(action: Action, turn: Turn) -> bool:

@@ -98,7 +98,8 @@ async def _understand(home: Home, owner: Owner, lines: Iterator[str], *, on_card
             turn = Turn(owner.id, "terminal", "", line.strip(), message=message, card="replied" if on_card else None)
             meant = await assistant.interpret(await home.db.read(Conversation.of, turn))
             if as_json:
-                emit({"text": line, "action": meant.meant, "when": meant.when, "answer": meant.answer})
+                answer = f"{meant.model_text}\n{meant.answer}".strip()
+                emit({"text": line, "action": meant.meant, "when": meant.when, "answer": answer})
             else:
                 say(f"{meant.meant}{f' at {meant.when:%Y-%m-%d %H:%M}' if meant.when else ''}: {line}")
 

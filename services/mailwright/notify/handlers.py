@@ -1,6 +1,7 @@
 """Keeps each owner's chat showing what is true, and acts on what they do there."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from mailwright.notify.channels.chat import Chat
 from mailwright.notify.channels.interface import Channel, Typed
@@ -8,11 +9,13 @@ from mailwright.notify.dialog import chat_users, router
 from mailwright.notify.scheduling.attend import attend
 from mailwright.notify.views import by_event
 from mailwright.notify.views.screen import Screen
+from mailwright_core import clock
 from mailwright_core import contracts as c
 from mailwright_core.actions.base import ChatConfig
 from mailwright_core.bus import Handlers, Outcome, deliveries
 from mailwright_core.bus.subscriptions import SUBSCRIPTIONS
-from mailwright_core.chat import updates
+from mailwright_core.chat import turns, updates
+from mailwright_core.chat.translator import Translator
 from mailwright_core.db.database import Database, Tx
 from mailwright_core.drafts import drafts
 from mailwright_core.errors import RetryLater
@@ -20,12 +23,14 @@ from mailwright_core.owners import owners
 from mailwright_core.workflows import item_lifecycle
 
 _NO_TOKEN = "The owner has paired a chat, but this process has no Telegram token."
+_WORKING_EVERY_SECONDS, _WORKING_AT_MOST = 4, timedelta(minutes=10)
 
 
 def handlers(db: Database, channel: Channel | None, config: ChatConfig) -> Handlers:
     notify = NotifyHandlers(db, channel, config)
     return {
         "notify.updates": {c.UpdateReceived: notify.act_on_update},
+        "notify.working": {c.TurnReceived: notify.show_working},
         "notify.overdue": {c.MailTriaged: notify.check_urgent_mail},
         "notify.attention": dict.fromkeys((c.MailTriaged, c.MailDeleted, c.AttentionDue), schedule),
         "notify.chat": {
@@ -62,6 +67,15 @@ class NotifyHandlers:
         answer = await self.db.write(chat_users.act, event.update, done, upload, self.config)
         if done and answer is not None:
             await self.channel.answer(done, answer)
+        return None
+
+    async def show_working(self, event: c.TurnReceived) -> Outcome:
+        """Show again and again that the assistant is at work, until the turn is answered."""
+        turn = await self.db.read(turns.get, event.owner, event.turn)
+        is_awaited = turn.channel == "chat" and not turn.result and clock.now() - turn.at < _WORKING_AT_MOST
+        if is_awaited and self.channel and (user := (await self.db.read(owners.get, event.owner)).chat):
+            await self.channel.show_working(user, (await self.db.read(Translator.of, event.owner))("assistant.working"))
+            raise RetryLater(_WORKING_EVERY_SECONDS, "The assistant has not answered yet.")
         return None
 
     async def check_urgent_mail(self, event: c.MailTriaged) -> Outcome:

@@ -79,5 +79,8 @@ class Channel(Protocol):
     async def answer(self, done: Input, text: str) -> None:
         """Give the short answer to an input, which may be empty. It is not kept, and a failure is not raised."""
 
+    async def show_working(self, user: int, text: str) -> None:
+        """Show that an answer is on its way, by this text if there is no sign for that. A failure is not raised."""
+
     async def download(self, file: SentFile) -> bytes | None:
         """Return a file's bytes, or None if the channel will not hand them over."""

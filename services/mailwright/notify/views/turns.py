@@ -1,5 +1,6 @@
 """Draws the assistant's answer to what the owner typed or said, with its offers and Undo."""
 
+from mailwright.notify.views.research import inert
 from mailwright.notify.views.screen import Screen
 from mailwright.notify.views.view import Block, View
 from mailwright_core.actions.conversing import TakeOffer
@@ -14,12 +15,14 @@ def answer(screen: Screen) -> list[View]:
     turn, words = turns.get(screen.tx, screen.owner.id, screen.subject), screen.words
     if (result := turn.result) is None:
         return []
-    blocks, rows = [Block(result.answer)], []
+    # A mail can make a model write any link, or any claim, so its words are quoted and nothing in them can be tapped.
+    quoted = [Block(words("assistant.model_says")), Block(inert(result.model_text), "quote")]
+    blocks, rows = [*(quoted if result.model_text else ()), Block(result.answer)], []
     # A button cuts a long label, and a tap must not do more than was shown.
     is_listed = any(len(offer.label) > _LABEL for offer in result.offers)
     for number, offer in enumerate(result.offers):
         label = words("assistant.numbered", number=number + 1, text=offer.label) if is_listed else offer.label
-        blocks += [Block(label)] if is_listed else []
+        blocks += [Block(inert(label) if result.has_read else label)] if is_listed else []
         rows.append([TakeOffer(turn=turn.id, number=result.offered + number).button(cut(label, _LABEL))])
     # In the terminal, a button would keep the next card waiting, and "undo" is as quickly typed.
     change = changes.find(screen.tx, turn.owner, result.change) if result.change and turn.channel == "chat" else None

@@ -121,6 +121,10 @@ class Bot:
             elif text:
                 await self._send(done.user, View("", pages([Block(text)], self.length)[0], silent=True), (), None)
 
+    async def show_working(self, user: int, text: str) -> None:
+        with suppress(TelegramError):  # It lasts five seconds, or until the next message.
+            await self._api.send_chat_action(user, "typing")
+
     async def download(self, file: SentFile) -> bytes | None:
         async def fetch() -> bytes | None:
             try:

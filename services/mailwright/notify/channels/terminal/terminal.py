@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -111,6 +112,9 @@ class Terminal:
     async def answer(self, done: Input, text: str) -> None:
         if text:
             print(plain(text), flush=True)
+
+    async def show_working(self, user: int, text: str) -> None:
+        print(plain(text), file=sys.stderr, flush=True)
 
     async def download(self, file: SentFile) -> bytes | None:
         with suppress(OSError):

@@ -1,0 +1,1 @@
+"""Works out what the owner means with a language model, whose tools are the actions."""

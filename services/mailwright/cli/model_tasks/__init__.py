@@ -1,0 +1,1 @@
+"""The tasks on which `mailwright try-model` scores a model, and their invented mailbox."""
