@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.standins.anthropic_rules import MODELS, objections
+from tests.standins.anthropic_rules import MODELS, THINKING, objections
 from tests.standins.model_api import ModelApi, Response
+from tests.standins.tool_use import ToolChat
 
 VERSION = "2026-10-21"
 LARGEST_REQUEST = 32 * 2**20
@@ -67,12 +68,25 @@ class AnthropicApi(ModelApi):
 
     def _completion(self, request, text, stop_reason):
         """Like the current models, it thinks first."""
-        content = [{"type": "thinking", "thinking": "", "signature": "c2lnbmVk"}]
+        content = [THINKING]
         if text is not None:
             content.append({"type": "text", "text": text})
         usage = {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": request["model"], "content": content}
         return message | {"stop_reason": stop_reason, "stop_sequence": None, "usage": usage}
+
+    def _calling(self, request, calls, stop_reason):
+        message, turn = self._completion(request, None, stop_reason or "tool_use"), len(request["messages"])
+        for number, one in enumerate(calls):
+            block = {"type": "tool_use", "id": f"toolu_{turn}_{number}", "name": one.name, "input": one.arguments}
+            message["content"].append(block)
+        return message
+
+    def _tool_chat(self, request):
+        first, *later = request["messages"]
+        results = [_text(one["content"]) for turn in later for one in turn["content"] if one["type"] == "tool_result"]
+        tools = {tool["name"]: tool["input_schema"] for tool in request["tools"]}
+        return ToolChat(tools, _text(first["content"]), results, sum(one["role"] == "assistant" for one in later))
 
     def _error(self, status, message, retry_after=None, error_code=None):
         error = {"type": ERROR_TYPES.get(status, "api_error"), "message": message}

@@ -3,6 +3,7 @@
 import base64
 
 from tests.standins.model_api import schema_nodes
+from tests.standins.tool_use import declaration_objections
 
 MODELS = {
     "claude-haiku-4-5",
@@ -23,7 +24,11 @@ FIELDS = {
     "metadata",
     "stop_sequences",
     "stream",
+    "tools",
+    "tool_choice",
 }
+TOOL_FIELDS = {"name", "description", "input_schema", "strict"}
+THINKING = {"type": "thinking", "thinking": "", "signature": "c2lnbmVk"}
 EFFORTS = {"low", "medium", "high", "xhigh", "max"}
 KEYWORDS = {
     *("type", "properties", "required", "additionalProperties", "items", "minItems", "enum", "const", "format"),
@@ -32,7 +37,7 @@ KEYWORDS = {
 
 
 def objections(request):
-    """Sampling settings count as unknown fields; so do tools, which Mailwright must never offer."""
+    """Sampling settings count as unknown fields."""
     yield from (f"{name}: not permitted" for name in request.keys() - FIELDS)
     if not isinstance(request.get("max_tokens"), int) or request["max_tokens"] < 1:
         yield "max_tokens: a positive integer is required"
@@ -42,6 +47,33 @@ def objections(request):
         yield "thinking.budget_tokens: not supported"
     yield from _about_messages(request.get("messages"))
     yield from _about_output(request.get("output_config", {}), request.get("model"))
+    yield from _about_tools(request)
+    yield from _about_tool_turns(request.get("messages") or [])
+
+
+def _about_tools(request):
+    tools = request.get("tools", [])
+    if tools and "format" in request.get("output_config", {}):
+        yield "tools: Mailwright must offer none to a model that judges or writes"
+    if request.get("tool_choice", {}).get("type", "auto") not in ("auto", "none"):
+        yield "tool_choice: cannot be forced while the model thinks"
+    yield from (f"tools.{name}: not permitted" for tool in tools for name in tool.keys() - TOOL_FIELDS)
+    yield from declaration_objections([(tool["name"], tool.get("input_schema")) for tool in tools])
+    if strict := {tool["name"]: tool["input_schema"] for tool in tools if tool.get("strict")}:
+        together = {"type": "object", "properties": strict, "required": list(strict), "additionalProperties": False}
+        yield from _about_output({"format": {"type": "json_schema", "schema": together}}, request["model"])
+
+
+def _about_tool_turns(messages):
+    called = []
+    for message in messages:
+        blocks = message["content"] if isinstance(message["content"], list) else []
+        answered = [one["tool_use_id"] for one in blocks if one["type"] == "tool_result"]
+        if sorted(answered) != sorted(called) or any(one["type"] != "tool_result" for one in blocks[: len(called)]):
+            yield "messages: each tool_use needs its tool_result at the start of the next message"
+        called = [one["id"] for one in blocks if one["type"] == "tool_use"]
+        if called and blocks[0] != THINKING:
+            yield "messages: the thinking before a tool_use must come back unchanged"
 
 
 def _about_messages(messages):

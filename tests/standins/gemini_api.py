@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.standins.model_api import ModelApi, Response, schema_nodes
+from tests.standins.tool_use import ToolChat, declaration_objections
 
 MODELS = {"gemini-3.5-flash-lite", "gemini-3.8-flash"}
 STATUSES = {
@@ -16,14 +17,15 @@ STATUSES = {
     429: "RESOURCE_EXHAUSTED",
     503: "UNAVAILABLE",
 }
-# Sampling settings count as unknown fields; so do tools, which Mailwright must never offer.
-FIELDS = {"contents", "systemInstruction", "generationConfig"}
+# Sampling settings count as unknown fields.
+FIELDS = {"contents", "systemInstruction", "generationConfig", "tools", "toolConfig"}
 CONFIG = {"maxOutputTokens", "responseMimeType", "responseJsonSchema", "thinkingConfig", "responseModalities"}
 KEYWORDS = {
     *("$id", "$defs", "$ref", "$anchor", "type", "format", "title", "description", "enum", "items", "prefixItems"),
     *("minItems", "maxItems", "minimum", "maximum", "anyOf", "oneOf", "properties", "additionalProperties", "required"),
 }
 THINKING_TOKENS = 150
+SIGNATURE = "c2lnbmVk"
 
 
 class GeminiApi(ModelApi):
@@ -76,6 +78,20 @@ class GeminiApi(ModelApi):
         candidate |= {"continuationToken": "bW9yZQ=="} if stop_reason == "CONTINUATION" else {}
         return {"candidates": [candidate], "usageMetadata": usage}
 
+    def _calling(self, request, calls, stop_reason):
+        """Of parallel calls, only the first is signed."""
+        body = self._completion(request, None, stop_reason or self.done)
+        first, *others = [{"functionCall": {"name": one.name, "args": one.arguments}} for one in calls]
+        body["candidates"][0]["content"]["parts"] += [first | {"thoughtSignature": SIGNATURE}, *others]
+        return body
+
+    def _tool_chat(self, request):
+        first, *later = request["contents"]
+        responses = [one["response"] for turn in later for one in _parts(turn, "functionResponse")]
+        results = ["\n".join(map(str, one.values())) for one in responses]
+        step = sum(turn["role"] == "model" for turn in later)
+        return ToolChat(dict(_declared(request)), first["parts"][0]["text"], results, step)
+
     def _error(self, status, message, retry_after=None, error_code=None):
         details = []
         if retry_after is not None:
@@ -95,10 +111,36 @@ def objections(request):
         yield "thinkingBudget: not supported"
     if "responseJsonSchema" in config and config.get("responseMimeType") != "application/json":
         yield "responseMimeType: required with a schema"
-    for node in schema_nodes(config.get("responseJsonSchema", {})):
+    yield from _about_tools(request)
+    schemas = [config.get("responseJsonSchema", {}), *(schema or {} for _, schema in _declared(request))]
+    for node in (node for schema in schemas for node in schema_nodes(schema)):
         yield from (f"schema: {keyword} is not supported" for keyword in node.keys() - KEYWORDS)
         if "$ref" in node and not all(keyword.startswith("$") for keyword in node):
             yield "schema: $ref must stand alone"
+
+
+def _about_tools(request):
+    if "tools" in request and "responseJsonSchema" in request.get("generationConfig", {}):
+        yield "tools: Mailwright must offer none to a model that judges or writes"
+    yield from declaration_objections(_declared(request))
+    called = []
+    for turn in request.get("contents", ()):
+        if sorted(one["name"] for one in _parts(turn, "functionResponse")) != sorted(called):
+            yield "contents: the function responses must equal the function calls of the turn before"
+        calls = [part for part in turn["parts"] if "functionCall" in part]
+        called = [part["functionCall"]["name"] for part in calls]
+        if calls and calls[0].get("thoughtSignature") != SIGNATURE:
+            yield "contents: a function call is missing its thought_signature"
+
+
+def _declared(request):
+    """Like any API of protocol buffers, it takes a field's name in either case."""
+    functions = [one for tool in request.get("tools", ()) for one in tool["functionDeclarations"]]
+    return [(one["name"], one.get("parametersJsonSchema") or one.get("parameters_json_schema")) for one in functions]
+
+
+def _parts(turn, kind):
+    return [part[kind] for part in turn["parts"] if kind in part]
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.standins.tool_use import Call
+
 
 @dataclass
 class Response:
@@ -20,7 +22,8 @@ class ModelApi:
     """`requests` holds the JSON of each accepted call for an answer or vectors; `refusals`, why any was turned down.
 
     A vendor's stand-in adds `respond`, `_completion` and `_error`; its stop reasons `done`, `cut_off` and `declined`;
-    `prompts` and `systems`, the texts of the requests; and the `settings` that point Mailwright at it.
+    `prompts` and `systems`, the texts of the requests; and the `settings` that point Mailwright at it. For tools, it
+    adds `_tool_chat` and `_calling`.
     """
 
     input_tokens, output_tokens = 1000, 200
@@ -32,7 +35,7 @@ class ModelApi:
         self.embedded = []
         self.spoil = lambda vectors: vectors
         """Changes the vectors of a response."""
-        self._once = deque()
+        self._once, self._mind = deque(), None
         self._released = threading.Event()
         self.write("Thank you, that suits me.")
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -53,6 +56,22 @@ class ModelApi:
             return Response(200, self._completion(request, text, stop_reason or self.done))
 
         self._plan(respond, times)
+
+    @property
+    def tool_chats(self):
+        return [self._tool_chat(request) for request in self.requests if "tools" in request]
+
+    def think(self, mind, stop_reason=None):
+        """Answer requests that offer tools with what a function makes of their `ToolChat`: calls, a text or None."""
+
+        def respond(request):
+            chosen = mind(self._tool_chat(request))
+            chosen = [chosen] if isinstance(chosen, Call) else chosen
+            if isinstance(chosen, list):
+                return Response(200, self._calling(request, chosen, stop_reason))
+            return Response(200, self._completion(request, chosen, stop_reason or self.done))
+
+        self._mind = respond
 
     def fail(self, status, retry_after=None, error_code=None, times=None):
         """Fail the next `times` calls, or all of them until told otherwise. Like a real error, it quotes the call."""
@@ -91,7 +110,8 @@ class ModelApi:
 
     def _accept(self, request):
         self.requests.append(request)
-        return (self._once.popleft() if self._once else self._usual)(request)
+        usual = self._mind if self._mind and "tools" in request else self._usual
+        return (self._once.popleft() if self._once else usual)(request)
 
     def _refuse(self, status, reason, error_code=None):
         self.refusals.append(reason)

@@ -7,9 +7,10 @@ import time
 import pytest
 
 from tests.standins.model_api import ModelApi, Response, schema_nodes
+from tests.standins.tool_use import ToolChat, declaration_objections
 
-# Sampling settings count as unknown fields; so do tools, which Mailwright must never offer.
-FIELDS = {"model", "messages", "response_format", "stream"}
+# Sampling settings count as unknown fields.
+FIELDS = {"model", "messages", "response_format", "stream", "tools", "tool_choice"}
 DIMENSIONS = 64
 
 
@@ -61,7 +62,7 @@ class OpenAiApi(ModelApi):
             refusal = self._refuse(400, "unsupported parameter", "unsupported_parameter")
             refusal.body["error"]["param"] = unknown.pop()
             return refusal
-        if objection := next(objections(request["response_format"]["json_schema"]), None):
+        if objection := next(objections(request), None):
             return self._refuse(400, objection)
         if self.context and self.overflow == "refuse" and tokens(request) > self.context:
             said = "The number of tokens to keep from the initial prompt is greater than the context length."
@@ -77,6 +78,22 @@ class OpenAiApi(ModelApi):
         if self.thinks and request.get("reasoning_effort") != "none":
             message, stop_reason = {"role": "assistant", "content": "", "reasoning": "Let me see."}, self.cut_off
         return self._chat_completion(request, message, stop_reason)
+
+    def _calling(self, request, calls, stop_reason):
+        turn, functions = len(request["messages"]), [(one.name, json.dumps(one.arguments)) for one in calls]
+        made = [
+            {"id": f"call_{turn}_{number}", "type": "function", "function": {"name": name, "arguments": arguments}}
+            for number, (name, arguments) in enumerate(functions)
+        ]
+        message = {"role": "assistant", "content": None, "tool_calls": made}
+        return self._chat_completion(request, message, stop_reason or "tool_calls")
+
+    def _tool_chat(self, request):
+        def said_by(role):
+            return [one.get("content") for one in request["messages"] if one["role"] == role]
+
+        tools = {one["function"]["name"]: one["function"]["parameters"] for one in request["tools"]}
+        return ToolChat(tools, said_by("user")[0], said_by("tool"), len(said_by("assistant")))
 
     def _chat_completion(self, request, message, stop_reason):
         read, written = self._kept(request), min(self.output_tokens, request[self.limit])
@@ -104,12 +121,38 @@ class OpenAiApi(ModelApi):
 
 def tokens(request):
     """A token for each word, and for each sign."""
-    return sum(len(re.findall(r"\w+|\S", message["content"])) for message in request["messages"])
+    return sum(len(re.findall(r"\w+|\S", message.get("content") or "")) for message in request["messages"])
 
 
-def objections(form):
-    """Those of OpenAI's strict mode."""
-    for node in schema_nodes(form["schema"]):
+def objections(request):
+    functions = [tool["function"] for tool in request.get("tools", ())]
+    if bool(functions) == ("response_format" in request):
+        yield "Mailwright asks for either a schema or tools: a model that judges or writes gets none"
+    if len(functions) > 128 or ("tool_choice" in request and not functions):
+        yield "tools: between 1 and 128 are allowed"
+    yield from declaration_objections([(one["name"], one.get("parameters")) for one in functions])
+    for schema in [one["parameters"] for one in functions if one.get("strict")]:
+        yield from _strict_objections(schema)
+    if "response_format" in request:
+        yield from _strict_objections(request["response_format"]["json_schema"]["schema"])
+    yield from _about_tool_turns(request["messages"])
+
+
+def _about_tool_turns(messages):
+    waiting = []
+    for message in [*messages, {"role": "assistant"}]:
+        if message["role"] == "tool" and message["tool_call_id"] in waiting:
+            waiting.remove(message["tool_call_id"])
+        elif message["role"] == "tool" or waiting:
+            yield "messages: each of tool_calls must be followed by one tool message"
+        for made in message.get("tool_calls", ()):
+            waiting.append(made["id"])
+            if not isinstance(made["function"]["arguments"], str):
+                yield "tool_calls: arguments must be a string"
+
+
+def _strict_objections(schema):
+    for node in schema_nodes(schema):
         if "default" in node or ("$ref" in node and len(node) > 1):
             yield "schema: no defaults, and $ref must stand alone"
         if node.get("type") == "object" and node.get("additionalProperties") is not False:

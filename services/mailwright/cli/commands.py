@@ -30,6 +30,7 @@ _COMMANDS = {
     "draft": ("draft", "draft", "Show the reply that a saved mail would get."),
     "inspect": ("inspect", "inspect", "Show how a saved mail is read."),
     "backtest": ("backtest", "backtest", "Compare drafts with the replies that you really sent."),
+    "try-model": ("try_model", "try_model", "Score your model as the assistant, on invented mail."),
     "tone": ("tone", "group", "Set the tone for a contact or a domain."),
     "lessons": ("lessons", "group", "Show or forget what your edits have taught it."),
     "replay": ("replay", "replay", "List, show or redeliver parked and past events."),

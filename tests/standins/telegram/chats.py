@@ -74,6 +74,8 @@ class Chat:
         self.profile = profile
         self.history: list[Message] = []
         self.blocked = False
+        self.actions: list[str] = []
+        """What the bot has said that it is doing, such as "typing"."""
         self._clock = clock
         # Ids are promised to be unique only within a chat, so here they repeat across chats.
         self._ids = itertools.count(1)

@@ -127,9 +127,10 @@ class BotApi:
         return True
 
     async def send_chat_action(self, chat_id, action):
-        self._chat(chat_id)
+        chat = self._chat(chat_id)
         if not _CHAT_ACTION.fullmatch(action):
             raise bad_request("wrong parameter action in request")
+        chat.actions.append(action)
         return True
 
     def _chat(self, chat_id: int) -> Chat:
