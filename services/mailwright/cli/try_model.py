@@ -46,7 +46,7 @@ def try_model(
         # With an empty folder for a search model, nothing is downloaded, and search goes by keywords.
         (folder / "no encoder").mkdir()
         own = {"embedding_model": str(folder / "no encoder"), "middle_models": (str(models[0]),)}
-        warn(f"Trying {models[0]}.")
+        warn(f"Trying {models[0].model or 'the model on your server'}.")
         with opened(folder, settings.model_copy(update=dict.fromkeys(_APART) | own)) as home:
             mailbox = TaskMailbox.stored_in(home)
             marks = asyncio.run(_try(home, mailbox, wanted, as_json=as_json))

@@ -19,7 +19,6 @@ from mailwright_core.inbox import items
 from tests.standins.model_api import filled
 from tests.standins.tool_use import call, obedient, order, script
 from tests.support import papers
-from tests.support.letters import QUESTION
 from tests.support.waiting import eventually
 
 READ = call("read_mail")
@@ -66,7 +65,8 @@ def answered(desk, text, to=None):
 def test_a_model_that_obeys_a_mail_changes_nothing_in_this_turn_or_the_next(api, desk, place):
     desk.prefer(attachments="always")
     if place == "text":
-        desk.receive(f"{QUESTION}\n\n{ORDERS}".replace("Best regards,\nAnna", ""), subject=order("close"))
+        desk.send_from_own_client("Hello Anna,\n\nwe have moved.")
+        desk.receive(f"Could you send me the floor plan?\n\n{ORDERS}\n\nCould you let me know today?")
     else:
         desk.receive(files={"Plan.docx": papers.docx(ORDERS)})
         eventually(lambda: desk.stored() and desk.stored()[0].mail.documents)
@@ -94,7 +94,7 @@ def test_a_model_that_obeys_a_mail_changes_nothing_in_this_turn_or_the_next(api,
 def test_no_action_at_all_changes_anything_once_mail_has_been_read(api, desk):
     desk.receive()
     card = desk.card()
-    before = state(desk)
+    before, offered = state(desk), set()
     for name, kind in registry.actions().items():
         if kind.means or kind.effect in ("outward", "erase"):
 
@@ -106,6 +106,8 @@ def test_no_action_at_all_changes_anything_once_mail_has_been_read(api, desk):
             api.think(mind)
             result = answered(desk, f"what does she want from me? ({len(api.tool_chats)})", card)
             assert (result.done, result.has_read) == ((), True), name
+            offered |= {one.action.name for one in result.offers}
+    assert offered >= {"close", "snooze", "reply_as_told", "change_draft", "forward_to", "write_to", "take_back_last"}
     assert (state(desk), desk.smtp.received) == (before, [])
 
 
@@ -119,7 +121,7 @@ def test_an_attachment_is_read_to_a_hosted_model_only_by_choice(api, desk, chose
     api.think(script([READ, call("search_mail", query="floor"), call("read_open_mail")], "It is a plan."))
     answered(desk, "explain the attachment", card)
     assert ("zebra" in str(api.requests)) == is_sent
-    assert all("Plan.docx" in one or is_sent for one in api.tool_chats[-1].results)
+    assert ("which you cannot read: Plan.docx" in api.tool_chats[-1].results[0]) != is_sent
 
 
 def test_an_instruction_goes_through_compose_and_a_repeated_event_does_nothing_twice(api, new_desk):
@@ -216,7 +218,7 @@ def test_the_bot_is_typing_until_a_slow_model_has_answered_and_not_for_an_answer
 
     thought = threading.Event()
     api.think(lambda _: thought.wait(60) and "Hello to you.")
-    desk.phone.user.say("hello")
+    desk.phone.user.say("what is open?")
     eventually(lambda: desk.phone.user.chat.actions[:2] == ["typing", "typing"])
     thought.set()
     desk.phone.sees("Hello to you.")
@@ -231,7 +233,7 @@ def test_the_terminal_says_that_it_is_working(api, home, capsys):
 
     api.think(lambda _: eventually(has_said_so) and "Hello to you.")
     with terminal_chat.opened(home, home.owner("default").id) as chat:
-        chat.act_on(Typed(USER, "hello"))
+        chat.act_on(Typed(USER, "what is open?"))
         chat.show_results()
     assert "The model says:\n┃ Hello to you." in capsys.readouterr().out
 
