@@ -143,7 +143,7 @@ class LinkRead(LinkEvent):
 
 
 class ChoreEvent(MailEvent):
-    """An event about one thing to do in the mailbox: to file a message, to mark it as read, or to unsubscribe."""
+    """An event about one thing to do in the mailbox: to move a message, to mark it as read, or to unsubscribe."""
 
     chore: str
 

@@ -25,8 +25,7 @@ class JudgedMail:
 
     def is_sorted(self, tx: Tx) -> bool:
         """Return whether it is done with, or filed, or about to be."""
-        chores = mailbox_chores.of_message(tx, self.message)
-        return self.item.state == "done" or any(one.kind == "file" and one.state != "failed" for one in chores)
+        return self.item.state == "done" or mailbox_chores.last_move(tx, self.message) is not None
 
 
 def load(tx: Tx, some: Sequence[InboxItem]) -> list[JudgedMail]:

@@ -36,9 +36,13 @@ def destination(
             path = known(path) or path
     if not is_ordinary(path, separator):
         raise ReservedFolder
+    require_not_excluded(path, connection, separator)
+    return path
+
+
+def require_not_excluded(path: str, connection: Connection, separator: str = "/") -> None:
     if is_within(path, connection.excluded_folders, separator):
         raise PermanentError("That folder is excluded, so the mail would be forgotten there. Choose another one.")
-    return path
 
 
 def is_ordinary(path: str, separator: str = "/") -> bool:

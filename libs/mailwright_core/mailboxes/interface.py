@@ -11,6 +11,9 @@ from mailwright_core.errors import MailwrightError, PermanentError, TransientErr
 from mailwright_core.mail.fingerprint import header_fingerprint
 
 Role = Literal["inbox", "sent", "chosen", "archive"]
+SpecialFolder = Literal["archive", "trash", "junk"]
+Move = Literal["file", SpecialFolder]
+"""Into a folder that the owner has named, or into one of the mailbox's own."""
 
 UNDELIVERABLE = "The mail server could not hand this message over."
 
@@ -135,6 +138,11 @@ class MessageNotThere(PermanentError):
         super().__init__("The mail has been deleted, or moved to Spam or an excluded folder. It stays where it is.")
 
 
+class MovedSince(PermanentError):
+    def __init__(self) -> None:
+        super().__init__("It has been moved or deleted since. Look for it in your mail program.")
+
+
 class MailboxRefused(PermanentError):
     """The server turned the message down for good."""
 
@@ -144,7 +152,7 @@ class OutcomeUnknown(MailwrightError):
 
 
 class Mailbox(Protocol):
-    """One account, one call at a time. Only `file` and `mark_read` change anything, and nothing deletes mail.
+    """One account, one call at a time. Only moving and `mark_read` change anything, and nothing erases mail.
 
     It connects on first use, and again after a failure. Any call may raise `Unreachable`, `LoginRefused`, or a
     `PermanentError` for a fault of the set-up, such as a certificate that does not verify.
@@ -165,8 +173,11 @@ class Mailbox(Protocol):
     async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
         """All that the folder holds, or what arrived since about then, newest first. Raises `CursorExpired`."""
 
-    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
         """Like `keys` for the folder whose role is "inbox", but without what it shows of other folders."""
+
+    async def unread_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
+        """Like `keys`, but only the mail that has not been read."""
 
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         """Return the messages that still exist, in the order asked, without unsent drafts. Raises `CursorExpired`.
@@ -187,6 +198,18 @@ class Mailbox(Protocol):
         """Move a message out of the inbox and into "Outer/Inner", which is made if need be. Safe to repeat.
 
         Raises `MessageNotThere`, or another `PermanentError` for a folder that mail cannot or must not go into.
+        """
+
+    async def move_to(self, locator: MessageLocator, special: SpecialFolder) -> None:
+        """Move a message to the mailbox's own archive, Trash or Junk, which is made if need be. Safe to repeat.
+
+        Mail in any ordinary folder counts as archived, and stays there. Raises `MessageNotThere`.
+        """
+
+    async def move_back(self, locator: MessageLocator, move: Move, folder: str = "") -> None:
+        """Return a message to the inbox from where a move has put it. Safe to repeat.
+
+        Raises `MovedSince` if it is in neither place.
         """
 
     async def mark_read(self, locator: MessageLocator) -> None:

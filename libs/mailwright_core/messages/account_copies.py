@@ -97,6 +97,11 @@ def note_left_inbox(tx: Tx, message: Message) -> bool:
     return bool(tx.execute(still_in.values(inbox="left")).rowcount)
 
 
+def watch_again(tx: Tx, message: str) -> None:
+    """Watch a message that we have moved back to the inbox."""
+    tx.execute(update(holdings).where(holdings.c.message == message, holdings.c.inbox == "left").values(inbox="in"))
+
+
 def recheck_unlocated(tx: Tx, account: Account) -> None:
     """Have every unlocated message looked for again."""
     tx.execute(update(holdings).where(holdings.c.account == account.id).values(found_at=None))

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, select, update
 
 from mailwright_core import clock
 from mailwright_core.db.database import Tx, in_batches, insert_new
@@ -50,6 +51,29 @@ def unknown(tx: Tx, account: Account, folder: str, wanted: Sequence[str]) -> lis
     here = select(locations.c.key).where(locations.c.account == account.id, locations.c.folder == folder)
     known = {key for batch in in_batches(wanted) for key in tx.scalars(here.where(locations.c.key.in_(batch)))}
     return [key for key in wanted if key not in known]
+
+
+def note_all(tx: Tx, account: Account, folder: str, mark: Literal["in_inbox", "unread"], keys: Collection[str]) -> None:
+    """Note which of a folder's mail has a mark. The rest has not."""
+    here = (locations.c.account == account.id) & (locations.c.folder == folder)
+    stored = tx.execute(select(locations.c.key, locations.c[mark]).where(here)).all()
+    for value in (True, False):
+        for batch in in_batches([key for key, was in stored if (key in keys) == value and was != value]):
+            tx.execute(update(locations).where(here, locations.c.key.in_(batch)).values({mark: value}))
+
+
+def note_in_inbox(tx: Tx, account: Account, folder: str, keys: Sequence[str]) -> None:
+    here = (locations.c.account == account.id) & (locations.c.folder == folder)
+    tx.execute(update(locations).where(here, locations.c.key.in_(keys)).values(in_inbox=True))
+
+
+def note_moved(tx: Tx, message: str, *, in_inbox: bool) -> None:
+    """Note a move of our own, which the next scan would find."""
+    tx.execute(update(locations).where(locations.c.message == message).values(in_inbox=in_inbox))
+
+
+def is_in_inbox(tx: Tx, message: str) -> bool:
+    return bool(tx.scalar(select(exists().where(locations.c.message == message, locations.c.in_inbox))))
 
 
 def drop(tx: Tx, account: Account, folder: str, gone: Sequence[str]) -> None:

@@ -279,7 +279,12 @@ def disown(tx: Tx, owner: str, address: str) -> None:
 def remove(tx: Tx, message: Message) -> None:
     tx.execute(delete(messages).where(messages.c.id == message.id))
     if message.standing == "live":
-        insert_new(tx, departed, owner=message.owner, fingerprint=message.mail.fingerprint)
+        note_seen(tx, message)
+
+
+def note_seen(tx: Tx, message: Message) -> None:
+    """See to it that a message is not announced if it is deleted and then comes back."""
+    insert_new(tx, departed, owner=message.owner, fingerprint=message.mail.fingerprint)
 
 
 def was_live(tx: Tx, owner: str, mail: Mail) -> bool:

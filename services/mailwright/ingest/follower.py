@@ -201,9 +201,9 @@ class Follower:
                     withheld.park(tx, self._account, folder.name, fetched, live=live)
                 else:
                     intake.store_fetched(tx, self._account, folder.name, fetched, incoming, live=live)
-            account_copies.note_in_inbox(
-                tx, self._account, folder.name, [one.key for one in batch if one.role == "inbox"]
-            )
+            if in_inbox := [one.key for one in batch if one.role == "inbox"]:
+                account_copies.note_in_inbox(tx, self._account, folder.name, in_inbox)
+                locations.note_in_inbox(tx, self._account, folder.name, in_inbox)
 
         await self._commit(store)
 
@@ -215,6 +215,20 @@ class Follower:
         present = await self._mailbox.keys(folder, progress.cursor.epoch, self._account.history_since)
         if gone := list(await self._db.read(locations.keys, self._account, folder.name) - set(present)):
             await self._commit(lambda tx: locations.drop(tx, self._account, folder.name, gone))
+        if folder.role != "sent":
+            await self._note_marks(folder, progress)
+
+    async def _note_marks(self, folder: Folder, progress: Progress) -> None:
+        """Note which of a folder's mail is unread, and which is in the inbox."""
+        listed = folder, progress.cursor.epoch, self._account.history_since
+        in_inbox = set(await self._mailbox.inbox_keys(*listed) if folder.role == "inbox" else ())
+        unread = set(await self._mailbox.unread_keys(*listed))
+
+        def note(tx: Tx) -> None:
+            locations.note_all(tx, self._account, folder.name, "in_inbox", in_inbox)
+            locations.note_all(tx, self._account, folder.name, "unread", unread)
+
+        await self._commit(note)
 
     async def _look_for_departed(self, inbox: Folder, progress: Progress) -> None:
         """Find out where mail went that left the inbox, a batch at a time so that new mail is not held up."""

@@ -9,12 +9,12 @@ from mailwright_core.messages.account_copies import AccountCopy
 
 
 def note(tx: Tx, owner: str, copy: AccountCopy, found: FolderStatus | None) -> None:
-    """Record that a message left the inbox. No event tells of one that was thrown away, or that we filed."""
+    """Record that a message left the inbox. No event tells of one that was thrown away, or that we moved."""
     if found and found.place == "inbox":
         return
     message = messages.get(tx, owner, copy.message)
-    if not account_copies.note_left_inbox(tx, message) or found is None:
+    if mailbox_chores.is_coming_back(tx, message) or not account_copies.note_left_inbox(tx, message) or found is None:
         return
-    filed = any(chore.kind == "file" and chore.state != "failed" for chore in mailbox_chores.of_message(tx, message))
-    if found.place == "spam" or not filed:
+    ours = mailbox_chores.last_move(tx, message)
+    if ours is None or (found.place == "spam" and ours.kind != "junk"):
         emit(tx, MailChanged(owner=owner, message=message.id, place=found.place, unread=found.unread))

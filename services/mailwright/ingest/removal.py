@@ -13,7 +13,7 @@ from mailwright_core.drafts import drafts, files
 from mailwright_core.errors import TransientError
 from mailwright_core.inbox import items
 from mailwright_core.learning import forgetting, lessons
-from mailwright_core.messages import account_copies, accounts, exclusions, indexing, messages
+from mailwright_core.messages import account_copies, accounts, exclusions, indexing, mailbox_chores, messages
 from mailwright_core.messages.account_copies import AccountCopy
 from mailwright_core.messages.accounts import Account
 from mailwright_core.messages.messages import Message
@@ -31,6 +31,8 @@ def drop_account_copy(tx: Tx, owner: str, copy: AccountCopy) -> None:
     message = messages.get(tx, owner, copy.message)
     if _is_being_answered(tx, message):
         return  # People delete what they have just answered. The next scan comes back to it.
+    if mailbox_chores.is_coming_back(tx, message):
+        return
     account_copies.drop(tx, copy)
     thread = Thread.around(tx, message)
     # Not one that is missing too: a whole conversation is usually deleted at once.
@@ -99,6 +101,7 @@ def _is_being_answered(tx: Tx, message: Message) -> bool:
 
 def remove(tx: Tx, message: Message) -> None:
     lessons.forget_facts(tx, message)
+    mailbox_chores.forget_message(tx, message)
     messages.remove(tx, message)
     questions.forget_message(tx, message.owner, message.id)
     turns.forget_message(tx, message.owner, message.id)

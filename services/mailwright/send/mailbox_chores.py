@@ -1,6 +1,7 @@
-"""Files mail, marks it as read and unsubscribes, where the owner has said so."""
+"""Moves mail and moves it back, marks it as read and unsubscribes, where the owner has said so."""
 
 import asyncio
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
@@ -9,13 +10,14 @@ from mailwright_core import clock
 from mailwright_core.bus import Handlers, Outcome
 from mailwright_core.contracts import ChoreApproved
 from mailwright_core.db.database import Tx
-from mailwright_core.errors import PermanentError, RetryLater, TransientError
-from mailwright_core.mailboxes.interface import MessageLocator, MessageNotThere, Unreachable
+from mailwright_core.errors import PermanentError, RetryLater, SubjectNotFound, TransientError
+from mailwright_core.mailboxes.interface import MessageLocator, MessageNotThere, MovedSince, Unreachable
 from mailwright_core.messages import account_copies, accounts, mailbox_chores, messages, provenance
 from mailwright_core.messages.access import MailboxAccess
 from mailwright_core.messages.accounts import Account
 from mailwright_core.messages.mailbox_chores import MailboxChore
 from mailwright_core.messages.message_locator import locator_for
+from mailwright_core.owners import owners
 from mailwright_core.web.guard import Guard
 
 # Less than the subscription allows, so that a silent server makes the chore wait instead of parking it.
@@ -32,6 +34,21 @@ async def do_chore(event: ChoreApproved, access: MailboxAccess, guard: Guard) ->
     chore = await access.db.read(mailbox_chores.get, event.owner, event.chore)
     if chore.state != "waiting":
         return None
+    # A message's moves keep their order, also where an outage has put the first one off.
+    if earlier := await access.db.read(mailbox_chores.waiting_before, chore):
+        with suppress(SubjectNotFound):  # It has been taken back meanwhile.
+            await access.db.write(_end, earlier, await _attempt(earlier, access, guard))
+        raise RetryLater(0, "An earlier move of this mail came first.")
+    return partial(mailbox_chores.end, chore=chore, failure=await _attempt(chore, access, guard))
+
+
+def _end(tx: Tx, chore: MailboxChore, failure: str) -> None:
+    owners.lock(tx, chore.owner)
+    mailbox_chores.end(tx, chore, failure)
+
+
+async def _attempt(chore: MailboxChore, access: MailboxAccess, guard: Guard) -> str:
+    """Do a chore. Returns why it has failed for good, or nothing."""
     try:
         with put_off_while_down():
             if chore.kind == "unsubscribe":
@@ -39,13 +56,13 @@ async def do_chore(event: ChoreApproved, access: MailboxAccess, guard: Guard) ->
             else:
                 await _change_mailboxes(chore, access)
     except PermanentError as error:
-        return partial(mailbox_chores.end, chore=chore, failure=error.with_answer)
-    return partial(mailbox_chores.end, chore=chore)
+        return error.with_answer
+    return ""
 
 
 async def _change_mailboxes(chore: MailboxChore, access: MailboxAccess) -> None:
     """Apply a chore in every account that got the message. It is enough that one still has it."""
-    copies = await access.db.read(_copies, chore)
+    copies = await access.db.write(_begin, chore)
     if not copies:
         raise PermanentError("This mail is in no connected mailbox.")
     try:
@@ -54,23 +71,35 @@ async def _change_mailboxes(chore: MailboxChore, access: MailboxAccess) -> None:
     except TimeoutError:
         raise Unreachable("The mailbox did not answer in time.") from None
     if not any(found):
-        raise MessageNotThere
+        raise MovedSince if chore.back else MessageNotThere
 
 
 async def _change(chore: MailboxChore, access: MailboxAccess, account: Account, copy: MessageLocator) -> bool:
     try:
         async with access.mailbox(account) as mailbox:
-            await (mailbox.file(copy, chore.folder) if chore.kind == "file" else mailbox.mark_read(copy))
-    except MessageNotThere:
+            match chore.kind:
+                case "file" | "archive" | "trash" | "junk" as move if chore.back:
+                    await mailbox.move_back(copy, move, chore.folder)
+                case "file":
+                    await mailbox.file(copy, chore.folder)
+                case "archive" | "trash" | "junk" as special:
+                    await mailbox.move_to(copy, special)
+                case "read":
+                    await mailbox.mark_read(copy)
+    except (MessageNotThere, MovedSince):
         return False
     return True
 
 
-def _copies(tx: Tx, chore: MailboxChore) -> list[tuple[Account, MessageLocator]]:
-    return [
-        (accounts.get(tx, chore.owner, holding.account), locator_for(tx, chore.owner, holding))
-        for holding in account_copies.of_message(tx, chore.owner, chore.message)
-    ]
+def _begin(tx: Tx, chore: MailboxChore) -> list[tuple[Account, MessageLocator]]:
+    """Find the message's copies. A move keeps them, so that it can be taken back once the message is forgotten."""
+    owners.lock(tx, chore.owner)
+    held = [] if chore.back else account_copies.of_message(tx, chore.owner, chore.message)
+    copies = [(one.account, locator_for(tx, chore.owner, one)) for one in held] or chore.copies
+    if chore.is_move:
+        mailbox_chores.begin(tx, chore, copies)
+    connected = {account.id: account for account in accounts.of_owner(tx, chore.owner)}
+    return [(connected[account], locator) for account, locator in copies if account in connected]
 
 
 async def _unsubscribe(chore: MailboxChore, access: MailboxAccess, guard: Guard) -> None:

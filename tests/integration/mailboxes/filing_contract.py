@@ -7,7 +7,7 @@ import pytest
 from mailwright_core.errors import PermanentError
 from mailwright_core.mail.fingerprint import header_fingerprint
 from mailwright_core.mailboxes.connect import open_mailbox
-from mailwright_core.mailboxes.interface import FolderStatus, MessageLocator, MessageNotThere
+from mailwright_core.mailboxes.interface import FolderStatus, MessageLocator, MessageNotThere, MovedSince
 from tests.integration.mailboxes.contract import Opening, mail, subjects
 
 
@@ -94,3 +94,49 @@ class FilingContract(Opening):
         await mailbox.file(sought(mail("a")), "Receipts")
         await mailbox.file(sought(bare), "Receipts")
         assert account.messages("INBOX") == [namesake, same_size]
+
+    @pytest.mark.parametrize(
+        ("move", "folder"), [("archive", "Archive"), ("trash", "Trash"), ("junk", "Junk"), ("file", "Receipts")]
+    )
+    async def test_mail_is_moved_out_and_back_whole_and_unread_however_often(self, account, mailbox, move, folder):
+        a = delivered(account, "a")
+        for _ in range(2):
+            for _ in range(2):
+                await (mailbox.file(a, folder) if move == "file" else mailbox.move_to(a, move))
+                assert (account.messages("INBOX"), account.messages(folder)) == ([], [mail("a")])
+            for _ in range(2):
+                await mailbox.move_back(a, move, folder.lower())
+                assert (account.messages("INBOX"), account.messages(folder)) == ([mail("a")], [])
+        assert await mailbox.locate(a) == FolderStatus("inbox", unread=True)
+
+    async def test_mail_that_the_owner_has_moved_on_is_not_moved_back(self, account, mailbox):
+        a, b = delivered(account, "a"), delivered(account, "b")
+        await mailbox.file(a, "Receipts")
+        account.move(a.message_id, "Receipts", "Trash")
+        await mailbox.move_to(b, "trash")
+        account.expunge(b.message_id, "Trash")
+        for locator, move in ((a, "file"), (a, "archive"), (a, "junk"), (b, "trash")):
+            with pytest.raises(MovedSince):
+                await mailbox.move_back(locator, move, "Receipts")
+        assert (account.messages("INBOX"), account.messages("Trash")) == ([], [mail("a")])
+
+    async def test_filed_mail_counts_as_archived_and_junk_can_only_go_to_trash(self, account, mailbox):
+        a = delivered(account, "a")
+        await mailbox.file(a, "Receipts")
+        await mailbox.move_to(a, "archive")
+        assert account.messages("Receipts") == [mail("a")]
+        await mailbox.move_to(a, "junk")
+        with pytest.raises(MessageNotThere):
+            await mailbox.move_to(a, "archive")
+        await mailbox.move_to(a, "trash")
+        assert (account.messages("Junk"), account.messages("Trash")) == ([], [mail("a")])
+        with pytest.raises(MessageNotThere):
+            await mailbox.move_to(a, "junk")
+
+    async def test_unread_mail_is_listed(self, account, reader):
+        mailbox, (inbox, cursor) = reader.mailbox, reader.inbox()
+        read, _ = delivered(account, "a"), delivered(account, "b")
+        a, b = await reader.news()
+        assert await mailbox.unread_keys(inbox, cursor.epoch, None) == [b.key, a.key]
+        await mailbox.mark_read(read)
+        assert await mailbox.unread_keys(inbox, cursor.epoch, datetime.now(UTC) - timedelta(days=1)) == [b.key]

@@ -85,6 +85,21 @@ class TestServers(Opening):
         assert subjects(account.messages("Receipts")) == ["INBOX", "Everything", "Work"]
         assert [len(account.messages(folder)) for folder in ("INBOX", "Everything", "Work")] == [0, 1, 1]
 
+    @with_accounts({"capabilities": "+X-GM-EXT-1"})
+    async def test_at_gmail_the_archive_is_all_mail_which_keeps_what_goes_back(self, account, mailbox):
+        account.create("Everything")
+        await mailbox.move_to(a := delivered(account, "a"), "archive")
+        assert [len(account.messages(folder)) for folder in ("INBOX", "Everything")] == [0, 1]
+        await mailbox.move_back(a, "archive")
+        assert [len(account.messages(folder)) for folder in ("INBOX", "Everything")] == [1, 1]
+
+    @with_accounts({"capabilities": "UIDPLUS"}, {"capabilities": "IMAP4rev1"}, {"prefix": "INBOX."})
+    async def test_mail_comes_back_from_trash_on_a_plain_server(self, account, mailbox):
+        await mailbox.move_to(a := delivered(account, "a"), "trash")
+        assert await mailbox.locate(a) is None
+        await mailbox.move_back(a, "trash")
+        assert account.imap.flags("INBOX").count(set()) == 1
+
     async def test_a_uid_from_before_the_folder_was_rebuilt_moves_no_other_mail(self, account, mailbox):
         account.deliver(mail("other"))
         account.deliver(mail("a"))

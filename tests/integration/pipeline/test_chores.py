@@ -58,7 +58,7 @@ class Office:
         return next(one for one in await self.db.read(messages.where, self.owner) if one.mail.subject == subject)
 
     async def order(self, message, kind, folder=""):
-        return await self.db.write(mailbox_chores.order, message, kind, "owner", folder)
+        return bool(await self.db.write(mailbox_chores.order, message, kind, "owner", folder))
 
     async def work(self):
         """Give each chore that waits one try."""

@@ -125,6 +125,8 @@ locations = Table(
     Column("message", Text, ForeignKey("messages.id", ondelete="SET NULL"), index=True),
     Column("arrived", Moment, nullable=False),
     Column("problem", Text),
+    Column("in_inbox", Boolean),  # Like `unread`, as of the last scan, and NULL until it is known.
+    Column("unread", Boolean),
     UniqueConstraint("account", "folder", "key"),
 )
 

@@ -31,6 +31,9 @@ from mailwright_core.mailboxes.interface import (
     MailboxRefused,
     MessageLocator,
     MessageNotThere,
+    Move,
+    MovedSince,
+    SpecialFolder,
     Unreachable,
 )
 from mailwright_core.mailboxes.oauth import Tokens
@@ -42,6 +45,7 @@ POLL_SECONDS = 5.0
 _ALL_MAIL = Folder("All Mail", "inbox")
 _EPOCH = "gmail"
 _MAX_CANDIDATES = 5
+_DISCARDING = {"trash": "TRASH", "junk": "SPAM"}
 _SEARCHABLE_ID = re.compile(r'[^\s"(){}<>\\]+')
 
 
@@ -85,9 +89,13 @@ class GmailMailbox:
             hidden.update(await self._list(labelIds=label, **period))
         return [key for key in keys if key not in hidden]
 
-    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
         _require_epoch(epoch)
         return await self._list(labelIds="INBOX", **_period(since))
+
+    async def unread_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
+        _require_epoch(epoch)
+        return await self._list(labelIds="UNREAD", **_period(since))
 
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         _require_epoch(epoch)
@@ -129,6 +137,31 @@ class GmailMailbox:
             for level in accumulate(name.split("/"), "{}/{}".format):
                 ids[level] = ids.get(level) or await self._create_label(level)
         await self._modify(copies, addLabelIds=[ids.get(name)], removeLabelIds=["INBOX"])
+
+    async def move_to(self, locator: MessageLocator, special: SpecialFolder) -> None:
+        labels, copies = await self._labels(), await self._copies(locator)
+        if special == "archive":
+            await self._modify([one for one in copies if labels.role(one)], removeLabelIds=["INBOX"])
+            return
+        label = _DISCARDING[special]
+        going = [one for one in copies if labels.keeps(one) or label in one.get("labelIds", ())]
+        await self._modify(going, addLabelIds=[label], removeLabelIds=sorted({"INBOX", "SPAM"} - {label}))
+
+    async def move_back(self, locator: MessageLocator, move: Move, folder: str = "") -> None:
+        listing, copies = await self._label_listing(), await self._copies(locator)
+        labels, ids = Labels.of(self._connection, listing), {label["name"]: label["id"] for label in listing}
+        taken_off = [_DISCARDING[move]] if move in _DISCARDING else []
+        if move == "file":
+            name = destination(folder, self._connection, ids)
+            taken_off = [ids.get(name, name)]
+
+        def is_there(message: Json) -> bool:
+            return {*taken_off} <= {*message.get("labelIds", ())} and bool(move in _DISCARDING or labels.role(message))
+
+        if there := list(filter(is_there, copies)):
+            await self._modify(there, addLabelIds=["INBOX"], removeLabelIds=taken_off)
+        elif all(labels.role(one) != "inbox" for one in copies):
+            raise MovedSince
 
     async def mark_read(self, locator: MessageLocator) -> None:
         labels = await self._labels()

@@ -49,10 +49,11 @@ def uids_after(client: Client, folder: str, after: Cursor) -> list[int]:
     return searching.mail(client, above=after.mark)
 
 
-def uids_since(client: Client, folder: str, epoch: str, since: datetime | None) -> list[int]:
+def uids_since(client: Client, folder: str, epoch: str, since: datetime | None, criteria: str = "") -> list[int]:
     _examine(client, folder, epoch)
     # SINCE compares whole days in the server's time zone, which may be behind ours.
-    return searching.mail(client, f"SINCE {format_criteria_date(since - timedelta(days=1)).decode()}" if since else "")
+    period = f"SINCE {format_criteria_date(since - timedelta(days=1)).decode()}" if since else ""
+    return searching.mail(client, f"{criteria} {period}".strip())
 
 
 def outlines(client: Client, folder: Folder, epoch: str, uids: Sequence[int]) -> list[Fetched]:

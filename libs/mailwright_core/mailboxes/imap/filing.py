@@ -2,11 +2,19 @@
 
 from typing import Any, NamedTuple
 
-from mailwright_core.mailboxes.destination import ReservedFolder, destination
+from mailwright_core.mailboxes.destination import ReservedFolder, destination, require_not_excluded
 from mailwright_core.mailboxes.imap import commands
 from mailwright_core.mailboxes.imap.client import Client
 from mailwright_core.mailboxes.imap.layout import FolderLayout
-from mailwright_core.mailboxes.interface import Connection, FolderStatus, MessageLocator, MessageNotThere
+from mailwright_core.mailboxes.interface import (
+    Connection,
+    FolderStatus,
+    MessageLocator,
+    MessageNotThere,
+    Move,
+    MovedSince,
+    SpecialFolder,
+)
 
 
 class _Copy(NamedTuple):
@@ -34,18 +42,34 @@ def file(client: Client, connection: Connection, locator: MessageLocator, name: 
     source = _folder_of(client, layout, connection, locator, likely=target)
     if source is None or source in layout.junk():
         raise MessageNotThere
-    if source == target:
-        return
-    if target not in layout.names:
-        commands.create(client, target)
     # In Gmail a folder is a label. Taking mail out of the inbox archives it; the owner's other labels stay on it.
     labelling = client.has_capability("X-GM-EXT-1") and source != "INBOX"
-    if labelling or source in layout.places(connection).everything:
-        client.copy(_selected(client, source, locator), target)
-    elif client.has_capability("MOVE"):
-        client.move(_selected(client, source, locator), target)
+    _move(client, layout, source, target, locator, keep=labelling)
+
+
+def move_to(client: Client, connection: Connection, locator: MessageLocator, special: SpecialFolder) -> None:
+    layout = commands.layout(client)
+    target = _special(client, layout, connection, special)
+    source = _folder_of(client, layout, connection, locator)
+    if source is None and special == "trash" and _copies(client, target, locator):
+        return
+    if source is None or (special == "archive" and source in layout.junk()):
+        raise MessageNotThere
+    if special != "archive" or source == "INBOX":
+        _move(client, layout, source, target, locator)
+
+
+def move_back(client: Client, connection: Connection, locator: MessageLocator, move: Move, name: str) -> None:
+    if _copies(client, "INBOX", locator):
+        return
+    layout = commands.layout(client)
+    if move == "file":
+        source = destination(name, connection, layout.listed, layout.separator, commands.prefix(client))
     else:
-        _move_in_steps(client, source, target, locator)
+        source = _special(client, layout, connection, move)
+    if not _copies(client, source, locator):
+        raise MovedSince
+    _move(client, layout, source, "INBOX", locator)
 
 
 def mark_read(client: Client, connection: Connection, locator: MessageLocator) -> None:
@@ -53,6 +77,29 @@ def mark_read(client: Client, connection: Connection, locator: MessageLocator) -
     if folder is None:
         raise MessageNotThere
     client.add_flags(_selected(client, folder, locator), [b"\\Seen"], silent=True)
+
+
+def _special(client: Client, layout: FolderLayout, connection: Connection, special: SpecialFolder) -> str:
+    found = layout.home_of(special, is_gmail=client.has_capability("X-GM-EXT-1"))
+    name = found or f"{commands.prefix(client)}{special.title()}"
+    if special == "archive":
+        require_not_excluded(name, connection, layout.separator)
+    return name
+
+
+def _move(
+    client: Client, layout: FolderLayout, source: str, target: str, locator: MessageLocator, *, keep: bool = False
+) -> None:
+    if source == target:
+        return
+    if target not in layout.names:
+        commands.create(client, target)
+    if keep or layout.shows_everything(source):
+        client.copy(_selected(client, source, locator), target)
+    elif client.has_capability("MOVE"):
+        client.move(_selected(client, source, locator), target)
+    else:
+        _move_in_steps(client, source, target, locator)
 
 
 def _move_in_steps(client: Client, source: str, target: str, locator: MessageLocator) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from mailwright_core.languages import entries
 from mailwright_core.mailboxes.folder_choice import is_among, is_within
-from mailwright_core.mailboxes.interface import Connection, Folder, Role
+from mailwright_core.mailboxes.interface import Connection, Folder, Role, SpecialFolder
 
 Listed = tuple[Sequence[bytes], bytes | None, str]
 """A line of the answer to LIST: flags, separator, name."""
@@ -48,6 +48,11 @@ class FolderLayout:
 
     def junk(self) -> list[str]:
         return self._within(self.special("junk"))
+
+    def home_of(self, special: SpecialFolder, *, is_gmail: bool) -> str | None:
+        """Return the folder that takes such mail, if there is one. Gmail archives what is moved to All Mail."""
+        everything = self._flagged("all") if is_gmail and special == "archive" else []
+        return next((name for name in (*everything, *self.special(special)) if name in self.names), None)
 
     def is_reserved(self, name: str) -> bool:
         """Whether the folder, which need not exist, has a purpose that rules out filing mail in it."""

@@ -1,8 +1,8 @@
 """Reads an IMAP account. A key is a UID, and an epoch a UIDVALIDITY."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -22,6 +22,8 @@ from mailwright_core.mailboxes.interface import (
     Folder,
     FolderStatus,
     MessageLocator,
+    Move,
+    SpecialFolder,
     Unreachable,
 )
 from mailwright_core.mailboxes.oauth import Tokens
@@ -69,8 +71,12 @@ class ImapMailbox:
     async def keys(self, folder: Folder, epoch: str, since: datetime | None = None) -> Sequence[str]:
         return [str(uid) for uid in reversed(await self._session.run(commands.uids_since, folder.name, epoch, since))]
 
-    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
         return await self.keys(folder, epoch, since)
+
+    async def unread_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
+        uids = await self._session.run(commands.uids_since, folder.name, epoch, since, "UNSEEN")
+        return [str(uid) for uid in reversed(uids)]
 
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         uids = [int(key) for key in keys]
@@ -93,19 +99,20 @@ class ImapMailbox:
         return await self._session.run(filing.locate, self._connection, locator)
 
     async def file(self, locator: MessageLocator, folder: str) -> None:
-        try:
+        with _declined("file it there", "Try another name, or make room in the mailbox."):
             await self._session.run(filing.file, self._connection, locator, folder)
-        except CommandDeclined as error:
-            cure = "Try another name, or make room in the mailbox."
-            text = f"The mail server would not file it there{error.code}. {cure}"
-            raise PermanentError(text).quoting(error.answer) from None
+
+    async def move_to(self, locator: MessageLocator, special: SpecialFolder) -> None:
+        with _declined("move it", "Use a mail program."):
+            await self._session.run(filing.move_to, self._connection, locator, special)
+
+    async def move_back(self, locator: MessageLocator, move: Move, folder: str = "") -> None:
+        with _declined("move it", "Use a mail program."):
+            await self._session.run(filing.move_back, self._connection, locator, move, folder)
 
     async def mark_read(self, locator: MessageLocator) -> None:
-        try:
+        with _declined("mark it as read", "Use a mail program."):
             await self._session.run(filing.mark_read, self._connection, locator)
-        except CommandDeclined as error:
-            text = f"The mail server would not mark it as read{error.code}. Use a mail program."
-            raise PermanentError(text).quoting(error.answer) from None
 
     async def wait(self, seconds: float) -> None:
         if self._worth_watching is None:
@@ -186,3 +193,11 @@ class ImapMailbox:
                 self._watchers[name] = asyncio.create_task(
                     watch(session, name, self._reported.get(name), self._news.set)
                 )
+
+
+@contextmanager
+def _declined(what: str, cure: str) -> Iterator[None]:
+    try:
+        yield
+    except CommandDeclined as error:
+        raise PermanentError(f"The mail server would not {what}{error.code}. {cure}").quoting(error.answer) from None

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mailwright_core.errors import PermanentError
 from mailwright_core.mail import limits
+from mailwright_core.mail.fingerprint import header_fingerprint
 from mailwright_core.mailboxes.destination import destination, is_ordinary
 from mailwright_core.mailboxes.folder_choice import is_among, is_within, require_folders
 from mailwright_core.mailboxes.interface import (
@@ -22,7 +23,10 @@ from mailwright_core.mailboxes.interface import (
     FolderStatus,
     MessageLocator,
     MessageNotThere,
+    Move,
+    MovedSince,
     Role,
+    SpecialFolder,
 )
 from mailwright_core.mailboxes.local import journal
 from mailwright_core.mailboxes.local.journal import JournalEntry, NumberedFiles
@@ -66,8 +70,20 @@ class LocalMailbox:
         newest_first = sorted(entries, key=lambda key: (entries[key].modified_ns, key), reverse=True)
         return [str(key) for key in newest_first if since is None or _arrived(entries[key]) >= since]
 
-    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime) -> Sequence[str]:
+    async def inbox_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
         return await self.keys(folder, epoch, since)
+
+    async def unread_keys(self, folder: Folder, epoch: str, since: datetime | None) -> Sequence[str]:
+        keys, entries = await self.keys(folder, epoch, since), (await self._numbered(folder, epoch)).entries
+
+        def read() -> set[int]:
+            if not any(root(self._connection).glob(self._read_mark("*").name)):
+                return set()
+            paths = {key: root(self._connection) / folder.name / entry.name for key, entry in entries.items()}
+            return {key for key, path in paths.items() if self._read_mark(header_fingerprint(_start(path))).exists()}
+
+        marked = await asyncio.to_thread(read)
+        return [key for key in keys if int(key) not in marked]
 
     async def fetch(self, folder: Folder, epoch: str, keys: Sequence[str]) -> Sequence[Fetched]:
         entries = (await self._numbered(folder, epoch)).entries
@@ -93,11 +109,17 @@ class LocalMailbox:
     async def file(self, locator: MessageLocator, folder: str) -> None:
         await asyncio.to_thread(self._file, locator, folder)
 
+    async def move_to(self, locator: MessageLocator, special: SpecialFolder) -> None:
+        await asyncio.to_thread(self._move_to, locator, special)
+
+    async def move_back(self, locator: MessageLocator, move: Move, folder: str = "") -> None:
+        await asyncio.to_thread(self._move_back, locator, move, folder)
+
     async def mark_read(self, locator: MessageLocator) -> None:
         if not await self.locate(locator):
             raise MessageNotThere
         with _writing():
-            await asyncio.to_thread(self._read_mark(locator).touch)
+            await asyncio.to_thread(self._read_mark(locator.heading).touch)
 
     async def wait(self, seconds: float) -> None:
         with suppress(TimeoutError):
@@ -122,7 +144,7 @@ class LocalMailbox:
         folder, copies = self._find(locator)
         if not copies:
             return None
-        unread = not self._read_mark(locator).exists()
+        unread = not self._read_mark(locator.heading).exists()
         if folder == "Inbox":
             return FolderStatus("inbox", unread)
         return FolderStatus("spam" if folder in _SPAM else "archive", unread)
@@ -133,25 +155,54 @@ class LocalMailbox:
         if not copies or source in _SPAM:
             raise MessageNotThere
         if source != target:
-            with _writing():
-                (folder := root(self._connection) / target).mkdir(parents=True, exist_ok=True)
-                for path in copies:
-                    taken = (folder / path.name).exists()
-                    path.rename(folder / (f"{path.stem}-{secrets.token_hex(4)}.eml" if taken else path.name))
+            self._move(copies, target)
+
+    def _move_to(self, locator: MessageLocator, special: SpecialFolder) -> None:
+        target = self._target(special)
+        source, copies = self._find(locator)
+        if not copies and special == "trash" and self._copies(target, locator):
+            return
+        if not copies or (special == "archive" and source in _SPAM):
+            raise MessageNotThere
+        if source != target and (special != "archive" or source == "Inbox"):
+            self._move(copies, target)
+
+    def _move_back(self, locator: MessageLocator, move: Move, name: str) -> None:
+        if self._copies("Inbox", locator):
+            return
+        if not (copies := self._copies(self._target(move, name), locator)):
+            raise MovedSince
+        self._move(copies, "Inbox")
+
+    def _target(self, move: Move, name: str = "") -> str:
+        if move == "junk":
+            return next((one for one in _SPAM if one in self._names()), "Junk")
+        if move == "trash":
+            return "Trash"
+        return destination(name if move == "file" else "Archive", self._connection, self._names())
+
+    def _move(self, copies: Sequence[Path], target: str) -> None:
+        with _writing():
+            (folder := root(self._connection) / target).mkdir(parents=True, exist_ok=True)
+            for path in copies:
+                taken = (folder / path.name).exists()
+                path.rename(folder / (f"{path.stem}-{secrets.token_hex(4)}.eml" if taken else path.name))
 
     def _find(self, locator: MessageLocator, likely: str = "") -> tuple[str, list[Path]]:
         """Return the first folder that holds it, and its files there."""
         ordinary = sorted(filter(is_ordinary, self._names()), key=lambda name: name != likely)
         for name in ("Inbox", *ordinary, *_SPAM):
-            if not is_within(name, self._connection.excluded_folders):
-                paths = (root(self._connection) / name / entry.name for entry in self._list([name])[name])
-                if copies := [path for path in paths if locator.is_in(_start(path))]:
-                    return name, copies
+            if not is_within(name, self._connection.excluded_folders) and (copies := self._copies(name, locator)):
+                return name, copies
         return "", []
 
-    def _read_mark(self, locator: MessageLocator) -> Path:
+    def _copies(self, folder: str, locator: MessageLocator) -> list[Path]:
+        paths = (root(self._connection) / folder / entry.name for entry in self._list([folder])[folder])
+        return [path for path in paths if locator.is_in(_start(path))]
+
+    def _read_mark(self, heading: str) -> Path:
         """Return the file that marks a message as read, since an .eml file has no flags."""
-        return root(self._connection) / f".read-{locator.heading}"
+        return root(self._connection) / f".read-{heading}"
 
     def _list(self, names: list[str]) -> dict[str, set[JournalEntry]]:
         return {name: journal.entries(root(self._connection) / name) for name in names}

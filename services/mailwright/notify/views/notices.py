@@ -10,6 +10,7 @@ from mailwright_core import contracts
 from mailwright_core.actions.asking import IndexAllHistory
 from mailwright_core.chat import labels
 from mailwright_core.drafts import drafts, instructions
+from mailwright_core.inbox import verdicts
 from mailwright_core.messages import accounts, indexing, locations, mailbox_chores, messages
 from mailwright_core.owners import owners
 
@@ -34,11 +35,16 @@ def bounced(screen: Screen, event: contracts.ReplyBounced) -> list[View]:
 
 def chore_ended(screen: Screen, event: contracts.ChoreEnded) -> list[View]:
     chore = mailbox_chores.get(screen.tx, event.owner, event.chore)
-    who = labels.name(messages.get(screen.tx, event.owner, event.message).mail.sender)
+    stored = messages.get_many(screen.tx, event.owner, [event.message]).get(event.message)
+    who = labels.name(stored.mail.sender) if stored else "…"
     if chore.state == "failed":
-        # A hundred mails that fail for one cause get one notice.
-        about = chore.id if chore.kind == "unsubscribe" else f"{chore.ordered_at:%F} {messages.key(chore.detail)}"
-        return [_notice(f"chore {about}", screen.words(f"failed.{chore.kind}", who=who, detail=chore.detail))]
+        # A hundred mails that fail for one cause get one notice, and a rule that keeps failing gets one a day.
+        verdict = stored and verdicts.find(screen.tx, stored)
+        when = chore.ordered_at.strftime("%F" if verdict and verdict.file_in == chore.folder else "%F %R")
+        cause = f"{when} {messages.key(chore.detail)}"
+        kind = ("back" if stored else "back_unknown") if chore.back else "file" if chore.is_move else chore.kind
+        text = screen.words(f"failed.{kind}", who=who, detail=chore.detail)
+        return [_notice(f"chore {chore.id if chore.kind == 'unsubscribe' else cause}", text)]
     text = screen.words("notice.unsubscribed", who=who)
     return [replace(_notice(f"chore {chore.id}", text), silent=True)] if chore.kind == "unsubscribe" else []
 

@@ -27,12 +27,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("owner", name="lesson_cutoffs_pk"),
     )
     _add_assistant()
+    _add_filing()
     # "never" was the default and so was not stored. Whoever has changed any preference may have chosen it.
     connection = op.get_bind()
     for owner, chosen in connection.execute(sa.text("SELECT owner, chosen FROM preferences")).all():
         kept = json.dumps({"attachments": "never"} | json.loads(chosen))
         change = sa.text("UPDATE preferences SET chosen = :chosen WHERE owner = :owner")
         connection.execute(change, {"chosen": kept, "owner": owner})
+
+
+def _add_filing() -> None:
+    with op.batch_alter_table("chores") as chores:
+        chores.drop_constraint("chores_message_fk", type_="foreignkey")
+        chores.add_column(sa.Column("back", sa.Boolean(), nullable=False, server_default=sa.false()))
+        chores.add_column(sa.Column("copies", sa.Text()))
+    op.add_column("locations", sa.Column("in_inbox", sa.Boolean()))
+    op.add_column("locations", sa.Column("unread", sa.Boolean()))
 
 
 def _add_assistant() -> None:
