@@ -107,7 +107,12 @@ class DeclineRule(AcceptRule, name="decline", effect="local"):
 
 
 def _apply(context: ChatContext, correction: Correction) -> str:
+    return context.show("correction", record(context, correction).id)
+
+
+def record(context: ChatContext, correction: Correction) -> Correction:
+    """Apply a correction without saying it back."""
     done = correction_effects.apply(context.tx, context.owner, correction, has_writer=context.config.has_writer)
     corrections.put(context.tx, replace(done, state="applied"))
     emit(context.tx, FeedbackGiven(owner=done.owner, kind=done.kind, correction=done.id))
-    return context.show("correction", done.id)
+    return done

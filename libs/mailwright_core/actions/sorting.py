@@ -1,8 +1,10 @@
-"""Actions on summaries, and on the mail that needs nothing: filing it, and unsubscribing."""
+"""Actions on summaries, and on filing the mail that needs nothing."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from mailwright_core.actions.base import CODE, Action, ChatContext, Flag, Id, MailAction
+from mailwright_core.actions.filing import Redraw, Unfile
 from mailwright_core.chat import labels
 from mailwright_core.errors import SubjectNotFound
 from mailwright_core.inbox import items, judged_mail, summaries
@@ -47,9 +49,9 @@ class FileAll(_SummaryAction, name="file_all", effect="local"):
     def run(self, context: ChatContext) -> str:
         unsorted = judged_mail.unsorted(context.tx, context.owner.id, self.summary)
         going = [one for one in unsorted if one.may_go_unseen]
-        for one in going:
-            _file(context, one)
         if going:
+            _file(context, going)
+            _redraw_on_undo(context, "summary", f"{self.summary} {self.kind}")
             context.show("summary", f"{self.summary} {self.kind}", in_place=True)
         return context.words("summary.filing", count=len(going))
 
@@ -73,16 +75,24 @@ class _Sorting(MailAction):
         raise NotImplementedError
 
     def show_next(self, context: ChatContext, mail: JudgedMail) -> str:
-        return context.show("sort", (self.one_by_one and mail.item.summary) or self.message, in_place=True)
+        return context.show("sort", self.subject(mail), in_place=True)
+
+    def subject(self, mail: JudgedMail) -> str:
+        return (self.one_by_one and mail.item.summary) or self.message
 
 
 class FileMail(_Sorting, name="file", effect="local"):
     """Move a mail to its proposed folder."""
 
     def sort(self, context: ChatContext, mail: JudgedMail) -> str:
-        _file(context, mail)
-        self.show_next(context, mail)
+        self.file(context, mail)
         return context.words("summary.filing", count=1)
+
+    def file(self, context: ChatContext, mail: JudgedMail, rule: str | None = None) -> None:
+        if rule or not mail.is_sorted(context.tx):
+            _redraw_on_undo(context, "sort", self.subject(mail))
+        _file(context, [mail], rule)
+        self.show_next(context, mail)
 
 
 class AlwaysFile(FileMail, name="always", effect="local"):
@@ -93,7 +103,7 @@ class AlwaysFile(FileMail, name="always", effect="local"):
             return super().sort(context, mail)
         folder = labels.folder(mail.verdict, context.words)
         rule = rules.add(context.tx, context.owner.id, mail.item.sender, "file", folder)
-        super().sort(context, mail)
+        self.file(context, mail, rule.id)
         return context.words("rule.file", topic=rule.topic, value=folder)
 
 
@@ -105,17 +115,17 @@ class KeepInInbox(_Sorting, name="keep", effect="local"):
         return self.show_next(context, mail)
 
 
-class Unsubscribe(_Sorting, name="unsubscribe", effect="outward"):
-    """Unsubscribe from a list, with the one click that its mail offers."""
-
-    def sort(self, context: ChatContext, mail: JudgedMail) -> str:
-        if mail.verdict.suspicious:
-            return context.words("fraud.blocked")
-        mailbox_chores.order(context.tx, mail.message, "unsubscribe", "owner")
-        return context.words("done.working")
-
-
-def _file(context: ChatContext, mail: JudgedMail) -> None:
+def _file(context: ChatContext, some: Sequence[JudgedMail], rule: str | None = None) -> None:
     """Mail that wants something stays in /inbox, wherever it is filed."""
-    mailbox_chores.order(context.tx, mail.message, "file", "owner", labels.folder(mail.verdict, context.words))
-    signals.note(context.tx, mail.message, "filed")
+    chores = []
+    for mail in some:
+        folder = labels.folder(mail.verdict, context.words)
+        chores.append(mailbox_chores.order(context.tx, mail.message, "file", "owner", folder))
+        signals.note(context.tx, mail.message, "filed")
+    if any(chores) or rule:
+        context.undone_by(Unfile(chores=tuple(filter(None, chores)), rule=rule))
+
+
+def _redraw_on_undo(context: ChatContext, view: str, subject: str) -> None:
+    if context.post:
+        context.undone_by(Redraw(view=view, subject=subject, post=context.post.key))

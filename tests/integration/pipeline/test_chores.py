@@ -16,6 +16,7 @@ from mailwright_core.bus.subscriptions import SUBSCRIPTIONS
 from mailwright_core.bus.worker import deliver
 from mailwright_core.contracts import ChoreApproved, ChoreEnded, MailChanged, MailReceived
 from mailwright_core.db import leases, schema
+from mailwright_core.inbox import contents
 from mailwright_core.mailboxes.gmail import api
 from mailwright_core.messages import accounts, mailbox_chores, messages, provenance
 from mailwright_core.messages.access import MailboxAccess
@@ -259,6 +260,69 @@ async def test_old_chores_expire_unless_they_still_wait(office, newsletter):
     await office.do(newsletter, "read")
     await office.order(newsletter, "file", "News")
     for days, left in ((89, ["read", "file"]), (91, ["file"])):
+        aged = update(schema.chores).values(ordered_at=clock.now() - timedelta(days=days))
+        await office.db.write(lambda tx, aged=aged: (tx.execute(aged), mailbox_chores.expire(tx)))
+        assert [one.kind for one in await office.db.read(mailbox_chores.of_message, newsletter)] == left
+
+
+async def take_back(office, chore):
+    return await office.db.write(mailbox_chores.take_back, chore)
+
+
+@pytest.mark.parametrize("kind", ["archive", "trash", "junk"])
+async def test_moved_mail_comes_back_once_is_not_new_and_teaches_nothing(office, mailbox, kind):
+    await office.connect(mailbox)
+    message = await office.receive(mailbox, "Bill")
+    for _ in range(2):
+        chore = await office.do(message, kind)
+        assert (await office.changes(), await office.db.read(contents.in_inbox, office.owner)) == ([], [])
+        assert await office.db.read(messages.count, office.owner) == (kind != "trash")
+        assert await take_back(office, chore)
+        await office.work()
+        assert (await office.changes(), subjects(mailbox.messages("INBOX"))) == ([], ["Bill"])
+        [message] = await office.db.read(messages.where, office.owner)
+        assert [one.message for one in await office.db.read(contents.in_inbox, office.owner)] == [message.id]
+    assert len(await office.heard(MailReceived)) == 1
+
+
+async def test_moves_keep_their_order_across_an_outage(office, gmail, newsletter, monkeypatch):
+    monkeypatch.setattr(api, "BACK_OFF", ())
+    await take_back(office, await office.do(newsletter, "trash"))
+    await office.follow()
+    await office.order(newsletter, "file", "News")
+    gmail.fail("messages.modify", 503)
+    await office.work()
+    await office.work()
+    assert [len(gmail.messages(folder)) for folder in ("Trash", "INBOX", "News")] == [0, 0, 1]
+
+
+async def test_a_move_that_broke_off_is_taken_back_too(office, imap, gmail, newsletter, monkeypatch):
+    monkeypatch.setattr(api, "BACK_OFF", ())
+    await office.connect(imap)
+    imap.deliver(gmail.messages()[0])
+    await office.follow()
+    gmail.fail("messages.modify", 503)
+    chore = await office.do(newsletter, "trash")
+    assert (chore.state, await take_back(office, chore)) == ("waiting", True)
+    await office.work()
+    assert subjects(imap.messages("INBOX")) == subjects(gmail.messages("INBOX")) == ["News"]
+
+
+async def test_mail_that_the_owner_has_dragged_back_can_be_filed_again(office, mailbox):
+    await office.connect(mailbox)
+    message = await office.receive(mailbox, "Bill")
+    await office.do(message, "file", "Bills")
+    mailbox.move(message.mail.message_id, "Bills", "INBOX")
+    await office.follow()
+    assert (await office.do(message, "file", "Bills")).state == "done"
+    assert mailbox.messages("INBOX") == []
+
+
+async def test_what_finds_a_deleted_mail_is_kept_for_a_week(office, newsletter):
+    await office.do(newsletter, "read")
+    await office.do(newsletter, "trash")
+    await office.follow()
+    for days, left in ((6, ["trash"]), (8, [])):
         aged = update(schema.chores).values(ordered_at=clock.now() - timedelta(days=days))
         await office.db.write(lambda tx, aged=aged: (tx.execute(aged), mailbox_chores.expire(tx)))
         assert [one.kind for one in await office.db.read(mailbox_chores.of_message, newsletter)] == left

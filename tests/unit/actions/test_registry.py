@@ -30,7 +30,7 @@ def test_an_action_has_an_effect_a_description_and_a_schema(kind):
 def test_what_leaves_is_exactly_this_and_none_of_it_can_be_typed():
     outward = {name: kind for name, kind in ACTIONS.items() if kind.effect == "outward"}
     assert set(outward) == {
-        *("send", "retry", "resend", "unsubscribe", "read_link"),
+        *("send", "retry", "resend", "unsubscribe", "unsubscribe_listed", "read_link"),
         *("form_offer", "form.submit", "form.again", "form.retry"),
     }
     assert [name for name, kind in outward.items() if kind.command or kind.answers] == []

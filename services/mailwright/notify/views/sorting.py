@@ -21,8 +21,8 @@ from mailwright_core.actions.sorting import (
     KeepInInbox,
     PrintSummary,
     SortOneByOne,
-    Unsubscribe,
 )
+from mailwright_core.actions.spam import Unsubscribe
 from mailwright_core.chat import labels
 from mailwright_core.chat.labels import shorten
 from mailwright_core.chat.translator import Translator
