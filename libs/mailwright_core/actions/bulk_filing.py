@@ -35,8 +35,8 @@ class ArchiveMany(Action, name="archive_many", effect="read", means="archive"):
 
     def run(self, context: ChatContext) -> str:
         words, folder = context.words, filing.folder_named(context, self.folder)
-        if word := sorts.exception_in(f"{self.who} {self.about} {self.period}"):
-            raise NotPossible("many.exception", words=word)
+        if word := sorts.unsupported_in(f"{self.who} {self.about} {self.period}"):
+            raise NotPossible("many.unsupported", words=word)
         senders, wanted, period = self._senders(context), sorts.read(self.about), self._period(words)
         matching = [
             one
@@ -96,8 +96,8 @@ class ArchiveThese(Action, name="archive_these", effect="local"):
 
     def run(self, context: ChatContext) -> str:
         tx, owner, words = context.tx, context.owner.id, context.words
-        idle = {one.message for one in contents.in_inbox(tx, owner) if not one.needs_owner}
-        going = list(messages.get_many(tx, owner, [one for one in self.messages if one in idle]).values())
+        idle = [one.message for one in contents.in_inbox(tx, owner, among=self.messages) if not one.needs_owner]
+        going = list(messages.get_many(tx, owner, idle).values())
         count = filing.order_moves(context, going, "file" if self.folder else "archive", self.folder)
         for message in going:
             filing.close(context, message)

@@ -1,6 +1,7 @@
 """Lists the mail that lies in the owner's mailboxes, history too, as of the last scan. No text of a mail is loaded."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -45,11 +46,18 @@ class UnreadSender:
     total: int
 
 
-def in_inbox(tx: Tx, owner: str, since: datetime | None = None, before: datetime | None = None) -> list[MailOutline]:
+def in_inbox(
+    tx: Tx,
+    owner: str,
+    since: datetime | None = None,
+    before: datetime | None = None,
+    among: Sequence[str] | None = None,
+) -> list[MailOutline]:
     """Return the mail of others that is in an inbox and is not about to leave it, newest first."""
-    period = [*([messages.c.date >= since] if since else []), *([messages.c.date < before] if before else [])]
+    wanted = [*([messages.c.date >= since] if since else []), *([messages.c.date < before] if before else [])]
+    wanted += [] if among is None else [messages.c.id.in_(among)]
     leaving = mailbox_chores.leaving(tx, owner)
-    return [one for one in _where(tx, owner, _located(locations.c.in_inbox), *period) if one.message not in leaving]
+    return [one for one in _where(tx, owner, _located(locations.c.in_inbox), *wanted) if one.message not in leaving]
 
 
 def unread_senders(tx: Tx, owner: str) -> list[UnreadSender]:

@@ -46,9 +46,9 @@ def listed(text: str) -> list[str]:
     return [part.strip() for part in re.split(rf"[,;]|\s+{joint}", text, flags=re.IGNORECASE) if part.strip()]
 
 
-def exception_in(text: str) -> str | None:
-    """Return the word by which a sentence makes an exception, such as "except"."""
-    found = _pattern("words.except").search(text)
+def unsupported_in(text: str) -> str | None:
+    """Return a sentence's words for a condition that cannot be applied, such as "except" or "unread"."""
+    found = _pattern("words.unsupported").search(text)
     return found[0] if found else None
 
 

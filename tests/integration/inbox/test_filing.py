@@ -26,7 +26,11 @@ def stored(desk, subject):
 
 def holds(desk, **folders):
     __tracebackhide__ = True
-    eventually(lambda: all(sorted(subjects(desk.mailbox.messages(name))) == one for name, one in folders.items()))
+
+    def listed(folder):  # A mail that is moved during the look has no text.
+        return sorted(subjects(filter(None, desk.mailbox.messages(folder))))
+
+    eventually(lambda: all(listed(folder) == wanted for folder, wanted in folders.items()))
 
 
 def ago(days):
@@ -221,7 +225,7 @@ def test_what_is_left_out_or_cannot_be_read_is_said(full, monkeypatch):
         ArchiveMany(who="Clayworks and Zoe"): "I know no sender “Zoe”",
         ArchiveMany(about="gizmos newsletters"): "nothing to file in your inbox (newsletters, “gizmos” in the subject",
         ArchiveMany(period="archive the old stuff"): "which days “old” means",
-        ArchiveMany(who="Anna", period="archive all except Anna"): "I cannot make exceptions",
+        ArchiveMany(who="Anna", period="archive all except Anna"): "cannot choose mail by “except”",
         ArchiveMany(about="invoices"): "nothing to file in your inbox (invoices",
     }.items():
         desk.tell(action)
