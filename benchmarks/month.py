@@ -2,7 +2,7 @@
 
 python benchmarks/month.py [SEED...]
 
-The owner types each correction, makes no rule and accepts none. With --silent they correct nothing.
+The owner corrects each such mail, makes no rule and accepts none. With --silent they correct nothing.
 """
 
 import random
@@ -17,12 +17,13 @@ from household import household
 from mailwright.triage import feedback
 from mailwright_core import clock
 from mailwright_core.inbox import verdicts
-from mailwright_core.learning import correction_text, corrections
+from mailwright_core.learning import corrections
 from mailwright_core.workflows import correction_effects
 
 WORLD = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 OWNER = "mira@example.org"
 START = datetime(2031, 3, 3, 7, tzinfo=UTC)
+CORRECTIONS = {"P1": "urgent", "P2": "important", "P3": "not_important", "P4": "spam"}
 WEEKS, MAILS_A_DAY = 4, 30
 
 
@@ -44,9 +45,8 @@ def invent(chance, known):
     return bytes(mail), kind, is_new
 
 
-def correct(home, message, text):
-    said = correction_text.read(text)
-    correction = corrections.Correction(home.id, said.kind, said.value, said.priority, message.id, state="applied")
+def correct(home, message, priority):
+    correction = corrections.Correction(home.id, CORRECTIONS[priority], message=message.id, state="applied")
     corrections.put(home.tx, correction_effects.apply(home.tx, home.owner, correction, has_writer=False))
     feedback.learn(home.tx, home.id, correction.id)
 
@@ -63,7 +63,7 @@ def simulate(seed, *, corrects):
                 wrong = verdicts.find(home.tx, message).priority != kind["taste"]
                 weeks[day // 7].append((wrong, is_new))
                 if wrong and corrects:
-                    correct(home, message, chance.choice(WORLD["says"][kind["taste"]]))
+                    correct(home, message, kind["taste"])
     return weeks
 
 

@@ -390,6 +390,25 @@ class FeedbackGiven(Event):
     correction: str | None = None
 
 
+class RuleRequested(Event):
+    """The owner asked for a rule. It is to be compiled and tried on recent mail."""
+
+    topic = "rule.requested"
+    rule: str
+
+
+class RuleTried(Event):
+    """A proposed rule was tried on recent mail, and waits for the owner's tap."""
+
+    topic = "rule.tried"
+    rule: str
+    looked_at: int = Field(description="How many of the latest mails it was tried on.")
+    applied: int = Field(description="To how many of them it would have applied.")
+    spared: int = Field(description="How many more it fits, but would have left alone.")
+    applied_sample: list[str] = Field(description="The ids of a few such messages.")
+    spared_sample: list[str]
+
+
 class AttentionDue(Event):
     """It may be time for a card, a reminder or a summary."""
 

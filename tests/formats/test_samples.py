@@ -54,6 +54,7 @@ MODELS = {
     "questions.answer": Answer,
     "questions.findings": questions.Findings,
     "research_reports.report": ResearchReport,
+    "rules.about": rules.TopicCondition,
     "verdicts.verdict": Verdict,
 }
 READ_OTHERWISE = {"events.payload", "profiles.sealed", "senders.counts", "updates.payload"}

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from mailwright_core.actions.base import CODE, Action, Button, Card, ChatContext, Id, MailAction
 from mailwright_core.bus import emit
 from mailwright_core.chat import labels
 from mailwright_core.contracts import FeedbackGiven
 from mailwright_core.inbox import verdicts
-from mailwright_core.learning import corrections, rules
+from mailwright_core.learning import corrections
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.messages.messages import Message
 from mailwright_core.workflows import correction_effects
@@ -83,27 +83,6 @@ class UndoCorrection(Action, name="uncorrect", effect="local"):
             emit(context.tx, FeedbackGiven(owner=found.owner, kind="undo", correction=found.id))
         corrections.put(context.tx, replace(found, state="undone"))
         return context.show("correction", found.id, in_place=True) if context.post else context.words("undone.done")
-
-
-class AcceptRule(Action, name="accept", effect="local"):
-    """Put a rule in force that Mailwright has proposed."""
-
-    state: ClassVar[rules.State] = "active"
-
-    rule: Id
-
-    def run(self, context: ChatContext) -> str:
-        if (rule := rules.get(context.tx, context.owner.id, self.rule)).state == "proposed":
-            rules.decide(context.tx, rule, self.state)
-            if self.state == "active":
-                emit(context.tx, FeedbackGiven(owner=rule.owner, kind="rules"))
-        return context.show("proposal", rule.id, in_place=True)
-
-
-class DeclineRule(AcceptRule, name="decline", effect="local"):
-    """Turn down a rule that Mailwright has proposed."""
-
-    state = "declined"
 
 
 def _apply(context: ChatContext, correction: Correction) -> str:

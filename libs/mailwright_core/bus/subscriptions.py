@@ -40,7 +40,7 @@ SUBSCRIPTIONS = {
         Subscription("triage.mail", (c.MailReceived,), in_order=True),
         Subscription(
             "triage.learning",
-            (c.FeedbackGiven, c.MailChanged, c.DocumentsChanged, c.HistoryImported, c.FormSubmitted),
+            (c.FeedbackGiven, c.MailChanged, c.DocumentsChanged, c.HistoryImported, c.FormSubmitted, c.RuleRequested),
             seconds=300,
             in_order=True,
         ),
@@ -84,6 +84,7 @@ SUBSCRIPTIONS = {
                 c.AccountFailed,
                 c.ChatPaired,
                 c.ViewRequested,
+                c.RuleTried,
                 c.CardOutdated,
                 c.ChoreEnded,
                 c.LinkRead,

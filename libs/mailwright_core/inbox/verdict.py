@@ -80,6 +80,10 @@ class Verdict(BaseModel):
     def sure(self) -> bool:
         return self.confidence >= SURE
 
+    @property
+    def is_filed_by_rule(self) -> bool:
+        return bool(self.file_in) and self.sure and not self.matters
+
     def but(self, **changes: object) -> "Verdict":
         return self.model_copy(update=changes)
 

@@ -1,6 +1,8 @@
 """Matches the topic of a rule, which is an address, a domain or a few words, against mail."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 from mailwright_core.mail.message import Mail
 from mailwright_core.text.stems import stems
@@ -8,6 +10,7 @@ from mailwright_core.text.stems import stems
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
 _WORD = re.compile(r"[^\W_]+")
 _MAX_TEXT = 1000
+_stems = lru_cache(1 << 12)(stems)
 
 
 def sender_of(mail: Mail) -> str:
@@ -18,7 +21,11 @@ def sender_of(mail: Mail) -> str:
 def normalised(text: str) -> str:
     """Normalise a topic as the owner typed it."""
     topic = " ".join(text.split()).strip("\"'«»„“”<>.")
-    return topic.lower().removeprefix("@") if "@" in topic or _DOMAIN.fullmatch(topic) else topic
+    return topic.lower().removeprefix("@") if is_address_or_domain(topic) else topic
+
+
+def is_address_or_domain(topic: str) -> bool:
+    return "@" in topic or bool(_DOMAIN.fullmatch(topic))
 
 
 def matches_address(topic: str, address: str) -> bool:
@@ -28,14 +35,18 @@ def matches_address(topic: str, address: str) -> bool:
 
 def matches(topic: str, mail: Mail, also: str = "") -> bool:
     """Return whether a topic matches a mail. Words must all stand, in any form, in the sender, subject or `also`."""
-    if "@" in topic or _DOMAIN.fullmatch(topic):
+    if is_address_or_domain(topic):
         return any(matches_address(topic, address) for address in (mail.sender.address, sender_of(mail)))
     return occurs(topic, f"{also} {mail.sender} {mail.subject}")
 
 
 def occurs(topic: str, text: str) -> bool:
-    present = {stem for word in words(text) for stem in stems(word)}
-    return bool(wanted := words(topic)) and all(stems(word) & present for word in wanted)
+    return any_occurs([topic], text)
+
+
+def any_occurs(some: Iterable[str], text: str) -> bool:
+    present = {stem for word in words(text) for stem in _stems(word)}
+    return any(wanted and all(_stems(word) & present for word in wanted) for wanted in map(words, some))
 
 
 def words(text: str) -> list[str]:

@@ -5,6 +5,7 @@ Every reader gets a mail without its secrets, and without what it forwards of an
 
 import hashlib
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -166,6 +167,16 @@ def next_in_thread(tx: Tx, message: Message) -> str | None:
 
 def sent_by(tx: Tx, owner: str, address: str, limit: int | None = None) -> list[Message]:
     return where(tx, owner, messages.c.sender == address, limit=limit)
+
+
+def received(tx: Tx, owner: str, limit: int) -> list[Message]:
+    """Return the latest mail that others wrote, history too."""
+    return where(tx, owner, messages.c.own.is_(False), limit=limit)
+
+
+def count_by_sender(tx: Tx, owner: str) -> Counter[str]:
+    counts = select(messages.c.sender, func.count()).where(messages.c.owner == owner).group_by(messages.c.sender)
+    return Counter({row[0]: row[1] for row in tx.execute(counts)})
 
 
 def written_by_owner(tx: Tx, owner: str, limit: int, to: str | None = None) -> list[Message]:

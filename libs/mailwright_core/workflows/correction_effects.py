@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from mailwright_core import clock
 from mailwright_core.chat import labels
-from mailwright_core.chat.labels import shorten
 from mailwright_core.chat.translator import NotPossible
 from mailwright_core.db.database import Tx
 from mailwright_core.drafts import drafts, instructions
@@ -14,35 +13,23 @@ from mailwright_core.learning import lessons, rules
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.learning.lessons import Lesson
 from mailwright_core.mail import topics
-from mailwright_core.messages import contacts, messages, recipients
+from mailwright_core.messages import messages
 from mailwright_core.messages.messages import Message
 from mailwright_core.owners.owners import Owner
-from mailwright_core.workflows import new_drafts, revisions
+from mailwright_core.workflows import revisions
 
 _PRIORITIES: dict[str, Priority] = {
     "urgent": "P1",
     "important": "P2",
-    "show": "P2",
     "not_important": "P3",
     "spam": "P4",
-    "ignore": "P4",
 }
-_LONGEST_FOLDER = 40
 
 
 def apply(tx: Tx, owner: Owner, correction: Correction, *, has_writer: bool) -> Correction:
     message = messages.get(tx, owner.id, correction.message) if correction.message else None
-    kind, value = correction.kind, correction.value
+    kind = correction.kind
     correction = replace(correction, priority=correction.priority or _PRIORITIES.get(kind))
-    if kind in ("show", "ignore", "no_learning") or (kind == "classify" and value):
-        # It is a correction of this mail only if it is about this mail.
-        about = message if message and (not value or topics.matches(value, message.mail)) else None
-        correction, topic = replace(correction, message=about.id if about else None), value or _sender(message)
-        if kind == "no_learning":
-            return _with_rule(tx, correction, topic, "no_learning", "")
-        return _with_rule(
-            tx, correction, topic, "priority", rules.SHOW if kind == "show" else correction.priority or ""
-        )
     if message is None or (item := items.find(tx, owner.id, message.id)) is None:
         raise NotPossible("assistant.which_mail")
     match kind:
@@ -50,19 +37,11 @@ def apply(tx: Tx, owner: Owner, correction: Correction, *, has_writer: bool) -> 
             return replace(correction, priority="P2" if item.urgent else max(item.priority, "P3"))
         case "shorter":
             return _shorter(tx, correction, message, has_writer=has_writer)
-        case "file":
-            return _with_rule(tx, correction, _sender(message), "file", value[:_LONGEST_FOLDER])
-        case "forward":
-            found = recipients.read(value, contacts.of_owner(tx, owner))
-            if isinstance(found, recipients.UnclearRecipient):
-                raise NotPossible("understood.which_person", name=shorten(value, 80))
-            made = _with_rule(tx, correction, _sender(message), "forward", found[0].address)
-            new_drafts.forward(tx, owner, message, found[0], rewritable=has_writer)
-            return made
     return correction
 
 
 def undo(tx: Tx, correction: Correction) -> None:
+    """Undo a correction. One of the first release may have made a rule, and a forward."""
     owner = correction.owner
     rules.remove(tx, owner, correction.made or "")
     for lesson in lessons.of_owner(tx, owner):
@@ -84,10 +63,6 @@ def naming(tx: Tx, correction: Correction) -> dict[str, str]:
     """Return the sender and the subject of the corrected mail, as values for a text."""
     mail = messages.get(tx, correction.owner, correction.message).mail if correction.message else None
     return {"who": labels.name(mail.sender) if mail else "…", "subject": labels.subject(mail) if mail else "…"}
-
-
-def _with_rule(tx: Tx, correction: Correction, topic: str, effect: rules.Effect, value: str) -> Correction:
-    return replace(correction, made=rules.add(tx, correction.owner, topic, effect, value).id)
 
 
 def _sender(message: Message | None) -> str:

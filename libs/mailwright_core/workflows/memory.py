@@ -39,7 +39,8 @@ class Memory:
 def of_owner(tx: Tx, owner: str, words: Translator) -> Iterator[Memory]:
     for rule in rules.active(tx, owner):
         forget = partial(_forget_rule, tx, rule)
-        yield Memory(rule.id, rule.topic, of_rule(rule, words), forget, lasting=rule.effect == "no_learning")
+        about = rule.topic or (rule.about.text if rule.about else "")
+        yield Memory(rule.id, about, of_rule(rule, words), forget, lasting=rule.effect == "no_learning")
     for contact, tone in tones.of_owner(tx, owner).items():
         text = words("memory.line", who=contact, what=words(f"tone.{tone}"))
         yield Memory(f"tone {contact}", contact, text, partial(tones.remove, tx, owner, contact))
@@ -69,8 +70,20 @@ def of_owner(tx: Tx, owner: str, words: Translator) -> Iterator[Memory]:
 
 def of_rule(rule: Rule, words: Translator) -> str:
     effect = "show" if rule.effect == "priority" and rule.value == rules.SHOW else rule.effect
-    value = words(f"priority.{rule.value}") if effect == "priority" else rule.value
-    return words(f"rule.{effect}", topic=shorten(rule.topic, 100), value=value)
+    value = words(f"priority.{rule.value}") if effect == "priority" and rule.value else rule.value
+    if rule.about and effect == "priority" and rule.value in ("P3", "P4"):
+        effect = "lower"
+    return words(f"rule.{effect}", topic=_conditions(rule, words), value=value or "…")
+
+
+def _conditions(rule: Rule, words: Translator) -> str:
+    who = shorten(rule.topic, 100)
+    if (about := rule.about) is None:
+        return who
+    kinds = ", ".join(words(f"folder.{kind}") for kind in about.kinds)
+    key = "about" if about.vectors else "of_kind" if kinds else "with_words"
+    what = words(f"rule.{key}", text=shorten(about.text, 100), folder=kinds)
+    return words("rule.both", who=who, topic=what) if who else words("rule.anyone", topic=what)
 
 
 def forget(tx: Tx, owner: str, what: str | None) -> int:
@@ -113,7 +126,7 @@ def export(tx: Tx, vault: Vault, owner: Owner) -> bytes:
 def _forget_rule(tx: Tx, rule: Rule) -> None:
     """Delete a rule, with the older ones that it hides."""
     for other in rules.every(tx, rule.owner):
-        if (other.topic.casefold(), other.effect) == (rule.topic.casefold(), rule.effect):
+        if other.scope == rule.scope:
             rules.remove(tx, rule.owner, other.id)
 
 

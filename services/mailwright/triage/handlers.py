@@ -3,13 +3,13 @@
 from datetime import timedelta
 from functools import partial
 
-from mailwright.triage import backlog, feedback, thread_updates
+from mailwright.triage import backlog, feedback, rule_trials, thread_updates
 from mailwright.triage.assessment import Assessor
 from mailwright_core import contracts as c
 from mailwright_core.bus import Handlers, Outcome, emit
 from mailwright_core.db.database import Database, Tx
 from mailwright_core.inbox import items, schedules
-from mailwright_core.learning import signals
+from mailwright_core.learning import rules, signals
 from mailwright_core.llm import Models
 from mailwright_core.messages import messages
 from mailwright_core.owners import preferences
@@ -27,6 +27,7 @@ def handlers(db: Database, models: Models, assessor: Assessor) -> Handlers:
             c.FeedbackGiven: partial(take_feedback, db=db),
             c.DocumentsChanged: partial(weigh_documents, db=db, assessor=assessor),
             c.HistoryImported: partial(list_backlog, db=db, assessor=assessor),
+            c.RuleRequested: partial(try_rule, db=db, assessor=assessor),
             c.MailChanged: note_move,
             c.FormSubmitted: remind_of_form,
         },
@@ -46,6 +47,16 @@ async def take_feedback(event: c.FeedbackGiven, db: Database) -> Outcome:
     # Judging all open mail takes a while, so it is done outside the transaction that others wait for.
     changed = await db.read(feedback.changed_verdicts, event.owner)
     return lambda tx: feedback.record_verdicts(tx, event.owner, changed)
+
+
+async def try_rule(event: c.RuleRequested, db: Database, assessor: Assessor) -> Outcome:
+    rule, tried = await db.read(rule_trials.run, event.owner, event.rule, assessor)
+
+    def record(tx: Tx) -> None:
+        rules.note_compiled(tx, rule)
+        emit(tx, tried)
+
+    return record
 
 
 async def weigh_documents(event: c.DocumentsChanged, db: Database, assessor: Assessor) -> Outcome:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mailwright.triage import similarity
+from mailwright.triage import rule_topics, similarity
 from mailwright.triage.judge import meaning
 from mailwright.triage.similarity import BINDING
 from mailwright.triage.words import names_of
@@ -15,7 +15,7 @@ from mailwright_core.learning import corrections, rules, senders
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.learning.rules import Rule
 from mailwright_core.learning.senders import Profile
-from mailwright_core.mail import topics
+from mailwright_core.mail import authorities, topics
 from mailwright_core.mail.message import Mail
 from mailwright_core.messages.messages import Message
 
@@ -62,7 +62,8 @@ class LearnedHabits:
 
     def vouches_for(self, mail: Mail) -> bool:
         """Whether the owner has spoken for this sender's address. A rule for a name or a topic fits impostors too."""
-        showing = (one.topic for one in self.rules if one.effect == "priority" and one.value in (rules.SHOW, *_SHOWN))
+        whole = (one for one in self.rules if not one.about)
+        showing = (one.topic for one in whole if one.effect == "priority" and one.value in (rules.SHOW, *_SHOWN))
         by_rule = any(topics.matches_address(topic, topics.sender_of(mail)) for topic in showing)
         return self.sender_cleared or by_rule or self.profile.priority in _SHOWN
 
@@ -73,9 +74,13 @@ def apply(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdict:
     is_cleared = known.cleared or known.told in _SHOWN
     before = verdict.but(usual=known.profile.usual, suspicious=() if is_cleared else verdict.suspicious)
     verdict = _by_corrections(before, mail, known) or _by_conduct(before, known)
-    for rule in sorted(known.rules, key=lambda rule: _narrowness(rule, mail)):
-        if topics.matches(rule.topic, mail, names_of(before.folder)):
-            verdict = _by_rule(verdict, before, rule)
+    # Filing comes last, since it depends on the priority.
+    for rule in sorted(known.rules, key=lambda rule: (rule.effect == "file", _narrowness(rule, mail))):
+        if fits(rule, mail, before):
+            ruled = _by_rule(verdict, before, rule)
+            hides = ruled.priority > verdict.priority or (rule.effect == "file" and not ruled.matters)
+            if not (rule.about and hides and _must_be_seen(before, mail, known)):
+                verdict = ruled
     if verdict.priority < before.priority and (verdict.forged or (verdict.diverted and verdict.priority == "P1")):
         verdict = before  # All of that was earned by the name that it only claims.
     if known.told:
@@ -83,9 +88,25 @@ def apply(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdict:
     return verdict
 
 
-def _narrowness(rule: Rule, mail: Mail) -> tuple[bool, bool]:
-    """Rank a rule: an address, then a domain or a name, then a kind of mail. Among equals the later one wins."""
-    return topics.matches(rule.topic, mail), "@" in rule.topic
+def fits(rule: Rule, mail: Mail, verdict: Verdict) -> bool:
+    is_theirs = rule.fits_sender(mail, names_of(verdict.folder))
+    return is_theirs and (rule.about is None or rule_topics.fits(rule.about, mail, verdict))
+
+
+def _must_be_seen(verdict: Verdict, mail: Mail, known: LearnedHabits) -> bool:
+    """Detect mail that no rule about a topic may lower or file, since what a mail is about is only a guess."""
+    wants = verdict.needs_reply or verdict.reason == "may_ask" or verdict.action
+    is_due = verdict.deadline or verdict.deadline_words
+    is_official = verdict.folder == "authorities" or authorities.is_authority(mail.sender)
+    return bool(wants or is_due or is_official) or BINDING in known.traits
+
+
+def _narrowness(rule: Rule, mail: Mail) -> tuple[bool, bool, bool]:
+    """Rank a rule: a sender with a topic, an address, a domain or a name, and last a topic alone.
+
+    Among equals the later one wins.
+    """
+    return bool(rule.topic and rule.about), topics.matches(rule.topic, mail), "@" in rule.topic
 
 
 def _by_conduct(verdict: Verdict, known: LearnedHabits) -> Verdict:

@@ -48,7 +48,7 @@ def record(tx: Tx, message: Message, verdict: Verdict) -> None:
             items.move(tx, item, "card", wake_at=clock.now())
             emit(tx, CardOutdated(owner=item.owner, message=item.message))
         signals.note(tx, message, "judged")
-        if verdict.file_in and not verdict.matters and verdict.sure:
+        if verdict.file_in and verdict.is_filed_by_rule:
             mailbox_chores.order(tx, message, "file", "rule", verdict.file_in)
     ids = {"owner": message.owner, "message": message.id}
     emit(tx, MailTriaged(**ids, priority=verdict.priority, needs_reply=verdict.needs_reply))

@@ -6,7 +6,7 @@ import pytest
 from mailwright.triage import personalisation, similarity
 from mailwright_core.inbox.verdict import Verdict
 from mailwright_core.learning.corrections import Correction
-from mailwright_core.learning.rules import Rule
+from mailwright_core.learning.rules import Rule, TopicCondition
 from mailwright_core.learning.senders import Profile
 from mailwright_core.mail.message import Address
 from tests.support.letters import parsed
@@ -64,3 +64,9 @@ def test_the_narrower_rule_wins_however_old():
     notice = NOTICE.but(folder="notifications")
     senders = ("info@gym.example", "desk@gym.example", "hi@pool.example")
     assert [priority(notice, mail(one), rules=rules) for one in senders] == ["P1", "P2", "P4"]
+
+
+def test_asking_to_be_told_of_a_topic_leaves_an_urgent_sender_urgent():
+    about = TopicCondition(text="training", terms=("training",))
+    urgent = Rule("1", "o", "info@gym.example", "priority", "P1", "active")
+    assert priority(NOTICE, rules=[urgent, Rule("2", "o", urgent.topic, "priority", "show", "active", about)]) == "P1"

@@ -47,6 +47,7 @@ rules = Table(
     Column("effect", Text, nullable=False),
     Column("value", Text, nullable=False),
     Column("state", Text, nullable=False),
+    Column("about", Text),
 )
 
 corrections = Table(

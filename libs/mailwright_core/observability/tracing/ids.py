@@ -13,7 +13,7 @@ _ID = re.compile("[0-9a-f]{32}")
 
 
 def trace_of(event: Event) -> str:
-    subjects = (getattr(event, field, None) for field in ("message", "draft", "question"))
+    subjects = (getattr(event, field, None) for field in ("message", "draft", "question", "rule"))
     subject = next(filter(None, subjects), event.id)
     return subject if _ID.fullmatch(subject) else _digest(subject, 16)
 

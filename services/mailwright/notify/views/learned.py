@@ -1,15 +1,11 @@
-"""Draws corrections, proposed rules, and all that has been learned."""
+"""Draws corrections, and all that has been learned."""
 
 from mailwright.notify.views import stats
 from mailwright.notify.views.screen import Screen
 from mailwright.notify.views.view import BREAK, Block, View
-from mailwright_core.actions.correcting import (
-    AcceptRule,
-    DeclineRule,
-    UndoCorrection,
-)
+from mailwright_core.actions.correcting import UndoCorrection
 from mailwright_core.actions.remembering import ForgetEverything
-from mailwright_core.learning import corrections, rules
+from mailwright_core.learning import corrections
 from mailwright_core.learning.corrections import Correction
 from mailwright_core.workflows import correction_effects, memory
 
@@ -22,12 +18,6 @@ def correction(screen: Screen) -> list[View]:
         return screen.post([Block(words("undone.done"))], purpose="notice")
     undo = UndoCorrection(correction=found.id).button(words)
     return screen.post([Block(_understood(screen, found))], [[undo]], "notice")
-
-
-def proposed_rule(screen: Screen) -> list[View]:
-    rule, words = rules.get(screen.tx, screen.owner.id, screen.subject), screen.words
-    buttons = [kind(rule=rule.id).button(words) for kind in (AcceptRule, DeclineRule) if rule.state == "proposed"]
-    return screen.post([Block(words(f"proposal.{rule.state}", rule=memory.of_rule(rule, words)))], [buttons], "notice")
 
 
 def everything(screen: Screen) -> list[View]:
@@ -59,10 +49,7 @@ def statistics(screen: Screen) -> list[View]:
 
 
 def _understood(screen: Screen, found: Correction) -> str:
-    tx, words = screen.tx, screen.words
-    if rule := next((rule for rule in rules.every(tx, found.owner) if rule.id == found.made), None):
-        return words("understood.rule", rule=memory.of_rule(rule, words))
-    naming = correction_effects.naming(tx, found)
+    words, naming = screen.words, correction_effects.naming(screen.tx, found)
     if found.kind == "genuine":
         return words("understood.genuine", **naming)
     if found.kind == "shorter":

@@ -26,6 +26,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["owner"], ["owners.id"], name="lesson_cutoffs_owner_fk", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("owner", name="lesson_cutoffs_pk"),
     )
+    op.add_column("rules", sa.Column("about", sa.Text()))
     _add_assistant()
     # "never" was the default and so was not stored. Whoever has changed any preference may have chosen it.
     connection = op.get_bind()
