@@ -113,6 +113,8 @@ def _notice_of(parked: Event | None) -> Event | None:
             return c.QuestionParked(owner=parked.owner, question=parked.question)
         case c.UpdateReceived() if parked.owner:
             return c.UpdateParked(owner=parked.owner, update=parked.update)
+        case c.RuleRequested():
+            return c.UpdateParked(owner=parked.owner, update=parked.id)
         case c.TurnReceived():
             return c.TurnParked(owner=parked.owner, turn=parked.turn)
         case _:

@@ -63,6 +63,8 @@ class Verdict(BaseModel):
     file_in: str | None = None
     forward_to: str | None = None
     """Like `file_in`, from a rule of the owner's."""
+    lowered_by_topic: bool = False
+    """Whether a rule about a topic lowered it. The model and its attachments may yet show that it needs the owner."""
     inherited: bool = False
     """Whether it also stands for an earlier, unanswered mail of its sender's."""
     judgement: Judgement | None = None

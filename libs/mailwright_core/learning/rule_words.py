@@ -9,7 +9,11 @@ from mailwright_core.mail import topics
 
 def bare(text: str) -> str:
     """Return a sender or a topic without the words around it: "landlord" of "mail from my landlord"."""
-    words, empty = topics.normalised(text).split(), {*entries("rules", "fillers"), *entries("rules", "pointers")}
+    words, empty = text.split(), set(entries("rules", "fillers"))
+    pointers = set(entries("rules", "pointers"))
+    if (pointers - empty).intersection(map(_plain, words)):
+        empty.update(entries("rules", "pointed_at"))
+    empty |= pointers
     telling = [at for at, word in enumerate(words) if _plain(word) not in empty and any(map(str.isalnum, word))]
     return topics.normalised(" ".join(words[telling[0] : telling[-1] + 1]).strip(",:;!?")) if telling else ""
 
@@ -41,4 +45,5 @@ def _is_all(name: str, role: str) -> bool:
 
 
 def _plain(word: str) -> str:
-    return word.casefold().strip(".,:;!?")
+    """Return a word as it is listed. "IT" is a name, and no pointer."""
+    return (word if word.isupper() and len(word) == 2 else word.casefold()).strip('.,:;!?"«»„“”')

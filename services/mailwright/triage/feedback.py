@@ -85,9 +85,8 @@ def record_verdicts(tx: Tx, owner: str, changed: Sequence[tuple[str, Verdict]]) 
 def _propose_rule(tx: Tx, correction: Correction, message: Message, examples: Sequence[Correction]) -> None:
     """Propose a rule once for a topic, however the owner then decides."""
     priority = correction.priority or ""
-    if any(
-        rule.value == priority and topics.matches(rule.topic, message.mail) for rule in rules.every(tx, message.owner)
-    ):
+    alike = (rule for rule in rules.every(tx, message.owner) if rule.value == priority and not rule.about)
+    if any(topics.matches(rule.topic, message.mail) for rule in alike):
         return
     if topic := next(_shared_topics(tx, correction, message, examples), None):
         rule = rules.add(tx, message.owner, topic, "priority", priority, "proposed")

@@ -31,7 +31,7 @@ _AUDIENCES = {
 def is_wanted(verdict: Verdict) -> bool:
     """Leave out bulk mail that the judge is sure of, what the owner has silenced, and what cannot be read."""
     is_bulk = verdict.reason in ("newsletter", "list") and verdict.sure
-    is_silenced = verdict.priority == "P4" and verdict.grounds in ("rule", "told")
+    is_silenced = verdict.priority == "P4" and verdict.grounds in ("rule", "told") and not verdict.lowered_by_topic
     return verdict.judgement is not None and not (is_bulk or is_silenced)
 
 

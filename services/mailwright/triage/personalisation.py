@@ -1,7 +1,7 @@
 """Adjusts a verdict by what the owner has said and done. The plainer their word, the later it is applied."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mailwright.triage import rule_topics, similarity
 from mailwright.triage.judge import meaning
@@ -18,6 +18,7 @@ from mailwright_core.learning.senders import Profile
 from mailwright_core.mail import authorities, topics
 from mailwright_core.mail.message import Mail
 from mailwright_core.messages.messages import Message
+from mailwright_core.workflows.thread_state import Thread
 
 # What each thing that was seen says for a sender, or against them.
 _INTEREST = {"answered_fast": 1, "answered": 1, "done": 0.5, "left": -0.5, "archived_unread": -1, "spam": -3}
@@ -40,9 +41,12 @@ class LearnedHabits:
     """The owner said that this very mail is no fraud."""
     sender_cleared: bool = False
     """They said so of another mail of this sender's."""
+    follows_question: bool = False
+    """It takes the place of an unanswered mail. That is looked up only if a rule has a topic."""
 
     @classmethod
     def of(cls, tx: Tx, message: Message, plain: Verdict) -> "LearnedHabits":
+        in_force = rules.active(tx, message.owner)
         owner, sender = message.owner, topics.sender_of(message.mail)
         examples, genuine = corrections.of_priority(tx, owner), corrections.of_genuine(tx, owner)
         own = plain.judgement.meaning if plain.judgement else ""
@@ -51,14 +55,19 @@ class LearnedHabits:
             similarity.traits(message.mail, plain),
             senders.get(tx, owner, sender),
             examples,
-            rules.active(tx, owner),
+            in_force,
             told=corrections.priority_given(tx, owner, message.id),
             likeness={
                 key: meaning.likeness(own, one.judgement.meaning) for key, one in corrected.items() if one.judgement
             },
             cleared=any(one.message == message.id for one in genuine),
             sender_cleared=any(one.sender and one.sender == sender for one in genuine),
+            follows_question=any(one.about for one in in_force) and _follows_question(tx, message),
         )
+
+    def with_rule(self, tx: Tx, message: Message, rule: Rule) -> "LearnedHabits":
+        """Return them as they would be with one more rule."""
+        return replace(self, rules=[*self.rules, rule], follows_question=_follows_question(tx, message))
 
     def vouches_for(self, mail: Mail) -> bool:
         """Whether the owner has spoken for this sender's address. A rule for a name or a topic fits impostors too."""
@@ -78,9 +87,10 @@ def apply(verdict: Verdict, mail: Mail, known: LearnedHabits) -> Verdict:
     for rule in sorted(known.rules, key=lambda rule: (rule.effect == "file", _narrowness(rule, mail))):
         if fits(rule, mail, before):
             ruled = _by_rule(verdict, before, rule)
-            hides = ruled.priority > verdict.priority or (rule.effect == "file" and not ruled.matters)
-            if not (rule.about and hides and _must_be_seen(before, mail, known)):
-                verdict = ruled
+            if rule.about and (ruled.priority > verdict.priority or (rule.effect == "file" and not ruled.matters)):
+                is_lowered = ruled.lowered_by_topic or ruled.priority > verdict.priority
+                ruled = verdict if _must_be_seen(before, mail, known) else ruled.but(lowered_by_topic=is_lowered)
+            verdict = ruled
     if verdict.priority < before.priority and (verdict.forged or (verdict.diverted and verdict.priority == "P1")):
         verdict = before  # All of that was earned by the name that it only claims.
     if known.told:
@@ -95,10 +105,15 @@ def fits(rule: Rule, mail: Mail, verdict: Verdict) -> bool:
 
 def _must_be_seen(verdict: Verdict, mail: Mail, known: LearnedHabits) -> bool:
     """Detect mail that no rule about a topic may lower or file, since what a mail is about is only a guess."""
-    wants = verdict.needs_reply or verdict.reason == "may_ask" or verdict.action
+    wants = verdict.needs_reply or verdict.reason == "may_ask" or verdict.action or known.follows_question
     is_due = verdict.deadline or verdict.deadline_words
     is_official = verdict.folder == "authorities" or authorities.is_authority(mail.sender)
     return bool(wants or is_due or is_official) or BINDING in known.traits
+
+
+def _follows_question(tx: Tx, message: Message) -> bool:
+    earlier = [] if message.mail.automated else Thread.around(tx, message).unanswered()
+    return any(one.needs_reply for one in verdicts.of_many(tx, [one.id for one in earlier]).values())
 
 
 def _narrowness(rule: Rule, mail: Mail) -> tuple[bool, bool, bool]:
@@ -148,7 +163,9 @@ def _by_rule(verdict: Verdict, before: Verdict, rule: Rule) -> Verdict:
             return verdict.but(forward_to=address)
         case "priority", value:
             restored = verdict.but(needs_reply=before.needs_reply, action=before.action)
-            return _given(restored, min(before.priority, "P2") if value == rules.SHOW else value, "rule")
+            return _given(
+                restored, min(before.priority, verdict.priority, "P2") if value == rules.SHOW else value, "rule"
+            )
     return verdict
 
 

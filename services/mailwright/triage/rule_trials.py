@@ -44,7 +44,7 @@ def run(tx: Tx, owner: str, rule_id: str, assessor: Assessor) -> tuple[Rule, Rul
 def _verdict_with(tx: Tx, rule: Rule, message: Message, assessor: Assessor) -> Verdict:
     before = verdicts.find(tx, message)
     case = TriageInput.as_found(tx, message, before) if before else assessor.gather(tx, message)
-    known = replace(case.known, rules=[*case.known.rules, rule])
+    known = case.known.with_rule(tx, message, rule)
     return replace(case, known=known).verdict(before.opinion if before else None)
 
 

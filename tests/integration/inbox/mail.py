@@ -3,6 +3,7 @@
 from datetime import datetime, time, timedelta
 
 from mailwright_core import clock
+from mailwright_core.actions.rule_making import ProposeRule
 from tests.support.desk import ZONE
 
 
@@ -27,6 +28,17 @@ def urgent(desk, subject="Boiler", who="tom"):
     return desk.receive(
         "This is urgent: can you call me?", sender=f"{who.title()} <{who}@example.net>", subject=subject
     )
+
+
+def accept(desk, expected, **rule):
+    """Ask for a rule, and confirm the proposal that has this text. Returns what the proposal said."""
+    desk.tell(ProposeRule(**rule))
+    proposal = desk.phone.sees(expected, "Make it a rule")
+    said = proposal.text
+    desk.phone.tap(proposal, "Make it a rule")
+    desk.phone.settled(proposal, "It is a rule now")
+    desk.drain()
+    return said
 
 
 def clear_suspicion(desk):

@@ -7,7 +7,7 @@ from mailwright_core import clock
 from mailwright_core.inbox import items
 from mailwright_core.learning import corrections, lessons, rules, senders, signals
 from mailwright_core.owners import audit, owners, preferences
-from tests.integration.inbox.mail import at, bill, clear_suspicion, newsletter
+from tests.integration.inbox.mail import accept, at, bill, clear_suspicion, newsletter
 from tests.support.waiting import eventually
 
 LANDLORD = "Hausverwaltung <info@haus.example>"
@@ -37,8 +37,8 @@ def test_a_correction_applies_at_once_holds_for_the_sender_and_can_be_undone(des
     desk.card("Second")
     assert [profile.priority for profile in desk.read(senders.every, desk.owner)] == [None]
 
-    say(desk, "not important", "is P3", card := desk.card("Second"))
-    say(desk, "always show me this", "always shown", card)
+    say(desk, "not important", "is P3", desk.card("Second"))
+    accept(desk, "always shown", kind="show", who="this", message=desk.stored()[1].id)
     assert (desk.verdict("Second").priority, desk.verdict("Second").grounds) == ("P2", "rule")
     desk.write(removal.exclude, desk.owner, "example.net")
     assert [desk.read(store.every, desk.owner) for store in (senders, signals, corrections)] == [[], [], []]
@@ -78,11 +78,18 @@ def test_three_corrections_alike_bring_a_rule_that_holds_for_new_senders(desk):
 def test_rules_in_plain_words_are_listed_exported_and_forgotten(desk, telegram):
     newsletter(desk)
     desk.settle()
-    say(desk, "zeig mir immer Clayworks", "Clayworks: always shown")
+    accept(desk, "clayworks.example: always shown", kind="show", who="Clayworks")
     card = desk.phone.sees("Glaze of the week", "Done")
-    say(desk, "don't learn from this", "news@clayworks.example: I learn nothing more", card)
+    accept(desk, "news@clayworks.example: I learn nothing more", kind="no_learning", message=desk.stored()[0].id)
     desk.phone.tap(card, "Done")
-    say(desk, "I don't care about shop.example", "shop.example: always P4 Noise")
+    accept(
+        desk,
+        "shop.example with the words “sale”: always P4",
+        kind="priority",
+        value="P4",
+        who="shop.example",
+        about="sale",
+    )
     assert desk.read(senders.every, desk.owner) == []
 
     listed = say(desk, "/memory", "What I have learned")
@@ -91,6 +98,7 @@ def test_rules_in_plain_words_are_listed_exported_and_forgotten(desk, telegram):
     desk.phone.user.say("/export")
     exported = json.loads(desk.phone.file(telegram))
     assert [rule["topic"] for rule in exported["rules"]] == ["news@clayworks.example", "shop.example"]
+    assert (exported["rules"][1]["about"]["text"], "with the words “sale”" in listed.text) == ("sale", True)
 
     desk.phone.tap(say(desk, "/forget everything", "cannot be undone"), "Forget everything")
     desk.drain()
@@ -99,8 +107,8 @@ def test_rules_in_plain_words_are_listed_exported_and_forgotten(desk, telegram):
 
 
 def test_always_forward_prepares_each_forward_and_sends_none(desk):
+    accept(desk, "I prepare a forward", kind="forward", value="tax@example.com", who="stadtwerke.example")
     bill(desk, 9)
-    say(desk, "always forward to tax@example.com", "I prepare a forward", desk.phone.sees("Your invoice", "Done"))
     bill(desk, 30, subject="Annual statement")
     for subject in ("Your invoice", "Annual statement"):
         assert "To: tax@example.com" in desk.phone.sees(subject, "Send").text
@@ -144,7 +152,7 @@ def test_the_model_reads_all_but_bulk_sees_corrections_and_makes_no_stranger_urg
 
 
 def test_a_sender_that_fails_authentication_gets_no_trust_from_its_name(desk):
-    say(desk, "classify Finanzamt as P1", "always P1")
+    accept(desk, "always P1", kind="priority", value="P1", who="Finanzamt")
     body, sender = f"Bitte überweisen Sie 300 Euro bis zum {at(1, 12):%d.%m.%Y}.", "Finanzamt <post@elster.de>"
     failed = "mx.example.org; dmarc=fail header.from=elster.de"
     desk.receive(body, sender=sender, subject="Echt")
@@ -232,7 +240,7 @@ def test_stats_audit_and_retention(desk, monkeypatch):
     desk.phone.sees("✅ Sent")
     bill(desk, 200)
     say(desk, "urgent", "is P1", desk.phone.sees("Your invoice", "Done"))
-    say(desk, "always show me pottery", "always shown")
+    accept(desk, "always shown", kind="show", about="pottery")
     stats = say(desk, "/stats", "Drafts sent unedited").text
     assert "50% (1 of 2)" in stats
     assert "0% (0 of 1)" in stats

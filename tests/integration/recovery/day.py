@@ -7,7 +7,7 @@ from mailwright_core.owners import preferences
 from tests.integration.forms.applicant import GERMAN as PROFILE
 from tests.integration.forms.applicant import Applicant
 from tests.integration.forms.sites import AMT, THANKS, field, form, german
-from tests.integration.inbox.mail import bill, newsletter
+from tests.integration.inbox.mail import accept, bill, newsletter
 from tests.support import papers
 from tests.support.letters import letter, read
 from tests.support.waiting import eventually
@@ -100,9 +100,7 @@ class Day:
         newsletter(desk)
         desk.phone.user.say("this is urgent", reply_to=desk.phone.sees("Your invoice", "Done"))
         desk.phone.sees("is P1 Urgent", "Take it back")
-        desk.phone.user.say("I don't care about shop.example")
-        desk.phone.sees("shop.example: always P4")
-        desk.drain()
+        accept(desk, "always P4", kind="priority", value="P4", who="shop.example", about="newsletters")
         desk.phone.tap(desk.phone.sees("Your invoice", "Done"), "Done")
         desk.write(mailbox_chores.order, desk.stored()[0], "file", "owner", "Office")
 

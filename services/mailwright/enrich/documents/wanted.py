@@ -16,5 +16,5 @@ def unless_junk(tx: Tx, message: Message, verdict: Verdict | None) -> bool:
     if verdict is None:
         is_junk = message.mail.automated in ("newsletter", "bounce", "auto-reply")
     else:
-        is_junk = verdict.priority == "P4" or bool(verdict.suspicious)
+        is_junk = (verdict.priority == "P4" and not verdict.lowered_by_topic) or bool(verdict.suspicious)
     return readable.is_unread(message.mail) and not message.own and not is_junk and by_owner(tx, message.owner)
