@@ -31,7 +31,7 @@ def alternatives(topic: str) -> tuple[str, ...]:
 
 def names_of_role(role: str) -> list[str]:
     """Return a role's name with those that it has in all languages, if it is a known one."""
-    known = defaultdict(list)
+    known: dict[str, list[str]] = defaultdict(list)
     for roles in values("rules", "roles"):
         for key, names in roles.items():
             known[key] += names

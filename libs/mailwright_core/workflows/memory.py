@@ -69,7 +69,7 @@ def of_owner(tx: Tx, owner: str, words: Translator) -> Iterator[Memory]:
 
 
 def of_rule(rule: Rule, words: Translator) -> str:
-    effect = "show" if rule.effect == "priority" and rule.value == rules.SHOW else rule.effect
+    effect: str = "show" if rule.effect == "priority" and rule.value == rules.SHOW else rule.effect
     value = words(f"priority.{rule.value}") if effect == "priority" and rule.value else rule.value
     if rule.about and effect == "priority" and rule.value in ("P3", "P4"):
         effect = "lower"

@@ -23,7 +23,7 @@ def run(tx: Tx, owner: str, rule_id: str, assessor: Assessor) -> tuple[Rule, Rul
     # Whether to learn from a mail is decided before it is judged, so only its words can count.
     if rule.about and rule.effect != "no_learning":
         rule = replace(rule, about=rule_topics.compiled(rule.about, assessor.judge.encoder))
-    looked_at, judged, applied, spared = 0, 0, [], []
+    looked_at, judged, applied, spared = 0, 0, list[str](), list[str]()
     for message in messages.received(tx, owner, _MAX_MAILS):
         if judged == _MAX_JUDGED:
             break

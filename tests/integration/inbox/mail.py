@@ -45,5 +45,6 @@ def clear_suspicion(desk):
     """Say of the one mail that is set aside that it is no fraud."""
     desk.settle()
     desk.phone.user.say("/inbox")
-    desk.phone.tap(desk.phone.sees("Looks like fraud", "Not a fraud 1"), "Not a fraud 1")
+    listed = desk.phone.sees("Looks like fraud")
+    desk.phone.tap(listed, next(label for label in listed.buttons if label.startswith("Not a fraud")))
     return desk.phone.sees("is no fraud", "Take it back")
