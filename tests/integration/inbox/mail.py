@@ -3,6 +3,7 @@
 from datetime import datetime, time, timedelta
 
 from mailwright_core import clock
+from mailwright_core.actions.rule_making import ProposeRule
 from tests.support.desk import ZONE
 
 
@@ -29,9 +30,21 @@ def urgent(desk, subject="Boiler", who="tom"):
     )
 
 
+def accept(desk, expected, **rule):
+    """Ask for a rule, and confirm the proposal that has this text. Returns what the proposal said."""
+    desk.tell(ProposeRule(**rule))
+    proposal = desk.phone.sees(expected, "Make it a rule")
+    said = proposal.text
+    desk.phone.tap(proposal, "Make it a rule")
+    desk.phone.settled(proposal, "It is a rule now")
+    desk.drain()
+    return said
+
+
 def clear_suspicion(desk):
     """Say of the one mail that is set aside that it is no fraud."""
     desk.settle()
     desk.phone.user.say("/inbox")
-    desk.phone.tap(desk.phone.sees("Looks like fraud", "Not a fraud 1"), "Not a fraud 1")
+    listed = desk.phone.sees("Looks like fraud")
+    desk.phone.tap(listed, next(label for label in listed.buttons if label.startswith("Not a fraud")))
     return desk.phone.sees("is no fraud", "Take it back")
