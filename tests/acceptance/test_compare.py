@@ -9,7 +9,7 @@ from mailwright_core.settings import model_folder
 REWORDED = "When does the lease expire?", "Please tell me when the lease expires."
 OTHER_NUMBER = "When does order 20318 arrive?", "When does order 20319 arrive?"
 UNRELATED = "When does the lease expire?", "When does the bakery open?"
-DOUBTFUL = "When does the lease expire?", "When does the lease run out?"
+DOUBTFUL = "When does the lease expire?", "When is the lease up?"
 
 
 @pytest.fixture

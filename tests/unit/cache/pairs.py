@@ -1,6 +1,10 @@
 """Pairs of questions, model-written and model-labelled. A line holds the two, with a bar between them."""
 
 REWORDED = """
+When does the lease expire? | When does the lease run out?
+When is the rent due? | What is the deadline for the rent?
+Did Marta send the lease? | Was the lease sent by Marta?
+Did Marta send the lease to Ben? | Has Marta sent Ben the lease?
 When does the lease expire? | Please tell me when the lease expires.
 What's the door code? | What is the door code
 Has Marta paid the deposit yet? | Did Marta pay the deposit?
@@ -246,6 +250,147 @@ Kto zapłacił Annie? | Komu zapłaciła Anna?
 Ayşe parayı ödedi mi? | Ayşe parayı ödemedi mi?
 小王给小李发了什么？ | 小李给小王发了什么？
 राम ने काम किया? | राम ने कम किया?
+Did I pay the invoice in March? | Did I pay the March invoice?
+Did Anna book my flight? | Did Anna book a flight?
+What is my address? | What is the address?
+Who was paid by Anna? | Who paid Anna?
+Who was Anna paid by? | Who did Anna pay?
+Who was Anna paid by? | Who was paid by Anna?
+What was sent to Anna? | What did Anna send?
+What was Anna sent? | What did Anna send?
+Who was sent the invoice? | Who sent the invoice?
+Who sent me the invoice? | Who did I send the invoice?
+Did Anna email the contract? | Did Anna write the contract?
+Who sent the report? | Who wrote the report?
+What is the date of the concert? | What is the time of the concert?
+When is the Berlin flight? | When is the flight from Berlin?
+Show Anna's emails | Show emails to Anna
+Show Anna's emails | Show emails about Anna
+Show the Acme invoice | Show the invoice to Acme
+Show the invoice from the garage | Show the invoice for the garage
+What is the total price? | What is the unit price?
+What is the total cost of the tickets? | What is the cost of the ticket?
+What is the net amount of the invoice? | What is the amount of the invoice?
+What is the monthly rent? | What is the yearly rent?
+What is the fee for? | How much is the fee for?
+What is the reason for the fee? | How much is the fee?
+When must I pay the tax return? | When must I submit the tax return?
+When is the invoice due? | When was the invoice due?
+When is the deadline to register? | When is the deadline to cancel?
+When can I cancel? | When must I cancel?
+Can I cancel? | Should I cancel?
+Where can I park? | Where must I park?
+Is the invoice being paid? | Is the invoice paid?
+Is Anna paid? | Has Anna paid?
+Did Anna sign up? | Did Anna sign?
+Did Anna check in? | Did Anna check out?
+Did Anna call off the meeting? | Did Anna call the meeting?
+Did Anna pick up the gift? | Did Anna pick the gift?
+Did Anna ask for Ben? | Did Anna ask Ben?
+Did Anna come to the decision? | Did Anna come?
+Did Anna call me? | Did Anna call?
+Who paid me? | Who paid?
+How much does Tom owe me? | How much do I owe Tom?
+Did Anna reply to me? | Did I reply to Anna?
+Did Anna reply to Ben? | Did Anna reply?
+Did Anna get my email? | Did Anna write?
+Did Anna read the email about rent? | Did Anna write about rent?
+Did I get an email from Anna? | Did Anna get an email from me?
+Any news from Anna? | Any news about Anna?
+Any new emails from Anna? | Any emails from Anna?
+What was the last email from Anna? | What was the first email from Anna?
+When did Tom last write? | When did Tom write?
+Who is Anna meeting? | Who is meeting Anna?
+Who is Anna paying? | Who is paying Anna?
+Is Anna still coming? | Is Anna not coming?
+Has the rent been increased? | Will the rent be increased?
+Did the landlord increase the rent? | Did the rent increase the landlord?
+What is the start date of the lease? | What is the end date of the lease?
+When does the flight arrive? | When does the flight depart?
+Was it paid by Friday? | Was it paid on Friday?
+Was the invoice paid by card? | Was the card paid by invoice?
+What did Anna say on Monday? | What did Anna say about Monday?
+What did Anna say on the call? | What did Anna say about the call?
+What did Anna say on Slack? | What did Anna say about Slack?
+What did Anna say in the meeting? | What did Anna say about the meeting?
+Who is the client's lawyer? | Who is the lawyer's client?
+Did Anna send the photos of Ben? | Did Anna send Ben the photos?
+Did Anna send the invoice from Acme? | Did Anna send Acme the invoice?
+Did Anna send the Acme invoice? | Did Anna send Acme the invoice?
+Did Anna send the bank the form? | Did Anna send the bank form?
+Did Anna send the form to the bank? | Did Anna send the bank form?
+Did Anna send the form from the bank? | Did Anna send the bank the form?
+What is the price per night? | What is the price per week?
+Who has the contract? | Who had the contract?
+Who has to pay? | Who has paid?
+Who had to pay? | Who has to pay?
+Does Anna have the key? | Did Anna have the key?
+Did I have to pay? | Do I have to pay?
+How did I pay? | How do I pay?
+Did Anna accept the invite? | Did Anna send the invite?
+Did Anna complete the form? | Did Anna fill in the order?
+Who booked the hotel? | Who is booking the hotel?
+How much did I spend? | What did I buy?
+How much do I owe? | How much did I owe?
+What is the flat fee? | What is the apartment fee?
+When is the holiday? | When are the holidays?
+Which invoices are outstanding? | Which invoices are overdue?
+Did Anna get paid? | Did Anna pay?
+Did we get the refund? | Did I send the refund?
+Was the meeting moved to Friday? | Was the Friday meeting moved?
+Did Anna move the meeting to Friday? | Did Anna move Friday's meeting?
+Did Anna move the meeting from Friday? | Did Anna move the meeting to Friday?
+When is Anna's meeting? | When is the meeting about Anna?
+What is the budget for 2024? | What is the budget of 2025?
+What is the invoice number? | What is the number of invoices?
+Who is the gift for? | Who is the gift from?
+Who is the invoice from? | Who is the invoice to?
+Who is Anna from? | Who sent Ben?
+Where is the package from? | Where is the package?
+Did Anna say no? | Did Anna say?
+Did Anna tell me? | Did Anna say?
+Hat der Kunde den Chef angerufen? | Hat den Kunden der Chef angerufen?
+Hat die Bank der Firma geschrieben? | Hat der Bank die Firma geschrieben?
+Was schuldet Jonas mir? | Was schulde ich Jonas?
+Hat Jonas mir geschrieben? | Habe ich Jonas geschrieben?
+Hat Jonas angerufen? | Ruft Jonas an?
+Hat Jonas zugesagt? | Hat Jonas gesagt?
+Hat Jonas sich angemeldet? | Hat Jonas sich abgemeldet?
+Wer bezahlt die Rechnung? | Wer hat die Rechnung bezahlt?
+Wer wird die Rechnung bezahlen? | Wer hat die Rechnung bezahlt?
+Wer bekommt das Paket? | Wer hat das Paket bekommen?
+Wird Jonas das Paket bekommen? | Hat Jonas das Paket bekommen?
+Wann wird die Rechnung bezahlt? | Wann wurde die Rechnung bezahlt?
+Ist Jonas bezahlt? | Hat Jonas bezahlt?
+Was hat Jonas zum Vermieter gesagt? | Was hat Jonas über den Vermieter gesagt?
+Was hat Jonas zum Makler gesagt? | Was hat Jonas über den Makler gesagt?
+Was ist meine Adresse? | Was ist die Adresse?
+Zeig die Rechnung vom Kunden | Zeig die Rechnung für den Kunden
+Wann geht Jonas? | Wann fährt Jonas?
+Wo ist der Schlüssel? | Wo sind die Schlüssel?
+Кто мне должен? | Кому я должен?
+Сколько мне должен Олег? | Сколько я должен Олегу?
+Что мне написал Олег? | Что я написал Олегу?
+Олег мне заплатил? | Олег заплатил?
+Какой мой адрес? | Какой адрес?
+Какой у меня адрес? | Какой адрес?
+Что Олег писал про договор? | Что Олег писал насчет договоров?
+Что писали про Иванова? | Что писали об Ивановой?
+что писали про иванова? | что писали об ивановой?
+Когда начинается курс? | Когда начался курс?
+Есть письма от банка? | Есть письма для банка?
+Кто отправил клиенту счет? | Кто отправил заказчика счет?
+Когда нужно оплатить счет? | Когда можно оплатить счет?
+Сколько стоит билет? | Сколько стоят билеты?
+Скільки мені винен Тарас? | Скільки я винен Тарасу?
+Коли починається курс? | Коли закінчується курс?
+Що надіслав Тарас? | Що надіслали Тарасу?
+מה הכתובת שלי? | מה הכתובת?
+מה הכתובת שלי? | מה הכתובת שלה?
+מי שילם לי? | מי שילם?
+מה דנה שלחה לי? | מה שלחתי לדנה?
+באיזו שעה הפגישה? | באיזה יום הפגישה?
+מתי הפגישה שלי? | מתי הפגישה שלו?
 """
 
 

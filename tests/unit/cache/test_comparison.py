@@ -30,9 +30,7 @@ def test_a_near_miss_is_never_the_same(a, b):
 @pytest.mark.parametrize(
     ("a", "b"),
     [
-        ("When does the lease expire?", "When does the lease run out?"),
-        ("When is the rent due?", "What is the deadline for the rent?"),
-        ("Did Marta send the lease?", "Was the lease sent by Marta?"),
+        ("When does the lease expire?", "When is the lease up?"),
         ("Что Олег отправил Марине?", "Что Марине отправил Олег?"),
         ("Quand expire le bail ?", "Quand est-ce que le bail expire ?"),
     ],

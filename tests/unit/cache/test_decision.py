@@ -7,7 +7,7 @@ from mailwright_core.llm import ModelFailed
 
 SAME = "When does the lease expire?", "Please tell me when the lease expires."
 DIFFERENT = "Is order 88 paid?", "Is order 89 paid?"
-UNSURE = "When does the lease expire?", "When does the lease run out?"
+UNSURE = "When does the lease expire?", "When is the lease up?"
 
 
 class Judge:

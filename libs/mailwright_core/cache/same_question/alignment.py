@@ -1,75 +1,56 @@
 """Checks whether two questions match term for term, as they stand or after a reordering that keeps every role."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 
-from mailwright_core.cache.same_question.reading import QuestionTerms
+from mailwright_core.cache.same_question.question_terms import QuestionTerms
+from mailwright_core.cache.same_question.reordering import orders
 from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.words import Vocabulary
 
-_NOUNS = ("word", "name")
-
 
 def aligned(a: QuestionTerms, b: QuestionTerms, words: Vocabulary) -> bool:
-    if [term.key for term in a.movable] != [term.key for term in b.movable]:
-        return False
-    return any(_match(order, other.placed) for one, other in ((a, b), (b, a)) for order in _orders(one, other, words))
+    # Only one side is reordered: "the invoice from the garage" and "for the garage" would meet in "the garage invoice".
+    return _match(a.movable, b.movable, words) and any(
+        _match(order, other.placed, words) and _breaks(order) == _breaks(other.placed)
+        for one, other in ((a, b), (b, a))
+        for order in orders(one.placed, words)
+    )
 
 
-def alike(one: Term, other: Term) -> bool:
-    return one.key == other.key or _counts(one, other) or _counts(other, one)
+def alike(one: Term, other: Term, words: Vocabulary) -> bool:
+    # "Про отпуск" is "насчет отпуска", since each preposition takes its own case.
+    recased = bool(one.governor and other.governor and one.governor != other.governor)
+    if recased and one.kind == other.kind == "word" and _bare(one, words) == _bare(other, words):
+        return True
+    same_word = one.key == other.key or {one.key, other.key} in words.stand_ins
+    return (same_word or _counts(one, other) or _counts(other, one)) and (recased or _articles_agree(one, other, words))
+
+
+def _bare(term: Term, words: Vocabulary) -> str:
+    return words.noun_ending.sub("", term.key)
 
 
 def _counts(singular: Term, plural: Term) -> bool:
     return plural.key in singular.plurals and plural.kind == "word" and not plural.particular
 
 
-def _match(first: Sequence[Term], second: Sequence[Term]) -> bool:
-    return len(first) == len(second) and all(map(alike, first, second))
+def _articles_agree(one: Term, other: Term, words: Vocabulary) -> bool:
+    """Whether the articles allow the same role and the same owner. A synonym may have another gender."""
+    articles = {one.article or "", other.article or ""}
+    if any(words.among("case_articles", article) for article in articles):
+        synonyms = one.written.lower() != other.written.lower()
+        genders = synonyms and all(words.among("subject_articles", article) for article in articles)
+        return len(articles) == 1 or articles in words.stand_ins or genders
+    return words.grammar.get("own") not in articles or not any(words.among("indefinite", one) for one in articles)
 
 
-def _orders(one: QuestionTerms, other: QuestionTerms, words: Vocabulary) -> Iterator[list[Term]]:
-    yield one.placed
-    for at, term in enumerate(one.placed):
-        if term.key in words.compound_links:
-            yield from _as_compound(one.placed, at, other.placed, words)
-        elif term.kind == "conjunction" and len(one.of_kind("verb")) < 2:
-            yield from _commuted(one.placed, at, words)
+def _match(first: Sequence[Term], second: Sequence[Term], words: Vocabulary) -> bool:
+    return len(first) == len(second) and all(alike(*pair, words) for pair in zip(first, second, strict=True))
 
 
-def _as_compound(terms: list[Term], link: int, target: list[Term], words: Vocabulary) -> Iterator[list[Term]]:
-    """Reorder "the date of the board meeting" as "the board meeting date"."""
-    end = link + 1 + _nouns(terms[link + 1 :])
-    if link == 0 or end == link + 1 or not _describes(terms[link - 1], terms[link], terms[link + 1 : end], words):
-        return
-    for start in range(link - _nouns(terms[:link][::-1]), link):
-        # An article inside shows two phrases: "send Anna the invoice" is not "send the invoice for Anna".
-        if not any(term.after_article for term in target[start + 1 : end - 1]):
-            yield [*terms[:start], *terms[link + 1 : end], *terms[start:link], *terms[end:]]
-
-
-def _describes(head: Term, link: Term, thing: list[Term], words: Vocabulary) -> bool:
-    """Whether the phrase is an attribute of one particular thing, or something that a bare name owns or holds.
-
-    Other compounds may mean anything: the assistant manager is not the manager of the assistant, and the guest number
-    is not the number of guests.
-    """
-    if f"{thing[-1].key} {head.key}" in words.false_compounds:
-        return False
-    named = thing[0].kind == "name" and not thing[0].after_article
-    if head.key in words.attributes:
-        return named or thing[0].after_article
-    return named and link.key in words.name_links
-
-
-def _commuted(terms: list[Term], conjunction: int, words: Vocabulary) -> Iterator[list[Term]]:
-    """Swap the sides of "and": single words only, unless after "between". In "red wine and beer", both may be red."""
-    start, end = conjunction - _nouns(terms[:conjunction][::-1]), conjunction + 1 + _nouns(terms[conjunction + 1 :])
-    left, right = terms[start:conjunction], terms[conjunction + 1 : end]
-    bounded = start > 0 and terms[start - 1].key == words.grammar.get("pair") and end == len(terms)
-    if (bounded or len(left) == len(right) == 1) and not any(term.kind == "possessive" for term in terms):
-        yield [*terms[:start], *right, terms[conjunction], *left, *terms[end:]]
-
-
-def _nouns(terms: list[Term]) -> int:
-    """How many of the first terms may be nouns."""
-    return next((count for count, term in enumerate(terms) if term.kind not in _NOUNS), len(terms))
+def _breaks(terms: Sequence[Term]) -> list[int]:
+    """Return where an article parts two nouns: "send the bank the form" is not "send the bank form"."""
+    verb = next((at for at, term in enumerate(terms) if term.kind == "verb"), len(terms))
+    pairs = enumerate(pairwise(terms[verb:]))
+    return [at for at, (one, other) in pairs if other.article and one.kind in ("word", "name")]

@@ -7,7 +7,8 @@ from typing import Literal
 from mailwright_core.cache.same_question.alignment import aligned, alike
 from mailwright_core.cache.same_question.capitals import other_capitals
 from mailwright_core.cache.same_question.conflicts import conflict, contrast
-from mailwright_core.cache.same_question.reading import QuestionTerms, read
+from mailwright_core.cache.same_question.question_terms import QuestionTerms
+from mailwright_core.cache.same_question.reading import read
 from mailwright_core.cache.same_question.spelling import tidy
 from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.wording import LONGEST, language_of
@@ -56,17 +57,17 @@ def _doubt(a: QuestionTerms, b: QuestionTerms, words: Vocabulary) -> str | None:
     if not a.terms or not b.terms:
         return "A question has no words to compare."
     if aligned(a, b, words):
-        return None if a.tenses == b.tenses else "The tense differs."
-    first, second = _unmatched(a, b), _unmatched(b, a)
+        return None if a.tenses & b.tenses else "The tense differs."
+    first, second = _unmatched(a, b, words), _unmatched(b, a, words)
     if first or second:
         return f"The wording differs: {contrast(first, second)}."
     return "The words stand in another order, which may change their roles."
 
 
-def _unmatched(reading: QuestionTerms, other: QuestionTerms) -> list[Term]:
+def _unmatched(reading: QuestionTerms, other: QuestionTerms, words: Vocabulary) -> list[Term]:
     spare, unmatched = other.terms, []
     for term in reading.terms:
-        if partner := next((candidate for candidate in spare if alike(term, candidate)), None):
+        if partner := next((candidate for candidate in spare if alike(term, candidate, words)), None):
             spare.remove(partner)
         else:
             unmatched.append(term)

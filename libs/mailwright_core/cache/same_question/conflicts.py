@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mailwright_core.cache.same_question.reading import QuestionTerms
+from mailwright_core.cache.same_question.question_terms import QuestionTerms
 from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.words import Vocabulary
 from mailwright_core.text.stems import stems

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
-from mailwright_core.cache.same_question.words import VerbForm, Vocabulary
+from mailwright_core.cache.same_question.lexicon import VerbForm
+from mailwright_core.cache.same_question.words import Vocabulary
 
 _LETTERS = r"[^\W_]"
 # An id, an amount, an address or a file's name is one token, with its sign. So is any symbol.
@@ -18,11 +19,15 @@ _COMMAS = set(",、")
 class Term:
     written: str
     key: str
-    """Equal for synonyms, and for the forms of a listed verb."""
+    """Equal for synonyms, and for the forms of a verb."""
     kind: str
     form: VerbForm | None = None
+    """The verb of which it may be a form."""
     capital: bool = False
-    after_article: bool = False
+    article: str | None = None
+    """The article before it."""
+    governor: str | None = None
+    """The word that sets its case."""
     plurals: frozenset[str] = frozenset()
     """The plurals that may stand in for it."""
     particular: bool = False
@@ -33,18 +38,20 @@ def terms_of(text: str, words: Vocabulary) -> list[Term]:
     tokens = _tokens(text, words)
     # Capitals say nothing in a question that is shouted or written as a title.
     cased = any(token.islower() for token in tokens)
-    # Without "is" or "was", "writing" is a noun.
-    auxiliaries = {words.auxiliaries[word].lemma for word in map(str.lower, tokens) if word in words.auxiliaries}
-    progressive = words.grammar.get("progressive") in auxiliaries
     terms: list[Term] = []
     for token in tokens:
+        before = terms[-1] if terms else None
         capital = cased and bool(terms) and token[0].isupper()
-        after = terms[-1].kind if terms else None
-        term = _term(token, words, capital=capital, after=after)
-        if term.form and term.form.tense == "ongoing" and not progressive:
-            term = Term(token, token.lower(), "word")
-        terms.append(replace(term, capital=capital, after_article=after == "article"))
+        term = _term(token, words, capital=capital, after=before and before.kind)
+        article = before.key if before and before.kind == "article" else None
+        terms.append(replace(term, capital=capital, article=article, governor=before and _governor(before, words)))
     return _without_fillers(_with_plurals(terms, words), words) if words.known else terms
+
+
+def _governor(before: Term, words: Vocabulary) -> str | None:
+    if before.kind in ("link", "direction") or words.among("governing", before.key):
+        return before.written.lower()
+    return before.governor if before.kind == "article" or words.among("adjectives", before.key) else None
 
 
 def _tokens(text: str, words: Vocabulary) -> list[str]:
@@ -77,27 +84,29 @@ def _term(token: str, words: Vocabulary, *, capital: bool, after: str | None) ->
     if capital and not kind and after in ("auxiliary", "verb", "direction", "link", "person", "name"):
         return Term(token, key, "name")
     if not kind and not capital:
-        form = words.auxiliaries.get(word) or words.verbs.get(word)
-        # In "the signed contract" nobody signs.
-        if form and (words.verbs_move or after not in ("article", "possessive")):
-            lemma = words.synonyms.get(form.lemma, form.lemma)
-            return Term(token, lemma, "auxiliary" if word in words.auxiliaries else "verb", form)
-        if words.verb_shape.fullmatch(word):
+        # In "the will" and "the signed contract" there is no verb.
+        free = words.verbs_move or after not in ("article", "possessive")
+        if free and (form := words.auxiliaries.get(word)):
+            return Term(token, words.synonyms.get(form.lemma, form.lemma), "auxiliary", form)
+        if free and (form := words.verbs.get(word)):
+            return Term(token, key, "word", form)
+        if words.verb_shape.fullmatch(key) and after not in ("link", "direction"):
             return Term(token, key, "verb")
     return Term(token, key, kind or "word")
 
 
 def _with_plurals(terms: list[Term], words: Vocabulary) -> list[Term]:
     """Allow plurals where any one of a kind will do: "write a proposal", but not "when is the meeting"."""
-    particular = any(term.written.lower() in words.particular_questions for term in terms)
+    particular = any(words.among("particular_questions", term.written) for term in terms)
+    general = any(words.among("general_questions", term.written) for term in terms)
     found, determiner = [], None
     for term in terms:
-        if term.kind == "word" and (particular or (determiner and determiner.key not in words.indefinite)):
+        if term.kind == "word" and (particular or (determiner and not words.among("indefinite", determiner.key))):
             term = replace(term, particular=True)
-        # A bare noun has no plural, since "robert" may be a name and "roberts" another.
-        elif term.kind == "word" and determiner:
+        # Outside advice, a bare noun has no plural, since "robert" may be a name and "roberts" another.
+        elif term.kind == "word" and (determiner or general):
             plurals = {ending.sub(plural, term.key, count=1) for ending, plural in words.plurals}
-            term = replace(term, plurals=frozenset(plurals - words.false_plurals))
+            term = replace(term, plurals=frozenset(one for one in plurals if not words.among("false_plurals", one)))
         if term.kind in ("article", "possessive"):
             determiner = term
         elif term.kind not in ("word", "name"):
@@ -114,7 +123,7 @@ def _without_fillers(terms: list[Term], words: Vocabulary) -> list[Term]:
     return [
         term
         for term, following in zip(terms, [*terms[1:], None], strict=False)
-        if term.key not in fillers
+        if (term.key not in fillers and not words.among("silent_articles", term.key))
         or (term.capital and term.kind in ("name", "word"))
         or (term.kind == "article" and not _is_noun(following))
     ]

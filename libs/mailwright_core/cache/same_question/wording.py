@@ -1,5 +1,8 @@
 """Finds a question's language, and simplifies its wording."""
 
+import re
+from collections import Counter
+
 from mailwright_core.cache.same_question.words import QUESTION_WORDS, Vocabulary, languages, vocabulary
 from mailwright_core.text.language import detect
 
@@ -16,7 +19,21 @@ def language_of(question: str) -> str | None:
             return known
     language, confidence = detect(question.lower() if question.isupper() else question)
     opening = question.lower().partition(" ")[0]
-    return language if confidence >= _SURE or vocabulary(language).kind(opening) in QUESTION_WORDS else None
+    if confidence >= _SURE or vocabulary(language).kind(opening) in QUESTION_WORDS:
+        return language
+    return _by_small_words(re.findall(r"\w{2,}", question.lower()))
+
+
+def _by_small_words(typed: list[str]) -> str | None:
+    """Return the one language that has the most of these words among its pronouns, prepositions and the like."""
+    counts = Counter(
+        {
+            code: sum(bool(vocabulary(code).kind(word)) or word in vocabulary(code).auxiliaries for word in typed)
+            for code in languages()
+        }
+    )
+    (language, most), (_, next_most) = counts.most_common(2)
+    return language if most >= 2 and most > next_most else None
 
 
 def simplified(question: str, words: Vocabulary) -> str:

@@ -1,26 +1,15 @@
 """Loads each language's words for comparing questions. en/same_question.toml explains the keys."""
 
 import re
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, Literal
+from functools import cache, cached_property
+from typing import Any
 
+from mailwright_core.cache.same_question import lexicon
 from mailwright_core.languages import traits, words_in
-
-Tense = Literal["present", "past", "future", "ongoing"]
 
 QUESTION_WORDS = ("when", "where", "who", "why", "amount", "what")
 
-_FORMS: tuple[Tense | None, ...] = (None, "present", "past", "ongoing")
 _NOTHING = "(?!)"
-
-
-@dataclass(frozen=True)
-class VerbForm:
-    """A verb's form. The dictionary form has no tense."""
-
-    lemma: str
-    tense: Tense | None
 
 
 class Vocabulary:
@@ -32,31 +21,57 @@ class Vocabulary:
         self.verbs_move: bool = data.get("verbs_move", False)
         self.script = re.compile(data.get("script", _NOTHING))
         self.verb_shape = re.compile(data.get("verb_shape", _NOTHING))
-
-        self._kinds = {kind: "|".join(words.split()) for kind, words in data.get("kinds", {}).items()}
-        self._kind = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in self._kinds.items()) or _NOTHING)
-        self.courtesy = [self._pattern(pattern) for pattern in data.get("courtesy", [])]
-        self.rewrites = [(self._pattern(pattern), plain) for pattern, plain in data.get("rewrites", [])]
+        self.noun_ending = re.compile(data.get("noun_ending", _NOTHING))
 
         self.fillers = set(data.get("fillers", "").split())
         self.fillers_unless_negated = set(data.get("fillers_unless_negated", "").split())
-        self.synonyms = {word: group[0] for group in map(str.split, data.get("synonyms", [])) for word in group}
-        self.compound_links = set(data.get("compound_links", "").split())
-        self.name_links = set(data.get("name_links", "").split())
-        self.attributes = set(data.get("attributes", "").split())
-        self.false_compounds = set(data.get("false_compounds", []))
+        self.stand_ins = {frozenset(pair.split()) for pair in data.get("stand_ins", [])}
+        self.stands_for = {pair.split()[1]: pair.split()[0] for pair in data.get("stand_ins", [])}
         self.two_meanings = set(data.get("two_meanings", "").split())
         self.plurals = [(re.compile(ending), plural) for ending, plural in data.get("plurals", [])]
-        self.false_plurals = set(data.get("false_plurals", "").split())
-        self.indefinite = set(data.get("indefinite", "").split())
-        self.particular_questions = set(data.get("particular_questions", "").split())
-        self.verbs = _forms(data.get("verbs", ""))
-        self.auxiliaries = _forms(data.get("auxiliaries", ""))
         self.grammar: dict[str, str] = data.get("grammar", {})
+
+        self._data = data
+        self._kinds = {kind: "|".join(words.split()) for kind, words in data.get("kinds", {}).items()}
+        self._classes = {name: "|".join(words.split()) for name, words in data.get("classes", {}).items()}
+        self._kind = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in self._kinds.items()) or _NOTHING)
+
+    # These are made on first use, since most processes meet one or two languages.
+    @cached_property
+    def courtesy(self) -> list[re.Pattern[str]]:
+        return [self._pattern(pattern) for pattern in self._data.get("courtesy", [])]
+
+    @cached_property
+    def rewrites(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(self._pattern(pattern), plain) for pattern, plain in self._data.get("rewrites", [])]
+
+    @cached_property
+    def synonyms(self) -> dict[str, str]:
+        return lexicon.synonyms_in(self._data)
+
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        return lexicon.meanings_in(self._data)
+
+    @cached_property
+    def verbs(self) -> dict[str, lexicon.VerbForm]:
+        return lexicon.verbs_in(self._data)
+
+    @cached_property
+    def auxiliaries(self) -> dict[str, lexicon.VerbForm]:
+        return lexicon.auxiliaries_in(self._data)
+
+    @cached_property
+    def _members(self) -> dict[str, re.Pattern[str]]:
+        return {name: self._pattern(words) for name, words in self._classes.items()}
 
     def kind(self, word: str) -> str | None:
         found = self._kind.fullmatch(word)
         return found.lastgroup if found else None
+
+    def among(self, name: str, word: str) -> bool:
+        """Whether the word is in the class of that name."""
+        return name in self._members and bool(self._members[name].fullmatch(word))
 
     def listed(self) -> str:
         """Return a pattern for the words that have a kind or a synonym, longest first."""
@@ -64,18 +79,12 @@ class Vocabulary:
         return "|".join(sorted(words, key=lambda word: (-len(word), word)))
 
     def _pattern(self, pattern: str) -> re.Pattern[str]:
-        """Compile a pattern in which `{when}` stands for any word of that kind."""
-        return re.compile(re.sub(r"\{([a-z]+)\}", lambda kind: f"(?:{self._kinds[kind[1]]})", pattern), re.IGNORECASE)
+        return re.compile(self._expanded(pattern), re.IGNORECASE)
 
-
-def _forms(table: str) -> dict[str, VerbForm]:
-    """Parse a table of verbs. A line holds the dictionary, present, past and ongoing forms, between bars."""
-    return {
-        word: VerbForm(line.split()[0], tense)
-        for line in table.strip().splitlines()
-        for tense, words in reversed(list(zip(_FORMS, line.split("|"), strict=False)))
-        for word in words.split()
-    }
+    def _expanded(self, pattern: str) -> str:
+        """Replace each name such as `{when}` with the words of that kind or class."""
+        named = self._kinds | self._classes
+        return re.sub(r"\{([a-z_]+)\}", lambda name: f"(?:{self._expanded(named[name[1]])})", pattern)
 
 
 @cache
