@@ -277,6 +277,7 @@ What is the reason for the fee? | How much is the fee?
 When must I pay the tax return? | When must I submit the tax return?
 When is the invoice due? | When was the invoice due?
 When is the deadline to register? | When is the deadline to cancel?
+When can I cancel? | By when can I cancel?
 When can I cancel? | When must I cancel?
 Can I cancel? | Should I cancel?
 Where can I park? | Where must I park?

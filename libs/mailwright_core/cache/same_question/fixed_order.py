@@ -12,6 +12,7 @@ from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.words import QUESTION_WORDS, Vocabulary
 
 _PREPOSITIONS = ("link", "direction")
+_CALLED_FOR: dict[str | None, tuple[Tense, ...]] = {"perfect": ("past",), "progressive": ("past", "ongoing")}
 
 
 def parse(terms: list[Term], words: Vocabulary) -> QuestionTerms:
@@ -23,7 +24,7 @@ def parse(terms: list[Term], words: Vocabulary) -> QuestionTerms:
     start = chain[0] if chain else verb
     front, subject = terms[:start], [terms[at] for at in range(start, verb) if at not in chain]
     main, rest = _with_particle(terms[verb], terms[verb + 1 :], words)
-    after_be = bool(auxiliaries) and _use(auxiliaries[-1], words) in ("progressive", "passive")
+    after_be = bool(auxiliaries) and _use(auxiliaries[-1], words) == "progressive"
     ongoing = (after_be and _is(main, "ongoing")) or any(_is(term, "ongoing") for term in auxiliaries)
     tenses = _tenses(terms, auxiliaries, main, words, ongoing=ongoing)
     if after_be and _is(main, "past"):
@@ -33,7 +34,7 @@ def parse(terms: list[Term], words: Vocabulary) -> QuestionTerms:
 
 def _use(auxiliary: Term, words: Vocabulary) -> str | None:
     """Return what an auxiliary forms, or None for a modal verb."""
-    uses = ("support", "perfect", "progressive", "passive", "future")
+    uses = ("support", "perfect", "progressive", "future")
     return next((use for use in uses if words.grammar.get(use) == auxiliary.key), None)
 
 
@@ -72,10 +73,7 @@ def _opens_clause(terms: list[Term], at: int, chain: list[int]) -> bool:
 
 def _wanted(terms: list[Term], at: int, chain: list[int], words: Vocabulary) -> tuple[Tense, ...]:
     if chain:
-        use = _use(terms[chain[-1]], words)
-        return (
-            ("past",) if use == "perfect" else ("past", "ongoing") if use in ("progressive", "passive") else ("base",)
-        )
+        return _CALLED_FOR.get(_use(terms[chain[-1]], words), ("base",))
     if at == 0:
         return ()
     if terms[at - 1].kind == "person":
@@ -106,9 +104,9 @@ def _tenses(
     terms: list[Term], auxiliaries: list[Term], verb: Term | None, words: Vocabulary, *, ongoing: bool = False
 ) -> set[str]:
     if not auxiliaries:
-        return {"past" if verb and _is(verb, "past") and not _is(verb, "base") else "present"} | (
-            {"future"} if verb and terms[0].kind == "when" and not _is(verb, "past") else set()
-        )
+        if verb and _is(verb, "past") and not _is(verb, "base"):
+            return {"past"}
+        return {"present", "future"} if verb and terms[0].kind == "when" else {"present"}
     uses = [_use(term, words) for term in auxiliaries]
     perfect = "perfect" in (uses if verb else uses[:-1])
     if uses[0] == "future":

@@ -94,9 +94,8 @@ def _without_possessive(terms: list[Term], at: int, words: Vocabulary) -> Iterat
     """Shorten "Friday's meeting" and "the hotel's address"."""
     if terms[at].key == words.grammar.get("possessive"):
         nouns = terms[at + 1 : at + 1 + _run(terms[at + 1 :], _NOUNS)]
-        if terms[at - 1].kind == "date" or (
-            terms[at - 1].article and nouns and words.among("attributes", nouns[-1].key)
-        ):
+        attribute = nouns and words.among("attributes", nouns[-1].key)
+        if terms[at - 1].kind == "date" or (terms[at - 1].article and attribute):
             yield [*terms[:at], *terms[at + 1 :]]
 
 

@@ -42,9 +42,10 @@ def terms_of(text: str, words: Vocabulary) -> list[Term]:
     for token in tokens:
         before = terms[-1] if terms else None
         capital = cased and bool(terms) and token[0].isupper()
-        term = _term(token, words, capital=capital, after=before and before.kind)
+        term = _term(token, words, capital=capital, after=before.kind if before else None)
         article = before.key if before and before.kind == "article" else None
-        terms.append(replace(term, capital=capital, article=article, governor=before and _governor(before, words)))
+        governor = _governor(before, words) if before else None
+        terms.append(replace(term, capital=capital, article=article, governor=governor))
     return _without_fillers(_with_plurals(terms, words), words) if words.known else terms
 
 

@@ -26,14 +26,13 @@ def language_of(question: str) -> str | None:
 
 def _by_small_words(typed: list[str]) -> str | None:
     """Return the one language that has the most of these words among its pronouns, prepositions and the like."""
-    counts = Counter(
-        {
-            code: sum(bool(vocabulary(code).kind(word)) or word in vocabulary(code).auxiliaries for word in typed)
-            for code in languages()
-        }
-    )
+    counts = Counter({code: sum(_is_small(word, vocabulary(code)) for word in typed) for code in languages()})
     (language, most), (_, next_most) = counts.most_common(2)
     return language if most >= 2 and most > next_most else None
+
+
+def _is_small(word: str, words: Vocabulary) -> bool:
+    return bool(words.kind(word)) or word in words.auxiliaries
 
 
 def simplified(question: str, words: Vocabulary) -> str:

@@ -21,7 +21,7 @@ class Vocabulary:
         self.verbs_move: bool = data.get("verbs_move", False)
         self.script = re.compile(data.get("script", _NOTHING))
         self.verb_shape = re.compile(data.get("verb_shape", _NOTHING))
-        self.noun_ending = re.compile(data.get("noun_ending", _NOTHING))
+        self.noun_ending: re.Pattern[str] = re.compile(data.get("noun_ending", _NOTHING))
 
         self.fillers = set(data.get("fillers", "").split())
         self.fillers_unless_negated = set(data.get("fillers_unless_negated", "").split())
