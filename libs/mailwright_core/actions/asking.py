@@ -12,7 +12,7 @@ from mailwright_core.workflows import cards
 
 
 class Ask(Action, name="ask", effect="read", means="ask", command=("ask", 10)):
-    """Answer a question from the owner's mail, also one for a count or a sum."""
+    """Answer a question from the owner's mail, also one for a count or a sum, which code works out over all of it."""
 
     question: str
     follows: str | None = None

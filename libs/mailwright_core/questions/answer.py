@@ -41,7 +41,7 @@ class Coverage(_Record):
     too_far: bool = False
     """Whether the question reaches further back."""
     total: Literal["no", "perhaps", "yes"] = "no"
-    """Whether it asks for a count or a sum. "How many guests are coming?" perhaps does."""
+    """Whether it asks for a total that no tally gives. "How many guests are coming?" perhaps does."""
     behind: bool = False
     """Whether some mail is still to be fetched or indexed."""
 
@@ -53,6 +53,8 @@ class Evidence(_Record):
     """Whether more mail bears on the question than there is room for."""
     coverage: Coverage = Coverage()
     narrowing: SearchFilter = SearchFilter()
+    unknown: tuple[str, ...] = ()
+    """The names that nobody in the mailbox bears."""
     keywords_only: bool = False
     trouble: str = ""
     """Why the mail could not be searched at all."""

@@ -1,11 +1,13 @@
 """Stores the owner's questions about their mail, and moves each from asked through retrieved to answered."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from pydantic import TypeAdapter
 from sqlalchemy import delete, func, insert, select, update
 
 from mailwright_core import clock
@@ -18,6 +20,7 @@ from mailwright_core.errors import SubjectNotFound
 from mailwright_core.languages import DEFAULT_LANGUAGE
 from mailwright_core.owners import owners
 from mailwright_core.questions.answer import Answer, Findings
+from mailwright_core.questions.tally import Tally
 from mailwright_core.text.language import detect
 
 Origin = Literal["chat", "terminal", "warming"]
@@ -25,6 +28,8 @@ Origin = Literal["chat", "terminal", "warming"]
 
 _LONGEST = 4096
 _TURNS = 4
+_FINDINGS: TypeAdapter[Findings | Tally] = TypeAdapter(Findings | Tally)
+_FEW_WORDS = 3
 _SURE_OF_LANGUAGE = 0.5
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -40,7 +45,7 @@ class Question:
     fresh: bool
     """Whether to answer it anew, whatever the cache holds."""
     state: Literal["asked", "retrieved", "answered"]
-    findings: Findings | None
+    findings: Findings | Tally | None
     answer: Answer | None
     """None again once mail that it drew on is deleted."""
     messages: tuple[str, ...]
@@ -74,17 +79,20 @@ def get(tx: Tx, owner: str, question: str) -> Question:
     raise SubjectNotFound("question")
 
 
-def conversation(tx: Tx, question: Question) -> list[Question]:
+def conversation(tx: Tx, question: Question, most: int = _TURNS) -> list[Question]:
     """Return the last few questions that led to this one, oldest first."""
     turns = [question]
-    while len(turns) <= _TURNS and (earlier := _find(tx, question.owner, turns[0].follows)):
+    while len(turns) <= most and (earlier := _find(tx, question.owner, turns[0].follows)):
         turns.insert(0, earlier)
     return turns[:-1]
 
 
-def note_findings(tx: Tx, question: Question, findings: Findings) -> None:
-    drawn_on = {passage.message for passage in findings.evidence.passages}
-    drawn_on.update(message for turn in conversation(tx, question) if turn.answer for message in turn.messages)
+def note_findings(tx: Tx, question: Question, findings: Findings | Tally) -> None:
+    if isinstance(findings, Tally):
+        drawn_on = set(findings.messages)
+    else:
+        drawn_on = {passage.message for passage in findings.evidence.passages}
+        drawn_on.update(message for turn in conversation(tx, question) if turn.answer for message in turn.messages)
     moved = _advance(tx, question, drawn_on, state="retrieved", findings=findings.model_dump_json())
     if moved and question.origin != "terminal":
         emit(tx, PassagesRetrieved(owner=question.owner, question=question.id))
@@ -135,14 +143,21 @@ def _find(tx: Tx, owner: str, question: str | None) -> Question | None:
     query = select(*(questions.c[name] for name in Question.__dataclass_fields__))
     if (row := tx.execute(query.where(questions.c.owner == owner, questions.c.id == question)).first()) is None:
         return None
-    findings = row.findings and Findings.model_validate_json(row.findings)
+    findings = row.findings and _FINDINGS.validate_json(row.findings)
     answer = row.answer and Answer.model_validate_json(row.answer)
     return Question(**fields(row, findings=findings, answer=answer, messages=tuple(row.messages.split())))
 
 
 def _language(tx: Tx, owner: str, text: str, earlier: Question | None) -> str:
+    # Of "and Telekom?", the name would decide.
+    if earlier and len(text.split()) <= _FEW_WORDS and _alphabet(text) == _alphabet(earlier.text):
+        return earlier.language
     language, confidence = detect(text.casefold())
     if language and confidence >= _SURE_OF_LANGUAGE:
         return language
     usual = earlier.language if earlier else owners.get(tx, owner).language
     return usual or (None if text.isascii() else language) or DEFAULT_LANGUAGE
+
+
+def _alphabet(text: str) -> str:
+    return unicodedata.name(next(filter(str.isalpha, text), "a"), "").partition(" ")[0]

@@ -7,7 +7,7 @@ import re
 from functools import cache
 from typing import Any
 
-from mailwright_core.languages import words_in
+from mailwright_core.languages import DEFAULT_LANGUAGE, words_in
 
 _WHO = r"(?P<who>[\w.'’@+-]*\w(?: [\w'’-]*\w)?)"
 
@@ -34,6 +34,11 @@ def listed(key: str) -> frozenset[str]:
 @cache
 def table(key: str) -> dict[str, Any]:
     return {name: value for words in words_in("questions").values() for name, value in (_at(words, key) or {}).items()}
+
+
+def keys(section: str) -> list[str]:
+    """Return the keys of a section, as the English pack has them."""
+    return [f"{section}.{name}" for name in words_in("questions")[DEFAULT_LANGUAGE][section]]
 
 
 def _filled(entry: str, words: dict[str, Any]) -> str:

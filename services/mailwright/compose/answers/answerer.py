@@ -1,10 +1,10 @@
-"""The second step of a question: writes the answer from its passages, and caches it."""
+"""The second step of a question: writes the answer from its passages and caches it, or lays out its tally."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from mailwright.compose.answers import excerpts, layout, writing
+from mailwright.compose.answers import excerpts, layout, tally_layout, writing
 from mailwright.compose.answers.excerpts import Excerpt
 from mailwright_core.cache.cache import Cache
 from mailwright_core.cache.entries import CacheResult
@@ -17,6 +17,7 @@ from mailwright_core.owners import preferences
 from mailwright_core.questions import questions
 from mailwright_core.questions.answer import Answer, Findings
 from mailwright_core.questions.questions import Question
+from mailwright_core.questions.tally import Tally
 
 
 class Answerer:
@@ -24,7 +25,9 @@ class Answerer:
         # `price` is the writer's, by which the cache tells what it has saved.
         self._db, self._cache, self._models, self._price = db, cache, models, price
 
-    async def step(self, question: Question, findings: Findings) -> Callable[[Tx], None]:
+    async def step(self, question: Question, findings: Findings | Tally) -> Callable[[Tx], None]:
+        if isinstance(findings, Tally):
+            return await self._lay_out(question, findings)
         evidence, record = findings.evidence, partial(questions.note_answer, question=question)
         if evidence.trouble:
             return partial(record, answer=layout.no_search(question.language, evidence), drawn_on=())
@@ -41,6 +44,14 @@ class Answerer:
             answer = layout.passages(question.language, evidence, found, str(failure))
             return partial(record, answer=answer, drawn_on=question.messages)
         return partial(record, answer=Answer.from_cache(served.entry, served.layer), drawn_on=served.entry.messages)
+
+    async def _lay_out(self, question: Question, tally: Tally) -> Callable[[Tx], None]:
+        """Answer with a count or a sum. It is not cached, since any new mail may change it."""
+        try:
+            answer = await self._db.read(tally_layout.answer, question, tally)
+        except SubjectNotFound:
+            return partial(questions.start_again, question=question)
+        return partial(questions.note_answer, question=question, answer=answer, drawn_on=question.messages)
 
     async def _work_out(self, question: Question, findings: Findings, found: Sequence[Excerpt]) -> CacheResult:
         evidence, model = findings.evidence, self._models.of(question.owner, "middle")

@@ -1,19 +1,15 @@
 """Lays out an answer for the owner: what was found, in which mail, and what was not searched."""
 
 from collections.abc import Sequence
-from datetime import date
 
-from babel import Locale, UnknownLocaleError
-from babel.dates import format_date
-
+from mailwright.compose.answers import phrases
 from mailwright.compose.answers.excerpts import Excerpt
 from mailwright.compose.answers.words import words
 from mailwright.compose.answers.writing import WrittenAnswer
 from mailwright_core.privacy import without_secrets
-from mailwright_core.questions.answer import Answer, Evidence, SearchFilter
+from mailwright_core.questions.answer import Answer, Evidence
 
 _SHOWN_PASSAGES = 3
-_NAMED_ADDRESSES = 3
 _LONGEST_PASSAGE = 600
 _LONGEST_HEADER = 80
 
@@ -72,13 +68,15 @@ def _corrected(language: str, corrections: Sequence[Excerpt]) -> list[str]:
 
 
 def _quoted(language: str, excerpt: Excerpt) -> str:
-    return f"{_heading(language, excerpt)}\n{_one_line(excerpt.passage, _LONGEST_PASSAGE)}".strip()
+    return f"{_heading(language, excerpt)}\n{phrases.one_line(excerpt.passage, _LONGEST_PASSAGE)}".strip()
 
 
 def _partial(language: str, evidence: Evidence, sources: int) -> str:
-    """Return the warning that comes first where a few passages could pass for all there are."""
+    """Return the warning that comes first where a few passages could pass for all there are, or for someone's."""
+    if evidence.unknown:
+        return phrases.unknown(language, evidence.unknown)
     if _is_a_total(evidence):
-        return words(language, "no_total")
+        return words(language, "few")
     return words(language, "more") if evidence.more and sources > 1 else ""
 
 
@@ -89,43 +87,20 @@ def _is_a_total(evidence: Evidence) -> bool:
 
 def _heading(language: str, excerpt: Excerpt) -> str:
     message, sender = excerpt.message, excerpt.message.mail.author
-    who = words(language, "you") if message.own else _one_line(sender.name or sender.address, _LONGEST_HEADER)
+    who = words(language, "you") if message.own else phrases.one_line(sender.name or sender.address, _LONGEST_HEADER)
     who = words(language, "quoted_by", who=who) if excerpt.is_quoted else who
-    subject = _one_line(without_secrets(message.mail.subject), _LONGEST_HEADER)
-    return f"{who}, {_day(language, excerpt.date.date())}: {subject}".removesuffix(": ")
+    subject = phrases.one_line(without_secrets(message.mail.subject), _LONGEST_HEADER)
+    return f"{who}, {phrases.day(language, excerpt.date.date())}: {subject}".removesuffix(": ")
 
 
 def _limits(language: str, evidence: Evidence, *, found: bool = True) -> str:
-    narrowed = ", ".join(filter(None, [_whose(language, evidence.narrowing), _when(language, evidence.narrowing)]))
+    narrowed = ", ".join(
+        filter(None, [phrases.whose(language, evidence.narrowing), phrases.when(language, evidence.narrowing)])
+    )
     notes = [words(language, "searched", what=narrowed.removesuffix("."))] if narrowed else []
     coverage = evidence.coverage
     if coverage.since and (coverage.too_far or _is_a_total(evidence) or not (found or evidence.narrowing.days)):
-        notes.append(words(language, "since", day=_day(language, coverage.since).removesuffix(".")))
+        notes.append(words(language, "since", day=phrases.day(language, coverage.since).removesuffix(".")))
     if coverage.behind:
         notes.append(words(language, "behind"))
     return " ".join(notes + [words(language, "keywords_only")] * evidence.keywords_only)
-
-
-def _whose(language: str, narrowing: SearchFilter) -> str:
-    people = narrowing.senders or narrowing.addressees
-    who = ", ".join(people[:_NAMED_ADDRESSES]) + (" …" if len(people) > _NAMED_ADDRESSES else "")
-    if narrowing.own:
-        return words(language, "own_to" if who else "own", who=who)
-    return who and words(language, "from", who=who)
-
-
-def _when(language: str, narrowing: SearchFilter) -> str:
-    return " – ".join(_day(language, day) for day in dict.fromkeys(narrowing.days or ()))
-
-
-def _day(language: str, day: date) -> str:
-    try:
-        return format_date(day, "medium", Locale.parse(language))
-    except (UnknownLocaleError, ValueError):
-        return day.isoformat()
-
-
-def _one_line(text: str, longest: int) -> str:
-    """Put a text on one line, so that no mail can pose as a further source."""
-    line = " ".join(text.split())
-    return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"

@@ -39,7 +39,7 @@ async def gather(
     asker: Asker, question: str, earlier: Sequence[str], coverage: Coverage, db: Database, index: Index
 ) -> Evidence:
     """Find the passages. `earlier` are the previous questions, whose subject this one may take for granted."""
-    asked, *before = await db.read(_read, asker, [question, *earlier])
+    asked, *before = await db.read(_read, asker, earlier, question)
     try:
         async with asyncio.timeout(SEARCH_SECONDS):
             for attempt in (asked, *asked.wider):
@@ -54,7 +54,7 @@ async def gather(
     except (TimeoutError, MailwrightError) as error:
         log.warning("cannot search for a question", error=describe(error))
         return Evidence(trouble=str(error) or "The search took too long.")
-    return evidence.model_copy(update={"coverage": coverage})
+    return evidence.model_copy(update={"coverage": coverage, "unknown": asked.unknown})
 
 
 async def _search(
@@ -98,9 +98,14 @@ async def _search(
     )
 
 
-def _read(tx: Tx, asker: Asker, questions: Sequence[str]) -> list[ParsedQuestion]:
+def _read(tx: Tx, asker: Asker, earlier: Sequence[str], question: str) -> list[ParsedQuestion]:
+    """Return the parsed question, and then the earlier ones, oldest first."""
     known = cache(lambda: search_filter.correspondents(tx, asker.owner))
-    return [parsing.read(question, asker.today, known) for question in questions]
+    first, *later = (*earlier, question)
+    parsed = [parsing.read(first, asker.today, known)]
+    for text in later:
+        parsed.append(parsing.read_after(parsed[-1], text, asker.today, known))
+    return [parsed[-1], *parsed[:-1]]
 
 
 def _searches(subjects: Sequence[ParsedQuestion]) -> list[tuple[str, str]]:

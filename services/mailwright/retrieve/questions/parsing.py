@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mailwright.retrieve.questions import people, periods
+from mailwright.retrieve.questions import follow_ups, people, periods
 from mailwright_core.cache.entries import Kind
 from mailwright_core.mail.message import Address
 from mailwright_core.questions import words
@@ -26,6 +26,8 @@ class ParsedQuestion:
     """A period that may date what the mail speaks of, and not the mail."""
     wider: tuple["ParsedQuestion", ...] = ()
     """To try in turn if nothing is found, each without some narrowing that was only a guess."""
+    unknown: tuple[str, ...] = ()
+    """The names that nobody in the mailbox bears."""
 
 
 def read(question: str, today: date, known: Callable[[], Sequence[Address]]) -> ParsedQuestion:
@@ -43,6 +45,34 @@ def read(question: str, today: date, known: Callable[[], Sequence[Address]]) -> 
         replace(_reading(narrowing, rest, days), about=days and about) for narrowing, rest in whose for days in times
     )
     return replace(first, wider=tuple(wider))
+
+
+def read_after(
+    earlier: ParsedQuestion, question: str, today: date, known: Callable[[], Sequence[Address]]
+) -> ParsedQuestion:
+    """Parse a question that follows another, and keeps the sender and the period unless it names its own."""
+    alone, before = read(question, today, known), earlier.narrowing
+    change = follow_ups.read(question, before.model_copy(update={"days": earlier.about or before.days}), today, known)
+    if not change.leans:
+        return alone
+    kept = before.model_copy(update={"days": change.days})
+    if change.is_fragment and not change.terms.topics:
+        if change.terms.people:
+            kept = kept.model_copy(update={"addressees" if kept.own else "senders": tuple(sorted(change.terms.people))})
+        is_for_a_person = bool(before.senders or before.addressees)
+        if not change.terms or (is_for_a_person and not change.terms.unknown):
+            return ParsedQuestion(kept, earlier.sentence, earlier.keywords, earlier.latest)
+        if is_for_a_person and not change.terms.people:
+            names = tuple(name for name in change.terms.unknown if not name.islower())
+            nobodys = alone.narrowing.model_copy(update={"days": change.days})
+            if names:
+                return replace(alone, narrowing=nobodys, wider=(), unknown=names)
+    if alone.narrowing.senders or alone.narrowing.own:
+        kept = alone.narrowing.model_copy(update={"days": change.days})
+    if kept == alone.narrowing:
+        return alone
+    # Its subject may lie outside of what the earlier question was limited to.
+    return replace(alone, narrowing=kept, wider=(alone, *alone.wider))
 
 
 def _whose(question: str, known: Callable[[], Sequence[Address]]) -> list[tuple[SearchFilter, str]]:

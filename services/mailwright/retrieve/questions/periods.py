@@ -1,8 +1,9 @@
 """Decides which days a question is about, from the periods that it names."""
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 from mailwright_core.questions import words
 from mailwright_core.text import dates
@@ -13,6 +14,7 @@ Days = tuple[date, date]
 _COUNTED = {"offset", "weeks", "months", "quarters", "years"}
 _NAMED = {"month", "quarter", "year", "years", "shift"}
 _YEAR = re.compile(r"(?<![\d/.-])(?:19|20)\d\d(?![\d/-])")
+_BARE_YEAR = re.compile(r"(?<![\w/.])(?<!\d-)(?:19|20)\d\d(?![\w/]|[.-]\d)")
 _POSSESSIVE = re.compile(r"^['’]s\b")
 
 
@@ -48,6 +50,51 @@ def find(question: str, today: date) -> Period:
     # "Last month or this month" is both.
     days = min(one.days[0] for one in found), max(one.days[1] for one in found)
     return Period(days, " ".join(question.split()), mailing and not any(one.is_a_subject for one in found))
+
+
+def covered(question: str, today: date, near: Days | None = None) -> Period:
+    """Return the days that a count or a sum is to cover. There, any time that is named dates the mail.
+
+    A month with no year is that of the year `near`, if it is given and has passed.
+    """
+    is_a_past_year = near and near[0].year == near[1].year < today.year
+    spans = [(one.start, one.end, one.days) for one in _periods(question, today)]
+    mentions = dates.find(question, _start_of(today), lean="past", doubtful=True)
+    for one in mentions:
+        is_new = one.day and not any(start < one.end and one.start < end for start, end, _ in spans)
+        if is_new and (days := _days_of(one, today)):
+            spans.append((one.start, one.end, _bounded(days, question[: one.start], today)))
+    for year in _BARE_YEAR.finditer(question):
+        if not any(start <= year.start() < end for start, end, _ in spans):
+            days = date(int(year[0]), 1, 1), date(int(year[0]), 12, 31)
+            spans.append((*year.span(), _bounded(days, question[: year.start()], today)))
+    if not spans:
+        return Period(None, question)
+    first, last = min(days[0] for *_, days in spans), max(days[1] for *_, days in spans)
+    if near and is_a_past_year and [one.parts.of_the_day for one in mentions] in ([{"month"}], [{"quarter"}]):
+        first = first.replace(year=near[0].year)
+        last = date(first.year, last.month, monthrange(first.year, last.month)[1])
+    for start, end, _ in sorted(spans, reverse=True):
+        question = f"{question[:start]} , {_POSSESSIVE.sub('', question[end:])}"
+    return Period((first, max(first, min(last, today))), " ".join(question.split()))
+
+
+def _days_of(mention: DateMention, today: date) -> Days | None:
+    if mention.day is None or mention.form == "time" or not (mention.is_sure or mention.parts.month):
+        return None
+    if mention.parts.edge and mention.day <= today and mention.day.day == 1:  # "Since the start of the year".
+        return mention.day, today
+    return mention.first or mention.day, mention.day
+
+
+def _bounded(days: Days, before: str, today: date) -> Days:
+    """Apply a "since", "before" or "until" that stands at the end of `before`, or before its article."""
+    said = set(re.findall(r"\w+", before.lower())[-2:])
+    if said & words.listed("time.since"):
+        return days[0], today
+    if said & words.listed("time.before"):
+        return date.min, days[0] - timedelta(days=1)
+    return (date.min, days[1]) if said & words.listed("time.until") else days
 
 
 def first_day(question: str, today: date) -> date | None:

@@ -1,11 +1,12 @@
-"""Looks a question up in the cache and, after a miss, searches the mail."""
+"""Works out a count or a sum. Any other question it looks up in the cache and, after a miss, in the mail."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from mailwright.retrieve.questions import coverage, evidence, parsing, periods
 from mailwright.retrieve.questions.evidence import Asker
+from mailwright.retrieve.questions.tallies import counting, requests
 from mailwright_core.cache import stored_entries
 from mailwright_core.cache.cache import Cache, query_for
 from mailwright_core.cache.entries import CacheQuery, digest
@@ -16,11 +17,13 @@ from mailwright_core.learning import tones
 from mailwright_core.messages import indexing
 from mailwright_core.messages.messages import IndexLevel
 from mailwright_core.owners import owners, preferences
-from mailwright_core.questions import questions
+from mailwright_core.questions import questions, search_filter
 from mailwright_core.questions.answer import Answer, Coverage, Evidence, Findings
 from mailwright_core.questions.questions import Question
+from mailwright_core.questions.tally import Tally
 
 PURPOSE = "answer"
+_TURNS_OF_A_TALLY = 30
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Retriever:
         self._searches: SingleFlight[Evidence] = SingleFlight()
 
     async def step(self, question: Question) -> Callable[[Tx], None]:
+        if tally := await self._db.read(_tally, question):
+            return partial(questions.note_findings, question=question, findings=tally)
         standing = await self._db.read(_standing, question, await self._catch_up(question.owner))
         query = await self._query(question, standing)
 
@@ -68,7 +73,7 @@ class Retriever:
     async def _query(self, question: Question, standing: _Standing) -> CacheQuery:
         owner, text, today = question.owner, question.text, standing.asker.today
         conversation = [(turn.text, turn.answer and turn.answer.text) for turn in standing.earlier]
-        day = today if periods.depends_on_the_day(text) else None
+        day = today if any(map(periods.depends_on_the_day, [text, *(turn.text for turn in standing.earlier)])) else None
         period = periods.find(text, today).days
         return query_for(
             text,
@@ -80,6 +85,18 @@ class Retriever:
             kind=parsing.kind(text),
             version=standing.version,
         )
+
+
+def _tally(tx: Tx, question: Question) -> Tally | None:
+    owner, chosen = question.owner, preferences.of_owner(tx, question.owner)
+    texts = [one.text for one in (*questions.conversation(tx, question, _TURNS_OF_A_TALLY), question)]
+    request = requests.read(texts, chosen.today(), cache(lambda: search_filter.correspondents(tx, owner)))
+    if request is None:
+        return None
+    tally = counting.tally(tx, owner, request, chosen.zone)
+    if not tally.items and not question.follows and requests.is_tentative(question.text, request):
+        return None
+    return tally.model_copy(update={"coverage": coverage.of_tally(tx, owner, request.narrowing.days, chosen)})
 
 
 def _standing(tx: Tx, question: Question, searchable: IndexLevel) -> _Standing:

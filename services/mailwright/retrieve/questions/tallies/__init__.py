@@ -1,0 +1,1 @@
+"""Counts and adds up over all the mail that fits a question, by code."""
