@@ -36,6 +36,13 @@ def table(key: str) -> dict[str, Any]:
     return {name: value for words in words_in("questions").values() for name, value in (_at(words, key) or {}).items()}
 
 
+def reworded(key: str, text: str) -> str:
+    """Apply a table of patterns and their replacements."""
+    for pattern, replacement in table(key).items():
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text
+
+
 def keys(section: str) -> list[str]:
     """Return the keys of a section, as the English pack has them."""
     return [f"{section}.{name}" for name in words_in("questions")[DEFAULT_LANGUAGE][section]]

@@ -17,7 +17,7 @@ from tests.integration.questions.library import PETER
 from tests.support.letters import ANNA, letter
 
 INVOICE = "When is invoice 4711 due?"
-NO_TOTAL = "I cannot count or add up over all your mail."
+FEW = "What follows rests on a few messages"
 
 
 @pytest.fixture
@@ -79,21 +79,22 @@ async def test_what_was_announced_for_last_month_is_found_beside_later_mail(dece
 
 
 @pytest.mark.parametrize(
-    ("question", "language", "warning"),
+    ("question", "language"),
     [
-        ("How much rent did I pay this year?", "en", NO_TOTAL),
-        ("How often was the office rent raised?", "en", NO_TOTAL),
-        ("Wie viel Miete habe ich dieses Jahr bezahlt?", "de", "summieren kann ich nicht"),
-        ("Сколько я заплатила за аренду в этом году?", "ru", "не умею считать"),
-        ("Скільки я сплатила за оренду цього року?", "uk", "не вмію рахувати"),
-        ("כמה שכירות שילמתי השנה?", "he", "לספור או לסכם"),
+        ("How much rent did I pay this year?", "en"),
+        ("Wie viel Miete habe ich dieses Jahr bezahlt?", "de"),
+        ("Сколько я заплатила за аренду в этом году?", "ru"),
+        ("Скільки я сплатила за оренду цього року?", "uk"),
+        ("כמה שכירות שילמתי השנה?", "he"),
     ],
 )
-async def test_a_sum_is_never_passed_off_as_complete(december, library, question, language, warning):
+async def test_a_sum_says_that_the_mail_covers_less_than_its_period(december, library, question, language):
     since = connect(library)
-    text = (await library.ask(question)).text
-    assert warning in text.partition("\n")[0]
-    assert format_date(since, locale=language) in text
+    assert format_date(since, locale=language) in (await library.ask(question)).text
+
+
+async def test_a_total_that_code_cannot_work_out_is_not_passed_off_as_complete(library):
+    assert (await library.ask("How often was the office rent raised?")).text.startswith(FEW)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ async def test_a_sum_is_never_passed_off_as_complete(december, library, question
 async def test_an_answer_says_how_far_back_the_mail_goes_where_that_matters(december, library, question, told):
     since = connect(library)
     text = (await library.ask(question)).text
-    assert (f"goes back only to {format_date(since, locale='en')}." in text, NO_TOTAL in text) == (told, False)
+    assert (f"goes back only to {format_date(since, locale='en')}." in text, FEW in text) == (told, False)
 
 
 async def test_mail_that_is_not_kept_is_not_covered(december, library):
@@ -123,7 +124,7 @@ async def test_a_figure_that_one_mail_states_needs_no_warning(library, question)
     await library.receive("Twelve guests are coming.", "Party")
     await library.receive("The total of invoice 4711 is 320 euros.", "Invoice")
     answer = await library.ask(question)
-    assert (len(answer.sources), NO_TOTAL in answer.text) == (1, False)
+    assert (len(answer.sources), FEW in answer.text) == (1, False)
 
 
 async def test_an_answer_from_a_part_of_the_matching_mail_says_so(library):

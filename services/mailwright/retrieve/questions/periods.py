@@ -57,6 +57,7 @@ def covered(question: str, today: date, near: Days | None = None) -> Period:
 
     A month with no year is that of the year `near`, if it is given and has passed.
     """
+    question = words.reworded("time.rewordings", question)
     is_a_past_year = near and near[0].year == near[1].year < today.year
     spans = [(one.start, one.end, one.days) for one in _periods(question, today)]
     mentions = dates.find(question, _start_of(today), lean="past", doubtful=True)

@@ -47,6 +47,7 @@ def _runs(question: str) -> Iterator[tuple[str, list[str]]]:
     """Yield each run of words that say something, with the last preposition of a topic before it."""
     cues = words.listed("tally.about") | words.listed("tally.spent_on")
     cue, run = "", list[str]()
+    question = words.reworded("tally.rewordings", question)
     tokens = [_POSSESSIVE.sub("", one) for one in _TOKEN.findall(_JOINT.sub(" ", question))[:_MAX_WORDS]]
     for token in [*tokens, ","]:
         if not _is_filler(token):
@@ -63,7 +64,7 @@ def _runs(question: str) -> Iterator[tuple[str, list[str]]]:
 
 def _is_filler(token: str) -> bool:
     word = token.lower().replace("’", "'")
-    if word in {",", ";"} | words.listed("topic.small") | words.listed("topic.mailing"):
+    if len(word) == 1 or word in words.listed("topic.small") | words.listed("topic.mailing"):
         return True
     keys = ["tally.filler", *words.keys("tally_kinds")]
     is_listed = any(pattern.fullmatch(word) for key in keys for pattern in words.patterns(key))

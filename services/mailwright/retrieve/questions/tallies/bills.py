@@ -61,7 +61,7 @@ def read(message: Message, verdict: Verdict | None) -> Bill | None:
     if invoices and (attached := _from_documents(bill, invoices)):
         return attached
     if not (titled or invoices):
-        return _untitled(bill, labelled, has_role=role is not None)
+        return _untitled(bill, text, labelled, has_role=role is not None)
     found = _from_text(bill, labelled)
     if found.doubt == "missing" and any("amount" in one.fields | one.doubtful for one in invoices):
         return replace(found, doubt="unsure")
@@ -70,7 +70,7 @@ def read(message: Message, verdict: Verdict | None) -> Bill | None:
 
 def reads_like_a_fraud(mail: Mail) -> bool:
     text = f"{mail.subject}\n{mail.new_text[:_MAX_TEXT]}"
-    return _has("signs.threat", text) and _has("signs.lure", text)
+    return _has("signs.bait", text) or (_has("signs.threat", text) and _has("signs.lure", text))
 
 
 def _is_advert(mail: Mail, text: str, titled: Role | None, verdict: Verdict | None) -> bool:
@@ -107,16 +107,17 @@ def _amount_of(invoice: Document) -> Amount | None:
     return abs(Decimal(fields["amount"]) or Decimal(fields.get("gross", 0))), fields["currency"]
 
 
-def _untitled(bill: Bill, labelled: list[tuple[str, Money]], *, has_role: bool) -> Bill | None:
-    """Read a mail whose subject names no bill. People also just speak of money, so their word alone is unsure."""
-    labels = {label for label, _ in labelled}
-    if labels.isdisjoint({*_RANKS, "credit"}):
+def _untitled(bill: Bill, text: str, labelled: list[tuple[str, Money]], *, has_role: bool) -> Bill | None:
+    """Read a mail whose subject names no bill. Much mail just speaks of money, so an amount alone is unsure."""
+    labels, automated = {label for label, _ in labelled}, bill.message.mail.automated
+    speaks_of_paying = automated != "newsletter" and "" in labels and not set(_labels_in(text)).isdisjoint(_RANKS)
+    if labels.isdisjoint({*_RANKS, "credit"}) and not speaks_of_paying:
         return None
     found = _from_text(bill, labelled)
-    if "whole" in labels or (has_role and ("total" in labels or bill.numbers or bill.message.mail.automated)):
-        return found
-    is_machines = bill.message.mail.automated == "notification"
-    return found if is_machines else replace(found, amount=None, doubt="unsure")
+    is_done = automated == "notification" and (found.role == "credit" or _has("signs.charged", text))
+    is_stated = "whole" in labels or is_done or (has_role and ("total" in labels or bill.numbers))
+    is_sure = is_stated and "unbilled" not in labels and not _has("signs.incoming", text)
+    return found if is_sure else replace(found, amount=None, doubt="unsure")
 
 
 def _from_text(bill: Bill, labelled: list[tuple[str, Money]]) -> Bill:

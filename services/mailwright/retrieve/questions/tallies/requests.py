@@ -51,7 +51,10 @@ def _after(earlier: TallyRequest, question: str, today: date, known: Known) -> T
     own = earlier.narrowing.own if not _measure(question, today) or change.narrows else False
     own = own or _is_own(question, measure)
     people = earlier.narrowing.senders or earlier.narrowing.addressees
-    narrowing = _with_people(SearchFilter(own=own, days=change.days), people)
+    # "And in all?" after a sum for one year.
+    is_of_all_time = measure == earlier.measure and not change.is_fragment and words.has("tally.in_all", question)
+    days = None if is_of_all_time and not change.narrows and change.days == earlier.narrowing.days else change.days
+    narrowing = _with_people(SearchFilter(own=own, days=days), people)
     kind = _kind(question, measure) or earlier.kind or ("bill" if earlier.measure == "sum" else None)
     kept = earlier.model_copy(update={"measure": measure, "kind": kind, "narrowing": narrowing})
     # "And electricity?" takes the place of Vodafone, but "how many of those were for roaming?" does not.
