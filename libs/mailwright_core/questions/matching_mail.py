@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, tzinfo
+from datetime import datetime, tzinfo
 
 from sqlalchemy import ColumnElement, func, select
 
@@ -10,6 +10,7 @@ from mailwright_core.db.database import Tx, in_batches
 from mailwright_core.db.schema import addressees, messages
 from mailwright_core.messages.messages import Message, get_many
 from mailwright_core.questions.answer import SearchFilter
+from mailwright_core.questions.search_filter import dated
 
 MAX_SCANNED = 20_000
 """How many mails are looked through for a word."""
@@ -62,8 +63,5 @@ def _fitting(owner: str, narrowing: SearchFilter, zone: tzinfo) -> list[ColumnEl
         to_them = (addressees.c.owner == owner) & addressees.c.address.in_(narrowing.addressees)
         conditions.append(messages.c.id.in_(select(addressees.c.message).where(to_them)))
     if narrowing.days:
-        first, last = narrowing.days
-        conditions.append(messages.c.date <= datetime.combine(last, time.max, zone))
-        if first > date.min:
-            conditions.append(messages.c.date >= datetime.combine(first, time.min, zone))
+        conditions.append(dated(narrowing.days, zone))
     return conditions

@@ -1,8 +1,8 @@
 """Finds the mail that fits a question's sender and time, and the mail that followed a message."""
 
-from datetime import datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 
-from sqlalchemy import JSON, Select, cast, exists, func, select, true, type_coerce
+from sqlalchemy import JSON, ColumnElement, Select, cast, exists, func, select, true, type_coerce
 
 from mailwright_core.db.database import Tx
 from mailwright_core.db.schema import addressees, messages
@@ -29,9 +29,14 @@ def within(tx: Tx, owner: str, narrowing: SearchFilter, zone: tzinfo, limit: int
     """Return the ids of the mail that fits a filter, newest first. The days are those of `zone`."""
     query = _narrowed(owner, narrowing)
     if narrowing.days:
-        first, last = map(datetime.combine, narrowing.days, (time.min, time.max), (zone, zone))
-        query = query.where(messages.c.date.between(first, last))
+        query = query.where(dated(narrowing.days, zone))
     return list(tx.scalars(query.order_by(messages.c.date.desc(), messages.c.id.desc()).limit(limit)))
+
+
+def dated(days: tuple[date, date], zone: tzinfo) -> ColumnElement[bool]:
+    """Build the condition for mail of these days. A period that is open to the past begins at `date.min`."""
+    first, last = map(datetime.combine, days, (time.min, time.max), (zone, zone))
+    return messages.c.date <= last if days[0] == date.min else messages.c.date.between(first, last)
 
 
 def later_than(tx: Tx, message: Message, span: timedelta) -> list[str]:

@@ -198,6 +198,8 @@ async def test_an_ordinary_follow_up_keeps_the_sender_the_period_and_the_subject
     for question, expected in (("and Peter?", (PETER, 10)), ("and in September?", (PETER, 9))):
         await bills.figure(question, going_on=True)
         assert bills.answer.sources == (about[expected],)
+    await bills.figure("and before October?", going_on=True)
+    assert bills.answer.sources == (about[PETER, 9],)
     assert await bills.figure("how many were that?", going_on=True) == "Mails: 1"
     await bills.figure("What did Anna write about the lease?")
     assert await bills.figure("and Blorp?", going_on=True) == "No sender in your mail is called “Blorp”."

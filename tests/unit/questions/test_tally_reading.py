@@ -67,6 +67,10 @@ def test_any_time_that_is_named_limits_a_tally(words, first, last):
     assert periods.covered(f"Nordlicht {words}", TODAY).days == (first, last)
 
 
+def test_marta_is_no_month():
+    assert periods.covered("сколько раз мне писала Марта?", TODAY).days is None
+
+
 @pytest.mark.parametrize(
     ("subject", "text", "expected"),
     [
@@ -75,6 +79,7 @@ def test_any_time_that_is_named_limits_a_tally(words, first, last):
         ("Your bill", "Your bill is €31.00. Your next bill will be €35.00.", "31.00"),
         ("Your bill", "Line 1 €31.00\nLine 2 €35.00", "unsure"),
         ("Your order was cancelled", "Total €31.00", "cancelled"),
+        ("Your payment was successful", "We've charged €13.99 to your card.", "13.99"),
         ("Dinner", "I paid €80 for the four of us.", "unsure"),
         ("Your quote", "Total €900.00", None),
         ("Your payment failed", "Total €9.00", None),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from mailwright.retrieve.questions import periods, terms
-from mailwright.retrieve.questions.terms import Known, QuestionTerms
+from mailwright.retrieve.questions.terms import Known, NamesAndTopics
 from mailwright_core.questions import words
 from mailwright_core.questions.answer import SearchFilter
 
@@ -14,7 +14,7 @@ _MAX_BARE_WORDS = 4
 
 @dataclass(frozen=True)
 class FollowUp:
-    terms: QuestionTerms
+    terms: NamesAndTopics
     days: periods.Days | None
     """The period that it names, or else the earlier question's."""
     leans: bool

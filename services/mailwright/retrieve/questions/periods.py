@@ -83,6 +83,9 @@ def covered(question: str, today: date, near: Days | None = None) -> Period:
 def _days_of(mention: DateMention, today: date) -> Days | None:
     if mention.day is None or mention.form == "time" or not (mention.is_sure or mention.parts.month):
         return None
+    # Russian writes "марта", the month, with a small letter, and "Марта", the name, with a capital.
+    if not mention.is_sure and mention.text.istitle() and not mention.text[0].isascii():
+        return None
     if mention.parts.edge and mention.day <= today and mention.day.day == 1:  # "Since the start of the year".
         return mention.day, today
     return mention.first or mention.day, mention.day

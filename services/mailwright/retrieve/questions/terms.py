@@ -20,7 +20,7 @@ _SHORTEST_PLURAL = 8
 
 
 @dataclass
-class QuestionTerms:
+class NamesAndTopics:
     people: set[str] = field(default_factory=set)
     topics: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
@@ -30,9 +30,9 @@ class QuestionTerms:
         return bool(self.people or self.topics or self.unknown)
 
 
-def find(question: str, known: Known) -> QuestionTerms:
+def find(question: str, known: Known) -> NamesAndTopics:
     """Sort the words of a question whose period has been taken out."""
-    found = QuestionTerms()
+    found = NamesAndTopics()
     for cue, run in _runs(question):
         people, rest = (set(), run) if _is_a_topic(cue, run) else _name_in(run, known)
         found.people |= people

@@ -13,6 +13,7 @@ from mailwright_core.mail.message import Mail
 from mailwright_core.mail.subjects import is_reply
 from mailwright_core.messages.messages import Message
 from mailwright_core.questions.tally import Doubt
+from mailwright_core.research.domains import is_free_mail
 from mailwright_core.text import money
 from mailwright_core.text.money import Money
 
@@ -51,10 +52,13 @@ def read(message: Message, verdict: Verdict | None) -> Bill | None:
     invoices = [one for one in mail.documents if one.kind == "invoice"]
     # An answer keeps the subject of the bill that it only speaks of.
     titled = None if is_reply(mail.subject) else _role(mail.subject)
-    if not invoices and (_has("signs.unbilled", mail.subject) or _is_advert(mail, text, titled, verdict)):
-        return None
-    role = titled or _role(text[:_OPENING])
     labelled = _labelled(f"{mail.subject}\n\n{text}")
+    if not (invoices or titled or labelled):
+        return None
+    is_priced = any(label in _RANKS for label, _ in labelled)
+    if not invoices and (_has("signs.unbilled", mail.subject) or _is_advert(mail, titled, verdict, priced=is_priced)):
+        return None
+    role = titled or _role(mail.sender.name) or _role(text[:_OPENING])
     bill = Bill(message, role or "invoice", _numbers(f"{mail.subject}\n{text}"))
     if role != "credit" and _has("signs.cancelled", mail.subject):
         return replace(bill, doubt="cancelled") if role else None
@@ -73,14 +77,15 @@ def reads_like_a_fraud(mail: Mail) -> bool:
     return _has("signs.bait", text) or (_has("signs.threat", text) and _has("signs.lure", text))
 
 
-def _is_advert(mail: Mail, text: str, titled: Role | None, verdict: Verdict | None) -> bool:
+def _is_advert(mail: Mail, titled: Role | None, verdict: Verdict | None, *, priced: bool) -> bool:
     """Check for advertising. A real bill often has a link to unsubscribe, and an offer at its foot."""
     if _has("signs.advert", mail.subject):
         return True
     is_judged = bool(verdict and verdict.judgement and verdict.judgement.chance("marketing", "cold") > _ADVERT_FROM)
     is_bulk = is_judged or mail.automated == "newsletter"
+    text = mail.new_text[:_MAX_TEXT]
     if titled:
-        return is_bulk and _has("signs.advert", text) and not any(label in _RANKS for label, _ in _labelled(text))
+        return is_bulk and not priced and _has("signs.advert", text)
     return is_judged or _has("signs.advert", text)
 
 
@@ -113,8 +118,11 @@ def _untitled(bill: Bill, text: str, labelled: list[tuple[str, Money]], *, has_r
     speaks_of_paying = automated != "newsletter" and "" in labels and not set(_labels_in(text)).isdisjoint(_RANKS)
     if labels.isdisjoint({*_RANKS, "credit"}) and not speaks_of_paying:
         return None
-    found = _from_text(bill, labelled)
-    is_done = automated == "notification" and (found.role == "credit" or _has("signs.charged", text))
+    found, domain = _from_text(bill, labelled), bill.message.mail.sender.address.rpartition("@")[2]
+    is_machines = automated == "notification"
+    is_done = (is_machines and found.role == "credit") or (
+        (is_machines or (has_role and not is_free_mail(domain))) and _has("signs.charged", text)
+    )
     is_stated = "whole" in labels or is_done or (has_role and ("total" in labels or bill.numbers))
     is_sure = is_stated and "unbilled" not in labels and not _has("signs.incoming", text)
     return found if is_sure else replace(found, amount=None, doubt="unsure")
@@ -202,11 +210,16 @@ def _number(name: str) -> re.Pattern[str]:
 
 
 def _has(key: str, text: str) -> bool:
-    return any(pattern.search(text) for pattern in _patterns(key))
+    return bool(_any_of(key).search(text))
 
 
 def _each(key: str, text: str) -> list[re.Match[str]]:
-    return [match for pattern in _patterns(key) for match in pattern.finditer(text)]
+    return [match for pattern in _patterns(key) for match in pattern.finditer(text)] if _has(key, text) else []
+
+
+@cache
+def _any_of(key: str) -> re.Pattern[str]:
+    return re.compile(_START + languages.alternation(languages.entries("bills", key), "i") + languages.WORD_END)
 
 
 @cache

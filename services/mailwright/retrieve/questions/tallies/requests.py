@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal, get_args
 
 from mailwright.retrieve.questions import follow_ups, identifiers, periods, terms
-from mailwright.retrieve.questions.terms import Known, QuestionTerms
+from mailwright.retrieve.questions.terms import Known, NamesAndTopics
 from mailwright_core.questions import words
 from mailwright_core.questions.answer import SearchFilter
 from mailwright_core.questions.tally import Counted, TallyRequest
@@ -64,7 +64,7 @@ def _after(earlier: TallyRequest, question: str, today: date, known: Known) -> T
     return _with_terms(kept, change.terms) if change.terms else kept
 
 
-def _with_terms(request: TallyRequest, found: QuestionTerms) -> TallyRequest:
+def _with_terms(request: TallyRequest, found: NamesAndTopics) -> TallyRequest:
     """Put in the names and topics. With no sender, an unknown name is looked for in the text, as in PayPal's mail."""
     narrowing = request.narrowing
     if found.people or found.unknown:
