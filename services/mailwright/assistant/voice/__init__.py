@@ -1,0 +1,1 @@
+"""Transcribes voice notes on this machine, with Whisper."""
