@@ -125,6 +125,8 @@ class Settings(BaseSettings):
     """Where to sign in with Microsoft."""
     embedding_model: str | None = None
     """`vertex:MODEL`, `openai:MODEL`, a hub id or a folder, in the place of multilingual MiniLM. Then `reindex`."""
+    voice_model: str = "openai/whisper-small"
+    """The hub id or the folder of the multilingual Whisper model that transcribes voice notes."""
     thread_messages: int = Field(5, ge=0, le=100)
     """How many of the thread's last messages a draft sees."""
     related_for_short_thread: int = Field(7, ge=0, le=100)

@@ -29,6 +29,21 @@ class Say(Action, name="say", effect="read"):
         return ""
 
 
+class SayAloud(Action, name="say_aloud", effect="read"):
+    """Hand a voice note to the assistant, which treats its words as typed."""
+
+    recording: bytes
+    caption: str = ""
+    is_reply: bool = False
+
+    def run(self, context: ChatContext) -> str:
+        post = context.post
+        prompt = post.number if post and registry.answering(post.purpose) else None
+        turn = replace(turn_in(context, self.caption), voice=self.recording, prompt=prompt, is_reply=self.is_reply)
+        turns.add(context.tx, turn)
+        return context.show("turn", turn.id) if context.channel == "chat" else ""
+
+
 class TakeOffer(Action, name="offer", effect="local"):
     """Do one of the things that the assistant has offered."""
 

@@ -16,6 +16,8 @@ from mailwright_core.db.schema import turns
 from mailwright_core.errors import SubjectNotFound
 from mailwright_core.owners.audit import ChannelKind
 
+MAX_VOICE_SECONDS = 120
+
 _KEPT_SECONDS = 2 * 86400
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -61,8 +63,14 @@ class Turn:
     channel: ChannelKind
     chat: str
     text: str
-    voice: str | None = None
-    """The stored file, if it was spoken. The text is then what was heard."""
+    voice: bytes | None = field(default=None, repr=False)
+    """The recording of a voice note, until it has been heard."""
+    heard: str | None = None
+    """What was heard in it, encrypted. It is in `text` too only if it is for the assistant to interpret."""
+    prompt: int | None = None
+    """The number of the post whose question the voice note may answer."""
+    is_reply: bool = False
+    """Whether the voice note was sent as a reply."""
     message: str | None = None
     draft: str | None = None
     """Like `message`, that of the card in view."""
@@ -87,14 +95,21 @@ def get(tx: Tx, owner: str, turn: str) -> Turn:
 
 
 def before(tx: Tx, turn: Turn, since: datetime, limit: int) -> list[Turn]:
-    """Return the answered turns that came before one in its chat, oldest first."""
-    earlier = (turns.c.chat == turn.chat) & (turns.c.id < turn.id) & (turns.c.at > since)
+    """Return the interpreted turns that came before one in its chat, oldest first."""
+    earlier = (turns.c.chat == turn.chat) & (turns.c.id < turn.id) & (turns.c.at > since) & (turns.c.text != "")
     return _where(tx, turn.owner, earlier, turns.c.result.is_not(None), limit=limit)[::-1]
 
 
 def waiting(tx: Tx, owner: str, since: datetime) -> bool:
     unanswered = (turns.c.owner == owner) & turns.c.result.is_(None) & (turns.c.at > since)
     return bool(tx.scalar(select(exists().where(unanswered, turns.c.channel == "chat"))))
+
+
+def note_heard(tx: Tx, turn: Turn, heard: str | None, text: str = "") -> Turn:
+    """Replace a turn's recording with what was heard."""
+    text = _UNSTORABLE.sub(" ", text)
+    tx.execute(update(turns).where(turns.c.id == turn.id).values(voice=None, heard=heard, text=text))
+    return get(tx, turn.owner, turn.id)
 
 
 def note_result(tx: Tx, turn: Turn, result: TurnResult) -> None:

@@ -16,8 +16,9 @@ from mailwright_core.db.database import Database
 from mailwright_core.db.migrations import migrate
 from mailwright_core.db.vault import open_vault
 from mailwright_core.errors import PermanentError
+from mailwright_core.hub import is_folder
 from mailwright_core.index.encoder.encoder import Encoder
-from mailwright_core.index.encoder.files import DEFAULT_MODEL, is_folder
+from mailwright_core.index.encoder.files import DEFAULT_MODEL
 from mailwright_core.index.index import Index, open_index
 from mailwright_core.llm import Models, choices
 from mailwright_core.messages import index_binding
@@ -28,6 +29,7 @@ from mailwright_core.settings import Settings, reveal
 
 if TYPE_CHECKING:
     from mailwright.assistant.classifier.classifier import IntentClassifier
+    from mailwright.assistant.voice.transcriber import Transcriber
     from mailwright.notify.channels.telegram.bot import Bot
     from mailwright.triage.assessment import Assessor
     from mailwright_core.actions.base import Action, ChatConfig
@@ -79,6 +81,11 @@ class Home:
         from mailwright.assistant.classifier.classifier import IntentClassifier
 
         return IntentClassifier(self._default_encoder)
+
+    def transcriber(self) -> "Transcriber":
+        from mailwright.assistant.voice.transcriber import Transcriber
+
+        return Transcriber(configuration.model_folder(), self.settings.voice_model)
 
     def require_own_index(self) -> bool:
         """Raise `WrongIndex` if this process has the wrong index. Returns False if the right one has been deleted."""

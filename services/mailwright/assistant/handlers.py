@@ -7,9 +7,11 @@ from functools import partial
 from mailwright.assistant.classifier import deciding
 from mailwright.assistant.classifier.classifier import IntentClassifier
 from mailwright.assistant.interpretation import Conversation, Interpretation, take_effect
+from mailwright.assistant.voice.listening import Listener
 from mailwright_core.actions.base import ChatConfig
 from mailwright_core.bus import Handlers, Outcome
 from mailwright_core.chat import turns
+from mailwright_core.chat.turns import Turn
 from mailwright_core.contracts import TurnReceived
 from mailwright_core.db.database import Database
 
@@ -18,6 +20,7 @@ from mailwright_core.db.database import Database
 class Assistant:
     db: Database
     classifier: IntentClassifier
+    listener: Listener
     config: ChatConfig
 
     def handlers(self) -> Handlers:
@@ -26,6 +29,9 @@ class Assistant:
     async def answer(self, event: TurnReceived) -> Outcome:
         if (turn := await self.db.read(turns.get, event.owner, event.turn)).result:
             return None
+        if not isinstance(heard := await self.listener.hear(turn), Turn):
+            return heard
+        turn = heard
         meant = await self.interpret(await self.db.read(Conversation.of, turn))
         return partial(take_effect, turn=turn, meant=meant, config=self.config)
 

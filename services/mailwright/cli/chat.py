@@ -1,7 +1,7 @@
 """`mailwright chat`: the bot's conversation, in the terminal."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated
@@ -12,17 +12,18 @@ from mailwright.app import assistant_wiring, terminal_chat
 from mailwright.app.home import Home, opened
 from mailwright.assistant.interpretation import Conversation
 from mailwright.cli.options import AsJson, OwnerName
-from mailwright.cli.output import emit, inputs, say
+from mailwright.cli.output import emit, inputs, say, warn
 from mailwright.cli.review import Review
 from mailwright.ingest import intake
 from mailwright.ingest.incoming import Incoming, from_file
 from mailwright.ingest.saved_mail.files import SavedMessage, read_paths
-from mailwright.notify.channels.interface import Typed
+from mailwright.notify.channels.interface import SentFile, Typed
 from mailwright.notify.channels.terminal.terminal import USER
 from mailwright.notify.views.view import Block
 from mailwright_core import clock
 from mailwright_core.bus.background import in_daemon_thread
 from mailwright_core.chat import posts, turns
+from mailwright_core.chat.translator import NotPossible, Translator
 from mailwright_core.chat.turns import Turn
 from mailwright_core.contracts import TurnReceived
 from mailwright_core.db.database import Tx
@@ -45,6 +46,10 @@ def chat(
     about: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Reply to this saved mail's card. The mail is stored.")
     ] = None,
+    voice: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", exists=True, dir_okay=False, help="Say it with this recording, as a voice note."),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say how each line, taken alone, is understood.")
     ] = False,
@@ -52,17 +57,22 @@ def chat(
     as_json: AsJson = False,
 ) -> None:
     """Tell the assistant what to do, as in Telegram. With no text, the conversation stays open, with its buttons."""
+    if voice and text:
+        raise typer.BadParameter("give either a text or a recording.", param_hint="--voice")
     incoming, lines = about and _read(about), inputs([" ".join(text or "-")])
     with opened() as home:
         whose = home.owner(owner)
         home.classifier.encoder.prepare()
+        if voice and home.transcriber().must_fetch():
+            warn(f"Fetching the speech model {home.settings.voice_model}, once. That can take some minutes.")
         if dry_run:
+            lines = iter([_transcribed(home, whose, voice)]) if voice else lines
             asyncio.run(_understand(home, whose, lines, on_card=about is not None, as_json=as_json))
             return
         with home.db.writing() as tx:
             message = _with_card(tx, home, whose, incoming) if incoming else None
-        if text or as_json:
-            _converse(home, whose, lines, message, as_json=as_json)
+        if text or voice or as_json:
+            _converse(home, whose, [voice] if voice else lines, message, as_json=as_json)
             return
         with terminal_chat.opened(home, whose.id) as conversation:
             conversation.serve(["send"])
@@ -89,6 +99,18 @@ def _with_card(tx: Tx, home: Home, owner: Owner, incoming: Incoming) -> str:
     return message.id
 
 
+def _transcribed(home: Home, owner: Owner, recording: Path) -> str:
+    with home.db.reading() as tx:
+        words = Translator.of(tx, owner.id)
+    try:
+        transcript = asyncio.run(home.transcriber().transcribe(recording.read_bytes(), words.language))
+    except NotPossible as refusal:
+        raise PermanentError(words(refusal.key, **refusal.values)) from None
+    if not transcript.is_sure:
+        raise PermanentError(f"{words('voice.heard', words=transcript.text)}\n{words('voice.unsure')}")
+    return transcript.text
+
+
 async def _understand(home: Home, owner: Owner, lines: Iterator[str], *, on_card: bool, as_json: bool) -> None:
     async with AsyncExitStack() as stack:
         assistant = assistant_wiring.build(home, stack)
@@ -103,8 +125,8 @@ async def _understand(home: Home, owner: Owner, lines: Iterator[str], *, on_card
                 say(f"{meant.meant}{f' at {meant.when:%Y-%m-%d %H:%M}' if meant.when else ''}: {line}")
 
 
-def _converse(home: Home, owner: Owner, lines: Iterator[str], message: str | None, *, as_json: bool) -> None:
-    """Answer each line. None counts as a key, so nothing is ever approved here."""
+def _converse(home: Home, owner: Owner, lines: Iterable[str | Path], message: str | None, *, as_json: bool) -> None:
+    """Answer each line or recording. None counts as a key, so nothing is ever approved here."""
     shown: list[str] = []
 
     def note(blocks: Sequence[Block], title: str) -> None:
@@ -119,17 +141,24 @@ def _converse(home: Home, owner: Owner, lines: Iterator[str], message: str | Non
         for line in lines:
             last, terminal.current = terminal.current, None
             replies_to = last.number if last and last.view.asking else _CARD if message else None
-            answer, events = conversation.act_on(Typed(USER, line.strip(), None, replies_to))
+            answer, events = conversation.act_on(_typed(line, replies_to))
             conversation.show_results(with_drafts=True)
             with home.db.reading() as tx:
-                said = [turns.get(tx, owner.id, one.turn).result for one in events if isinstance(one, TurnReceived)]
-            result, answer = next(iter(said), None), "\n".join([answer, *shown]).strip()
+                said = [turns.get(tx, owner.id, one.turn) for one in events if isinstance(one, TurnReceived)]
+            text = line if isinstance(line, str) else "".join(home.vault.unseal(one.heard) for one in said if one.heard)
+            result, answer = said[0].result if said else None, "\n".join([answer, *shown]).strip()
             offers = [offer.label for offer in result.offers] if result else []
             shown.clear()
             if as_json:
                 meant, when = (result.meant, result.when) if result else ("command", None)
-                emit({"text": line, "action": meant, "when": when, "answer": answer, "offers": offers})
+                emit({"text": text, "action": meant, "when": when, "answer": answer, "offers": offers})
             else:
                 say("\n".join([answer, *(f"  [{one}]" for one in offers)]))
                 if offers:
                     say("Buttons work in `mailwright chat` with no text, and in Telegram.")
+
+
+def _typed(line: str | Path, replies_to: int | None) -> Typed:
+    if isinstance(line, str):
+        return Typed(USER, line.strip(), None, replies_to)
+    return Typed(USER, "", SentFile(str(line), line.name, "", line.stat().st_size, spoken_seconds=0), replies_to)

@@ -10,6 +10,8 @@ from mailwright.app import research_wiring
 from mailwright.app.home import Home, opened
 from mailwright.app.question_wiring import redis_layer
 from mailwright.app.wiring import require_broker
+from mailwright.assistant.voice import transcriber
+from mailwright.assistant.voice.files import WHISPER
 from mailwright.cli import mail_flow, writers
 from mailwright.cli.options import AsJson
 from mailwright.cli.output import emit, say
@@ -89,6 +91,7 @@ def _checks(home: Home) -> Iterator[tuple[str, Check]]:
     yield "Index", partial(_index, home)
     yield "Search model", partial(_encoder, home)
     yield "Judge", partial(_judge, home)
+    yield "Voice notes", partial(_voice, home)
     if not home.has_writer():
         yield "Writer", _no_writer
     settings = home.model_settings()
@@ -197,6 +200,16 @@ async def _judge(home: Home) -> str:
     if trouble := await asyncio.to_thread(home.assessor.judge.encoder.trouble):
         raise Degraded(f"mail is sorted by its words alone, which is less accurate. {trouble}")
     return "ready"
+
+
+async def _voice(home: Home) -> str:
+    if not transcriber.has_extra():
+        raise NotConfigured("they need an extra. Run: pip install 'mailwright[voice]'")
+    model = home.settings.voice_model
+    if not home.transcriber().must_fetch():
+        return f"{model} is ready"
+    WHISPER.local(model)
+    raise NotConfigured(f"{model} is not fetched yet. The first voice note does that.")
 
 
 async def _no_writer() -> str:

@@ -20,7 +20,7 @@ PUBLISHED = {
 
 @pytest.fixture(scope="module")
 def tokens_of(encoder):
-    folder = files.built_folder(platformdirs.user_cache_path("mailwright"), DEFAULT_MODEL)
+    folder = files.EMBEDDING.built_folder(platformdirs.user_cache_path("mailwright"), DEFAULT_MODEL)
     assert (folder / files.PIECES).exists()
     return tokens.load(folder)
 

@@ -22,6 +22,8 @@ class Message:
     reply_markup: dict = field(default_factory=dict)
     photo: list[dict] = field(default_factory=list)
     document: dict = field(default_factory=dict)
+    recording: dict = field(default_factory=dict)
+    """Its "voice", "video_note" or "audio"."""
     caption: str = ""
     silent: bool = False
     preview_disabled: bool = False
@@ -61,6 +63,7 @@ class Message:
             "entities": self.entities,
             "photo": self.photo,
             "document": self.document,
+            **self.recording,
             "caption": self.caption,
             "reply_markup": self.buttons and self.reply_markup,
             "reply_to_message": with_reply and self.reply_to and self.reply_to.to_json(with_reply=False),

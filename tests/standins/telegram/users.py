@@ -60,6 +60,18 @@ class User:
         document = self._files.add(content, file_name=name, mime_type=mime_type)
         return self._send(self.chat, _NO_TEXT, reply_to=reply_to, document=document)
 
+    def send_voice(
+        self, content: bytes, reply_to: Message | None = None, seconds: int = 3, kind: str = "voice"
+    ) -> Message:
+        """Send a voice note or, by `kind`, a round "video_note" or an "audio" file."""
+        details = {
+            "voice": {"mime_type": "audio/ogg"},
+            "video_note": {"length": 384},
+            "audio": {"mime_type": "audio/mpeg", "file_name": "song.mp3"},
+        }
+        recording = {kind: self._files.add(content, duration=seconds, **details[kind])}
+        return self._send(self.chat, _NO_TEXT, reply_to=reply_to, recording=recording)
+
     def press(self, message: Message, label: str) -> Press:
         """Tap the button whose label contains `label`; of several, the shortest, so "Send" is not "Send to all"."""
         buttons = {} if message.deleted else message.buttons

@@ -1,6 +1,6 @@
 """What the owner has said to the assistant, what can be taken back, and their reminders."""
 
-from sqlalchemy import Column, ForeignKey, Index, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from mailwright_core.db.schema.columns import Moment, metadata, own_id, part_of
 
@@ -12,7 +12,10 @@ turns = Table(
     Column("channel", Text, nullable=False),
     Column("chat", Text, nullable=False),
     Column("text", Text, nullable=False),
-    Column("voice", Text),
+    Column("voice", LargeBinary),
+    Column("heard", Text),
+    Column("prompt", Integer),
+    Column("is_reply", Boolean, nullable=False),
     Column("message", Text, ForeignKey("messages.id", ondelete="SET NULL"), index=True),
     Column("draft", Text),
     Column("question", Text),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mailwright_core.index.encoder.files import build_once, built_folder
+from mailwright_core.index.encoder.files import EMBEDDING
 from mailwright_core.index.errors import EncoderUnavailable
 from mailwright_core.observability import metrics
 
@@ -23,7 +23,7 @@ class Encoder:
     def __init__(self, cache: Path, model: str) -> None:
         self.model = model
         self._cache = cache
-        self._folder = built_folder(cache, model)
+        self._folder = EMBEDDING.built_folder(cache, model)
         self._session: ModelSession | None = None
         self._failure: str | None = None
         self._failed_at = 0.0
@@ -42,7 +42,7 @@ class Encoder:
             if self._failure and time.monotonic() < self._failed_at + RETRY_SECONDS:
                 raise EncoderUnavailable(self._failure)
             try:
-                build_once(self._cache, self.model)
+                EMBEDDING.build_once(self._cache, self.model)
             except EncoderUnavailable as error:
                 self._failure, self._failed_at = str(error), time.monotonic()
                 raise

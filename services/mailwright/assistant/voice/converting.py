@@ -15,7 +15,8 @@ from mailwright.assistant.voice.files import CONFIG, GENERATION, TOKENIZER, WEIG
 
 def convert(source: Path, target: Path) -> None:
     config, generation, tokenizer = (json.loads((source / one).read_bytes()) for one in (CONFIG, GENERATION, TOKENIZER))
-    spec = WhisperSpec(*(config[f"{part}_{n}"] for part in ("encoder", "decoder") for n in ("layers", "attention_heads")))
+    sizes = ("encoder_layers", "encoder_attention_heads", "decoder_layers", "decoder_attention_heads")
+    spec = WhisperSpec(*(config[size] for size in sizes))
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.lang_ids = sorted(generation["lang_to_id"].values())

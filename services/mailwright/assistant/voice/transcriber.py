@@ -56,7 +56,11 @@ class Transcriber:
 
 async def _in_child(job: Sequence[str], given: bytes, variables: Mapping[str, str], seconds: float) -> Any:
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", f"{__package__}.child", *job), stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=variables
+        *(sys.executable, "-P", "-m", f"{__package__}.child", *job),
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=DEVNULL,
+        env=variables,
     )
     try:
         async with asyncio.timeout(seconds):

@@ -36,6 +36,8 @@ class SentFile:
     name: str
     content_type: str
     size: int
+    spoken_seconds: float | None = None
+    """The length of a voice note, or 0 if that is not known. None for any other file."""
 
 
 @dataclass(frozen=True)

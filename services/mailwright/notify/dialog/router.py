@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -11,11 +12,11 @@ from mailwright_core.actions import button_data, registry, undoing
 from mailwright_core.actions.asking import Help
 from mailwright_core.actions.attachments import AddPaperLetter
 from mailwright_core.actions.base import Action, ChatContext, Upload
-from mailwright_core.actions.conversing import Say
+from mailwright_core.actions.conversing import Say, SayAloud
 from mailwright_core.actions.draft_action import DraftAction
 from mailwright_core.actions.inbox import SnoozeUntilTomorrow
 from mailwright_core.actions.writing import MAX_BYTES, WriteReply
-from mailwright_core.chat import posts
+from mailwright_core.chat import posts, turns
 from mailwright_core.chat.posts import Post
 from mailwright_core.chat.translator import NotPossible
 from mailwright_core.drafts import drafts
@@ -32,7 +33,8 @@ async def fetch_upload(channel: Channel, done: Input | None) -> Upload | None:
     """Download the file that an input brings. Call this before the transaction, and only for an owner."""
     if not isinstance(done, Typed) or (file := done.file) is None:
         return None
-    return Upload(file.name, file.content_type, await channel.download(file) if file.size <= MAX_BYTES else None)
+    fits = file.size <= MAX_BYTES and (file.spoken_seconds or 0) <= turns.MAX_VOICE_SECONDS
+    return Upload(file.name, file.content_type, await channel.download(file) if fits else None)
 
 
 def handle(context: ChatContext, done: Input, upload: Upload | None, received_at: datetime) -> str:
@@ -73,6 +75,10 @@ def _actions_for(context: ChatContext, typed: Typed, upload: Upload | None) -> l
         return [(kind or Help).from_command(argument, post if is_reply else None)]
     if not text and not upload:
         raise NotPossible("chat.text_or_file")
+    if upload and typed.file and typed.file.spoken_seconds is not None:
+        if upload.content is None:
+            raise NotPossible("voice.too_long", seconds=turns.MAX_VOICE_SECONDS)
+        return [SayAloud(recording=upload.content, caption=text, is_reply=is_reply)]
     if post and (kind := registry.answering(post.purpose)) and not (upload and post.draft and kind is not WriteReply):
         return [kind.from_answer(post, text, upload)]
     if upload is None:
@@ -87,15 +93,26 @@ def _actions_for(context: ChatContext, typed: Typed, upload: Upload | None) -> l
 def _answered_post(context: ChatContext, typed: Typed, received_at: datetime) -> Post | None:
     tx, owner = context.tx, context.owner.id
     if typed.replies_to is None:
-        last = posts.latest(tx, owner, context.chat)
+        last = _or_its_prompt(context, posts.latest(tx, owner, context.chat))
         return last if last and last.awaits and received_at - last.posted_at < _PROMPT_STANDS else None
     if post := posts.with_number(tx, owner, context.chat, typed.replies_to):
-        return post
+        return _or_its_prompt(context, post)
     if context.channel == "terminal":  # It records a post before it takes input, so this one went with its mail.
         raise SubjectNotFound("message")
     if clock.now() - received_at < _RECORDING:
         raise RetryLater(0.2, "The message that this replies to may not be recorded yet.")
     return _adopt(context, typed.replies_to, [button_data.decode(data, owner) for data in typed.its_buttons])
+
+
+def _or_its_prompt(context: ChatContext, post: Post | None) -> Post | None:
+    """Return the post or, if it shows a voice note that has left its prompt open, that prompt."""
+    if post and post.purpose == "turn":
+        with suppress(SubjectNotFound):
+            turn = turns.get(context.tx, post.owner, post.subject or "")
+            if turn.result and turn.prompt is not None and not turn.text:
+                prompt = posts.with_number(context.tx, post.owner, post.chat, turn.prompt)
+                return prompt if prompt and prompt.awaits else post
+    return post
 
 
 def _adopt(context: ChatContext, number: int, actions: Sequence[Action | None]) -> Post | None:

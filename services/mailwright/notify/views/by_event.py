@@ -40,6 +40,7 @@ _NAMED: Mapping[str, Callable[[Screen], list[View]]] = {
     "correction": learned.correction,
     "reminder": reminders.due,
     "turn": turns.answer,
+    "fetching_speech_model": turns.fetching_speech_model,
     "meaning": explanations.meaning,
     "genuine": explanations.genuine,
     "selection": lists.selection,

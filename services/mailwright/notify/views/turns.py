@@ -6,6 +6,7 @@ from mailwright_core.actions.conversing import TakeOffer
 from mailwright_core.actions.undoing import TakeBack
 from mailwright_core.chat import changes, posts, turns
 from mailwright_core.chat.labels import cut
+from mailwright_core.chat.turns import Turn
 
 _LABEL = 44
 
@@ -13,7 +14,7 @@ _LABEL = 44
 def answer(screen: Screen) -> list[View]:
     turn, words = turns.get(screen.tx, screen.owner.id, screen.subject), screen.words
     if (result := turn.result) is None:
-        return []
+        return _listening(screen, turn, words("voice.listening"))
     blocks, rows = [Block(result.answer)], []
     # A button cuts a long label, and a tap must not do more than was shown.
     is_listed = any(len(offer.label) > _LABEL for offer in result.offers)
@@ -26,8 +27,25 @@ def answer(screen: Screen) -> list[View]:
     if change and change.steps:
         rows.append([TakeBack(change=change.id).button(words("choice.undo"))])
     key = f"turn {turn.id}"
-    if not (shown := [block for block in blocks if block.text]):
+    if not (shown := [block for block in (_heard(screen, turn), *blocks) if block.text]):
         if not (result.offers or posts.with_key(screen.tx, turn.owner, screen.chat, f"{key} 0")):
             return []  # What it brought has a message of its own.
         shown = [Block(words("assistant.choose" if result.offers else "assistant.done"))]
     return screen.paged(View(key, shown, "turn", rows, subject=turn.id, silent=True))
+
+
+def fetching_speech_model(screen: Screen) -> list[View]:
+    turn = turns.get(screen.tx, screen.owner.id, screen.subject)
+    return [] if turn.result else _listening(screen, turn, screen.words("voice.fetching"))
+
+
+def _listening(screen: Screen, turn: Turn, text: str) -> list[View]:
+    """Draw a voice note that has no answer yet. The answer will take this message's place."""
+    if turn.voice is None and turn.heard is None:
+        return []
+    shown = _heard(screen, turn) if turn.heard else Block(text)
+    return screen.paged(View(f"turn {turn.id}", [shown], "turn", subject=turn.id, silent=True))
+
+
+def _heard(screen: Screen, turn: Turn) -> Block:
+    return Block(screen.words("voice.heard", words=screen.config.vault.unseal(turn.heard)) if turn.heard else "")

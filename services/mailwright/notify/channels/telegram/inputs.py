@@ -1,6 +1,7 @@
 """Reads a Telegram update as a press or a typed message."""
 
 import json
+from datetime import timedelta
 
 from telegram import Message, Update
 
@@ -29,6 +30,9 @@ def read(payload: str) -> Input | None:
 
 
 def _file(message: Message) -> SentFile | None:
+    if note := message.voice or message.video_note:
+        seconds = note.duration.total_seconds() if isinstance(note.duration, timedelta) else note.duration
+        return SentFile(note.file_id, "", "", note.file_size or 0, seconds)
     if file := message.document or message.video or message.audio:
         return SentFile(file.file_id, file.file_name or "", file.mime_type or "", file.file_size or 0)
     if photo := next(reversed(message.photo), None):
