@@ -53,3 +53,11 @@ def test_the_open_conversation_has_buttons(mailwright, mail):
 def test_about_names_what_is_wrong_with_its_file(mailwright, mail):
     mail.with_name("second.eml").write_bytes(letter())
     assert "takes one saved mail" in mailwright("chat", "done", "--about", mail.parent, status=1).stderr
+
+
+def test_a_recording_that_cannot_be_heard_names_the_cause(mailwright, mail, tmp_path):
+    mailwright.set(voice_model=tmp_path)
+    [line] = mailwright.json("chat", "--voice", mail)
+    assert (line["text"], line["action"], "lacks config.json" in line["answer"]) == ("", "unsure", True)
+    assert "lacks config.json" in mailwright("chat", "--voice", mail, "--dry-run", status=1).stderr
+    assert "either a text or a recording" in mailwright("chat", "done", "--voice", mail, status=2).stderr

@@ -77,7 +77,7 @@ def _answer_to_prompt(tx: Tx, turn: Turn, transcript: Transcript) -> tuple[Post,
         raise NotPossible("chat.gone")
     if not (prompt.awaits or turn.is_reply) or (kind := registry.answering(prompt.purpose)) is None:
         return None  # An earlier note has answered it meanwhile.
-    # Whisper ends everything with a full stop, which a name, a number or the words for a gap must not have.
-    text = transcript.text if prompt.purpose == "edit" else transcript.text.removesuffix(".")
+    # Whisper ends everything with a full stop, which a name, a number or a setting must not have.
+    text = transcript.text if prompt.purpose in ("edit", "fill") else transcript.text.removesuffix(".")
     action = kind.from_answer(prompt, f"{turn.text} {text}".strip(), None)
     return None if isinstance(action, conversing.Say) else (prompt, action)
