@@ -143,7 +143,7 @@ class LinkRead(LinkEvent):
 
 
 class ChoreEvent(MailEvent):
-    """An event about one thing to do in the mailbox: to file a message, to mark it as read, or to unsubscribe."""
+    """An event about one thing to do in the mailbox: to move a message, to mark it as read, or to unsubscribe."""
 
     chore: str
 
@@ -388,6 +388,25 @@ class FeedbackGiven(Event):
     topic = "feedback.given"
     kind: str = Field(description='Such as "urgent" or "spam"; "undo" and "rules" are no corrections.')
     correction: str | None = None
+
+
+class RuleRequested(Event):
+    """The owner asked for a rule. It is to be compiled and tried on recent mail."""
+
+    topic = "rule.requested"
+    rule: str
+
+
+class RuleTried(Event):
+    """A proposed rule was tried on recent mail, and waits for the owner's tap."""
+
+    topic = "rule.tried"
+    rule: str
+    looked_at: int = Field(description="How many of the latest mails it was tried on.")
+    applied: int = Field(description="To how many of them it would have applied.")
+    spared: int = Field(description="How many more it fits, but would have left alone.")
+    applied_sample: list[str] = Field(description="The ids of a few such messages.")
+    spared_sample: list[str]
 
 
 class AttentionDue(Event):

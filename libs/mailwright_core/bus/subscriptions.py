@@ -40,7 +40,7 @@ SUBSCRIPTIONS = {
         Subscription("triage.mail", (c.MailReceived,), in_order=True),
         Subscription(
             "triage.learning",
-            (c.FeedbackGiven, c.MailChanged, c.DocumentsChanged, c.HistoryImported, c.FormSubmitted),
+            (c.FeedbackGiven, c.MailChanged, c.DocumentsChanged, c.HistoryImported, c.FormSubmitted, c.RuleRequested),
             seconds=300,
             in_order=True,
         ),
@@ -58,6 +58,8 @@ SUBSCRIPTIONS = {
         Subscription("compose.follow_ups", (c.FollowUpDue,)),
         Subscription("assistant.turns", (c.TurnReceived,), seconds=_WRITING, in_order=True),
         Subscription("notify.attention", (c.MailTriaged, c.MailDeleted, c.AttentionDue), in_order=True),
+        # A quick answer comes before this does.
+        Subscription("notify.working", (c.TurnReceived,), delay=1, reports_parking=False),
         Subscription("notify.updates", (c.UpdateReceived,), seconds=180, in_order=True),
         Subscription(
             "notify.chat",
@@ -84,6 +86,7 @@ SUBSCRIPTIONS = {
                 c.AccountFailed,
                 c.ChatPaired,
                 c.ViewRequested,
+                c.RuleTried,
                 c.CardOutdated,
                 c.ChoreEnded,
                 c.LinkRead,

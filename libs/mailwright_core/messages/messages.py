@@ -5,6 +5,7 @@ Every reader gets a mail without its secrets, and without what it forwards of an
 
 import hashlib
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -168,6 +169,16 @@ def sent_by(tx: Tx, owner: str, address: str, limit: int | None = None) -> list[
     return where(tx, owner, messages.c.sender == address, limit=limit)
 
 
+def received(tx: Tx, owner: str, limit: int) -> list[Message]:
+    """Return the latest mail that others wrote, history too."""
+    return where(tx, owner, messages.c.own.is_(False), limit=limit)
+
+
+def count_by_sender(tx: Tx, owner: str) -> Counter[str]:
+    counts = select(messages.c.sender, func.count()).where(messages.c.owner == owner).group_by(messages.c.sender)
+    return Counter({row[0]: row[1] for row in tx.execute(counts)})
+
+
 def written_by_owner(tx: Tx, owner: str, limit: int, to: str | None = None) -> list[Message]:
     to_them = select(addressees.c.message).where(addressees.c.owner == owner, addressees.c.address == to)
     return where(tx, owner, messages.c.id.in_(to_them) if to else messages.c.own.is_(True), limit=limit)
@@ -279,7 +290,12 @@ def disown(tx: Tx, owner: str, address: str) -> None:
 def remove(tx: Tx, message: Message) -> None:
     tx.execute(delete(messages).where(messages.c.id == message.id))
     if message.standing == "live":
-        insert_new(tx, departed, owner=message.owner, fingerprint=message.mail.fingerprint)
+        note_seen(tx, message)
+
+
+def note_seen(tx: Tx, message: Message) -> None:
+    """See to it that a message is not announced if it is deleted and then comes back."""
+    insert_new(tx, departed, owner=message.owner, fingerprint=message.mail.fingerprint)
 
 
 def was_live(tx: Tx, owner: str, mail: Mail) -> bool:

@@ -42,6 +42,11 @@ def test_silence_and_noise_hold_no_speech(sound):
     assert audio.speech_in(audio.decode(recorded(sound))) == []
 
 
+def test_one_short_word_is_speech():
+    require("espeak-ng")
+    assert len(audio.speech_in(audio.decode(recorded(silence(1), spoken("no"), silence(1))))) == 1
+
+
 def test_long_speech_loses_only_its_pauses_and_comes_in_pieces_that_whisper_takes():
     require("espeak-ng")
     speech = np.tile(spoken("Tell her that Thursday works for me and that I will bring the floor plan"), 8)

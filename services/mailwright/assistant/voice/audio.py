@@ -20,7 +20,8 @@ _FORMATS = "ogg,mov,mp3,wav,flac,aac,matroska"
 _FRAME = 512
 _SPEECH_FROM = 0.5
 # In frames of 32 ms: the shortest word, what is kept on both sides of speech, and the length of a piece.
-_SHORTEST, _MARGIN, _PIECE = 4, 12, PIECE_SECONDS * RATE // _FRAME
+# The start of a hum can pass for speech for five frames.
+_SHORTEST, _MARGIN, _PIECE = 6, 12, PIECE_SECONDS * RATE // _FRAME
 
 
 def decode(content: bytes) -> Samples:
