@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -48,6 +49,23 @@ def varied(row, chance):
     texts = [row["text"], *([_sloppy(row["text"], chance)] if chance.random() < _SLOPPY else [])]
     share = 1 if row["intent"] == "words" else _ON_CARD[INTENTS[row["intent"]].place]
     return [replace(read(row | {"text": text}), on_card=bool(chance.random() < share)) for text in texts]
+
+
+def with_other_slots(rows, chance):
+    """Return each example that has slots with the words of another's, so that their place is learned and not they."""
+    seen = defaultdict(list)
+    for row in rows:
+        for name, words in _MARK.findall(row["text"]):
+            seen[row["language"], name].append(words)
+
+    def refilled(row):
+        def other(mark):
+            some = seen[row["language"], mark[1]]
+            return f"{{{mark[1]} {some[chance.integers(len(some))]}}}"
+
+        return read(row | {"text": _MARK.sub(other, row["text"])})
+
+    return [refilled(row) for row in rows if _MARK.search(row["text"])]
 
 
 def _sloppy(text, chance):

@@ -15,8 +15,8 @@ from mailwright_core.text import dates
 LONGEST = 600
 """What follows is not read. A message's opening says what it is."""
 
-# Hebrew joins "to", "from" and "in" to the next word, and a name or a folder begins after that letter.
-_WORD = re.compile(r"(?<![\w@.])[במלש](?=[א-ת]{2})|\w+(?:[-'’׳״.@+/]\w+)*|[^\w\s]")
+# Hebrew joins "to", "from", "in" and "the" to the next word, and a name or a folder begins after that letter.
+_WORD = re.compile(r"(?<![\w@.])[בהמלש](?=[א-תa-zA-Z]{2})|\w+(?:[-'’׳״.@+/]\w+)*|[^\w\s]")
 _ANY_DAY = datetime(2030, 6, 12, tzinfo=UTC)
 
 
@@ -66,6 +66,7 @@ class TypedText:
         ]
 
     def of_word(self, at: int, intent: str) -> Groups:
+        """Name a word's features. Those that hold the intent let one model serve all of them."""
         plain, (start, end) = ["^", "^", "^", *self.plain, "$", "$"], self.spans[at]
         before, word, after = plain[: at + 3], plain[at + 3], plain[at + 4 :]
         typed = self.text[start:end]
@@ -80,6 +81,7 @@ class TypedText:
             (0.8, set(_seen("earlier", before[3:], intent))),
             (0.4, set(_seen("later", after[:-2], intent))),
             (0.8, place | {shape}),
+            (0.5, {f"ending {word[-2:]}", f"ending before {before[-1][-2:]}", f"endings {before[-1][-2:]} {word[-2:]}"}),
         ]
 
 
