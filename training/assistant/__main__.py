@@ -36,7 +36,7 @@ def fit(some, encoder, chance, slot):
 def fit_slots(some):
     slotted = [one for one in some if INTENTS[one.intent].slots]
     features = [one.typed.of_word(at, one.intent) for one in slotted for at in range(len(one.typed.spans))]
-    return linear.fit(features, [[slot for one in slotted for slot in one.slot_of_each_word()]], 10)
+    return linear.fit(features, [[slot for one in slotted for slot in one.slot_of_each_word()]], 30)
 
 
 def train(rows, encoder):
@@ -45,7 +45,7 @@ def train(rows, encoder):
     aside = [some[0] for some, left_out in zip(versions, is_aside, strict=True) if left_out]
     rest = [one for some, left_out in zip(versions, is_aside, strict=True) if not left_out for one in some]
     print(f"Training without {len(aside)} of the {len(rows)} examples, to calibrate on those.", flush=True)
-    slot = fit_slots([one for some in versions for one in some])
+    slot = fit_slots([*(one for some in versions for one in some), *examples.with_other_slots(rows, chance)])
     first = IntentClassifier(encoder, fit(rest, encoder, chance, slot))
     cases = [(np.array(first.scores(one.typed, on_card=one.on_card))[:, None], one.intent) for one in aside]
     mix = {

@@ -25,22 +25,26 @@ class _OnACard(Action):
     draft: str | None = None
 
     def latest(self, context: ChatContext) -> Draft | None:
-        """Return the present revision of the card's draft."""
+        """Return the present revision of the card's draft. Asking for other words takes back an approval of these."""
+        tx = context.tx
         if self.draft:
-            return revisions.current(context.tx, drafts.get(context.tx, context.owner.id, self.draft))
-        if self.message is None:
+            found = [revisions.current(tx, drafts.get(tx, context.owner.id, self.draft))]
+        elif self.message:
+            found = drafts.line(tx, context.message(self.message))
+        else:
             raise NotPossible("assistant.which_mail")
-        return next(reversed(drafts.line(context.tx, context.message(self.message))), None)
+        if found and drafts.undo(tx, found[-1], found[-1].turn):
+            return drafts.get(tx, context.owner.id, found[-1].id)
+        return next(reversed(found), None)
 
     def opened(self, context: ChatContext) -> Draft:
-        """Return a draft that waits for the owner, begun with a gap if need be. Other words take back an approval."""
+        """Return a draft that waits for the owner, begun with a gap if need be."""
         tx, latest = context.tx, self.latest(context)
         item = items.find(tx, context.owner.id, self.message)
         if item and item.state != "card" and context.channel == "chat" and (not latest or latest.reply.kind == "reply"):
             items.move(tx, item, "card")  # They have taken it up again.
         if latest and latest.state in drafts.OPEN:
-            drafts.undo(tx, latest, latest.turn)
-            return drafts.get(tx, latest.owner, latest.id)
+            return latest
         gap = gaps.mark(context.words("hint.edit"))
         if latest:
             begun = revisions.follow(tx, latest, revisions.latest_reply(tx, latest).with_body(gap, "outline"))

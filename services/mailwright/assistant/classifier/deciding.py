@@ -18,7 +18,7 @@ from mailwright_core.chat.labels import shorten
 from mailwright_core.chat.translator import NotPossible
 
 # The probabilities from which something is shown, something is changed, and typed words enter a draft.
-_SHOWS_FROM, _CHANGES_FROM, _WORDS_FROM = 0.4, 0.55, 0.7
+_SHOWS_FROM, _CHANGES_FROM, _WORDS_FROM = 0.45, 0.55, 0.8
 _NEGATED_FROM = 0.25
 _OFFERED_FROM, _MAX_OFFERS = 0.02, 3
 # Whoever replies to an answer mostly goes on asking.
@@ -55,7 +55,7 @@ def _sure_of(chances: Mapping[str, float]) -> str | None:
     name = next(name for name in chances if INTENTS[name].means == kind)
     if name == "negated" or (INTENTS[name].changes and chances["negated"] >= _NEGATED_FROM):
         return None
-    if name == "words" and chances["words"] < _WORDS_FROM * together:
+    if name == "words" and chances["words"] < _WORDS_FROM:
         name = "tell"  # With no model, that offers the words and does not take them.
     elif INTENTS[name].changes and kind not in ("reply", "revise"):
         together = chances[name]
