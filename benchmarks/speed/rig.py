@@ -28,12 +28,12 @@ _REPLY = f"Hello,\n\nThank you for writing. {BY_THE_MODEL}\n\nBest regards"
 
 
 @contextmanager
-def rigged(bench, home=None, *, servers=False):
+def rigged(bench, home=None, *, servers=False, with_model=True):
     """In that home, or a new one. With `servers`, it uses PostgreSQL and RabbitMQ."""
     try:
         with ExitStack() as stack:
             scratch = stack.enter_context(bench.scratch())
-            yield Rig(stack, scratch, home or scratch / "home", servers)
+            yield Rig(stack, scratch, home or scratch / "home", servers, with_model)
     except pytest.skip.Exception as missing:
         raise CannotMeasure(f"{missing}; see docs/design/contributing.md") from None
 
@@ -41,7 +41,7 @@ def rigged(bench, home=None, *, servers=False):
 class Rig:
     model_seconds = 0
 
-    def __init__(self, stack, logs, home, servers):
+    def __init__(self, stack, logs, home, servers, with_model):
         self._stack, self._logs = stack, logs
         self.telegram, self.model = stack.enter_context(Telegram()), stack.enter_context(closing(AnthropicApi()))
         self.model.answer(self._answer)
@@ -52,9 +52,10 @@ class Rig:
             self.rabbitmq.start()
             settings |= {"database_url": f"{self.postgres.url}/postgres", "broker_url": self.rabbitmq.url}
             settings["secret_key"] = "a key that only the benchmarks use"
-        self.home = stack.enter_context(opened(home, Settings(**settings, **self.model.settings)))
+        of_model = self.model.settings if with_model else {}
+        self.home = stack.enter_context(opened(home, Settings(**settings, **of_model)))
         self._variables = {f"MAILWRIGHT_{name.upper()}": str(value) for name, value in settings.items()}
-        self._variables |= {name.upper(): value for name, value in self.model.settings.items()}
+        self._variables |= {name.upper(): value for name, value in of_model.items()}
         self._variables["MAILWRIGHT_HOME"] = str(home)
         self._running = []
 

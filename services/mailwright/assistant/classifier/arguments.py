@@ -65,7 +65,7 @@ def action_for(said: Understood) -> Action:
 def _on_a_card(said: Understood) -> tuple[str, dict[str, object]]:
     match intent := said.intent:
         case "tell":
-            return "reply_as_told", {"instruction": said.text, "words": said["say"] or said.text}
+            return "reply_as_told", {"instruction": said.text, "words": said["say"]}
         case "words":
             return "reply_in_words", {"words": said.text}
         case "shorter" | "formal" | "casual":

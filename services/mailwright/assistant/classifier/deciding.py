@@ -37,6 +37,9 @@ def interpret(classifier: IntentClassifier, conversation: Conversation) -> Inter
     if intent is None:
         return _unsure(classifier, conversation, typed, chances)
     said = Understood(intent, conversation, classifier.slots(typed, intent))
+    if intent == "words" and chances["words"] < _WORDS_FROM:
+        # It may be an instruction. With no model, this offers the words and does not take them.
+        said = Understood("tell", conversation, {"say": range(len(typed.text))})
     when = said.when if intent in arguments.TIMED else None
     try:
         return Interpretation(INTENTS[intent].means, [arguments.action_for(said)], when=when)
@@ -55,9 +58,7 @@ def _sure_of(chances: Mapping[str, float]) -> str | None:
     name = next(name for name in chances if INTENTS[name].means == kind)
     if name == "negated" or (INTENTS[name].changes and chances["negated"] >= _NEGATED_FROM):
         return None
-    if name == "words" and chances["words"] < _WORDS_FROM:
-        name = "tell"  # With no model, that offers the words and does not take them.
-    elif INTENTS[name].changes and kind not in ("reply", "revise"):
+    if INTENTS[name].changes and kind not in ("reply", "revise"):
         together = chances[name]
     return name if together >= (_CHANGES_FROM if INTENTS[name].changes else _SHOWS_FROM) else None
 

@@ -81,7 +81,10 @@ class TypedText:
             (0.8, set(_seen("earlier", before[3:], intent))),
             (0.4, set(_seen("later", after[:-2], intent))),
             (0.8, place | {shape}),
-            (0.5, {f"ending {word[-2:]}", f"ending before {before[-1][-2:]}", f"endings {before[-1][-2:]} {word[-2:]}"}),
+            (
+                0.5,
+                {f"ending {word[-2:]}", f"ending before {before[-1][-2:]}", f"endings {before[-1][-2:]} {word[-2:]}"},
+            ),
         ]
 
 
