@@ -1,6 +1,19 @@
 """Pairs of questions, model-written and model-labelled. A line holds the two, with a bar between them."""
 
 REWORDED = """
+When are the windows cleaned? | When is the window cleaning?
+When will the boiler be inspected? | When is the inspection of the boiler?
+How much did the glazier offer? | How much was the glazier's offer?
+How much was my June water bill? | How much was my water bill for June?
+Who drops off the keys on Monday? | Who drops the keys off on Monday?
+At the airport, where can I sleep? | Where can I sleep at the airport?
+Tell me when the parcel was delivered | When was the parcel delivered?
+Wann wird die Heizung gewartet? | Wann ist die Wartung der Heizung?
+Hat Jonas die Kopie des Mietvertrags geschickt? | Hat Jonas die Mietvertragskopie geschickt?
+Проверил ли бухгалтер отчёт? | Отчёт проверен бухгалтером?
+Когда у Лены экзамен по химии? | Когда экзамен по химии у Лены?
+Чому скасували концерт? | Чому скасовано концерт?
+מתי שיעור הנהיגה? | מתי שיעור נהיגה?
 When does the lease expire? | When does the lease run out?
 When is the rent due? | What is the deadline for the rent?
 Did Marta send the lease? | Was the lease sent by Marta?
@@ -149,6 +162,63 @@ When does the lease expire? | Wann endet der Mietvertrag? | languages
 """
 
 NEAR_MISSES = """
+When does the shop open? | When is the shop open?
+Hat der Chef die Mail an Lena gelesen? | Hat der Chef an Lena die Mail gelesen?
+Wann prüft der Lehrer? | Wann ist die Prüfung des Lehrers?
+Wann muss ich Jonas bezahlen? | Wann muss Jonas bezahlen?
+Почему уволили директора? | Почему уволен директором?
+Когда я проверил врача? | Когда проверил врач?
+When did I book the hotel? | When was the hotel booking?
+Where did I park the car? | Where was the car park?
+What did Anna book? | What was Anna's book?
+Where do I pay the rent? | Where is the rent payment?
+How much is the booking fee? | How much is the booking?
+How much did I pay on the loan? | How much was the loan?
+How much does the insurance pay? | How much is the insurance?
+When do I pay Anna? | When is Anna's payment?
+When does Anna pay? | When is the payment for Anna?
+When does Anna pay? | When must Anna pay?
+When did the bank pay? | When was the bank paid?
+When is the sofa delivered? | When was the sofa delivery?
+When are the sofas delivered? | When is the delivery of the sofa?
+When can I collect the sofa? | When is the sofa collection?
+When does the landlord pay the tenant? | When is the tenant's payment to the landlord?
+How much did I refund the customer? | How much did the customer refund me?
+How much did I offer the dealer? | How much was the dealer's offer?
+When did I call the bank? | When was the bank's call?
+What must I bring? | What must we bring?
+What does Anna have? | What is Anna?
+Which invoice did I pay? | What was the invoice?
+Must I pay the fee? | Should I pay the fee?
+Do I pay the fee? | Must I pay the fee?
+Where is the glass of wine? | Where is the wine glass?
+Where is the horse race? | Where is the race horse?
+Where is the key for the garage door? | Where is the door for the garage key?
+When is the train from the airport? | When is the airport train?
+What did the teacher give the student? | What did the student give the teacher?
+Which client did the lawyer call? | Which lawyer did the client call?
+Which client called the lawyer? | Which client did the lawyer call?
+Which client paid the lawyer? | Which lawyer paid the client?
+Who is the manager of the assistant? | Who is the assistant manager?
+What is the box in? | What is the box?
+Wieviel zahlt die Versicherung? | Wie hoch ist die Versicherung?
+Wann zahlt Jonas? | Wann muss Jonas zahlen?
+Wann wird die Heizung gewartet? | Wann war die Wartung der Heizung?
+Wann wird der Kunde angerufen? | Wann ruft der Kunde an?
+Wann wurde das Hotel gebucht? | Wann war die Hotelbuchung?
+Wurde der Mieter vom Makler angerufen? | Hat der Mieter den Makler angerufen?
+Wo ist der Hausschlüssel? | Wo ist das Haus?
+Когда будет отменён вебинар? | Когда отменили вебинар?
+Почему отменили вебинары? | Почему отменён вебинар?
+Когда отключили воду? | Когда отключение воды?
+Когда доставят заказы? | Когда доставка заказа?
+Клиент уволен директором? | Клиент уволил директора?
+Директор уволен? | Директор уволил?
+Где нужно фото? | Где фото?
+Когда можно оплатить счёт? | Когда оплатить счёт?
+Чому клієнта заблоковано? | Чому клієнт заблокував?
+Коли скасували концерт? | Коли буде скасовано концерт?
+דנה אושרה על ידי יוסי? | דנה אישרה את יוסי?
 Who paid Marta? | Who did Marta pay?
 Why did we pay so much? | Why did we pay?
 Is the balance (40)? | Is the balance 40?

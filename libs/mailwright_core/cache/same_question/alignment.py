@@ -21,10 +21,18 @@ def aligned(a: QuestionTerms, b: QuestionTerms, words: Vocabulary) -> bool:
 def alike(one: Term, other: Term, words: Vocabulary) -> bool:
     # "Про отпуск" is "насчет отпуска", since each preposition takes its own case.
     recased = bool(one.governor and other.governor and one.governor != other.governor)
+    recased = recased and not any(_is_plural_object(term, words) for term in (one, other))
     if recased and one.kind == other.kind == "word" and _bare(one, words) == _bare(other, words):
         return True
     same_word = one.key == other.key or {one.key, other.key} in words.stand_ins
     return (same_word or _counts(one, other) or _counts(other, one)) and (recased or _articles_agree(one, other, words))
+
+
+def _is_plural_object(term: Term, words: Vocabulary) -> bool:
+    """Detect "доставят заказы", whose ending is not that of another case."""
+    governor = words.synonyms.get(term.governor or "", term.governor or "")
+    by_verb = words.among("governing", governor) and words.verb_shape.fullmatch(term.governor or "")
+    return bool(by_verb) and words.among("plural_forms", term.written)
 
 
 def _bare(term: Term, words: Vocabulary) -> str:

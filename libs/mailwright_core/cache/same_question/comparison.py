@@ -9,6 +9,7 @@ from mailwright_core.cache.same_question.capitals import other_capitals
 from mailwright_core.cache.same_question.conflicts import conflict, contrast
 from mailwright_core.cache.same_question.question_terms import QuestionTerms
 from mailwright_core.cache.same_question.reading import read
+from mailwright_core.cache.same_question.recasting import recast
 from mailwright_core.cache.same_question.spelling import tidy
 from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.wording import LONGEST, language_of
@@ -58,6 +59,8 @@ def _doubt(a: QuestionTerms, b: QuestionTerms, words: Vocabulary) -> str | None:
         return "A question has no words to compare."
     if aligned(a, b, words):
         return None if a.tenses & b.tenses else "The tense differs."
+    if recast(a, b, words):
+        return None
     first, second = _unmatched(a, b, words), _unmatched(b, a, words)
     if first or second:
         return f"The wording differs: {contrast(first, second)}."

@@ -23,6 +23,9 @@ def parse(terms: list[Term], words: Vocabulary) -> QuestionTerms:
         return _without_verb(terms, chain, words)
     start = chain[0] if chain else verb
     front, subject = terms[:start], [terms[at] for at in range(start, verb) if at not in chain]
+    if chain and not subject and terms[0].kind in ("when", "where", "why"):
+        # An indirect question: "tell me when the parcel was sent".
+        front, subject = front[:1], front[1:]
     main, rest = _with_particle(terms[verb], terms[verb + 1 :], words)
     after_be = bool(auxiliaries) and _use(auxiliaries[-1], words) == "progressive"
     ongoing = (after_be and _is(main, "ongoing")) or any(_is(term, "ongoing") for term in auxiliaries)
@@ -93,7 +96,8 @@ def _is_noun(terms: list[Term], at: int, wanted: tuple[Tense, ...], words: Vocab
 def _with_particle(verb: Term, rest: list[Term], words: Vocabulary) -> tuple[Term, list[Term]]:
     """Return the verb under its meaning, and the rest without the particle of "pick up the car" or "pick it up"."""
     lemma = verb.form.lemma if verb.form else verb.key
-    for at in (0, len(rest) - 1) if rest else ():
+    last = _party(rest) - 1
+    for at in (0, len(rest) - 1, max(last, 0)) if rest else ():
         apart = at > 0 and any(term.form or term.kind in _PREPOSITIONS for term in rest[: at + 1])
         if not apart and (meaning := words.meanings.get(f"{lemma}+{rest[at].key}")):
             return replace(verb, key=meaning, kind="verb"), [*rest[:at], *rest[at + 1 :]]

@@ -29,6 +29,7 @@ class Vocabulary:
         self.stands_for = {pair.split()[1]: pair.split()[0] for pair in data.get("stand_ins", [])}
         self.two_meanings = set(data.get("two_meanings", "").split())
         self.plurals = [(re.compile(ending), plural) for ending, plural in data.get("plurals", [])]
+        self.agents = [(re.compile(ending), plain) for ending, plain in data.get("agents", [])]
         self.grammar: dict[str, str] = data.get("grammar", {})
 
         self._data = data
