@@ -18,4 +18,5 @@ def factors_for(cases):
         loss = -np.log((chances * right).sum(axis=1)).sum() + _PENALTY * factors @ factors
         return loss, np.tensordot(evidence, chances - right, 2) + 2 * _PENALTY * factors
 
-    return minimize(loss_and_gradient, np.zeros(len(evidence)), jac=True).x.astype(np.float32)
+    with np.errstate(divide="ignore"):  # A trial step can make the loss infinite, and is then shortened.
+        return minimize(loss_and_gradient, np.zeros(len(evidence)), jac=True).x.astype(np.float32)
