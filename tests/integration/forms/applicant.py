@@ -1,5 +1,7 @@
 """An owner who has turned forms on."""
 
+from urllib.parse import urlsplit
+
 from sqlalchemy import select
 
 from mailwright_core.db import schema
@@ -21,6 +23,10 @@ GERMAN = {
 }
 ISRAELI = {"first_name": "אולגה", "last_name": "לינד", "id_number": "039337423", "phone": "050-1234567"}
 PATIENCE = 120
+REQUEST = (
+    "Dear Ms Lind,\n\nthank you for your visit on Tuesday. Could you fill in the form for the parking permit, and tell "
+    "me which street you would like to park in?\n\n{url}\n\nKind regards,\nEva Roth"
+)
 
 
 class Applicant:
@@ -32,10 +38,16 @@ class Applicant:
         for name, value in profile.items():
             self.desk.write(profiles.put, self.desk.home.vault, self.desk.owner, name, value)
 
+    def is_asked(self, url):
+        """A clerk of the site's office links to a form. Returns the mail's subject."""
+        parts = urlsplit(url)
+        subject = f"Parking permit ({parts.path.strip('/')})"
+        self.desk.receive(REQUEST.format(url=url), subject=subject, sender=f"Eva Roth <eva@{parts.hostname}>")
+        return subject
+
     def offered(self, url):
         """The card of a mail that links to a form, and the label of its offer."""
-        self.desk.receive(f"Hello Olga,\n\nCould you fill in this form?\n\n{url}\n", subject=f"Form {url[-12:]}")
-        return self.offer(f"Form {url[-12:]}")
+        return self.offer(self.is_asked(url))
 
     def offer(self, text):
         card = self.phone.sees(text, "Reject")

@@ -1,6 +1,6 @@
 from mailwright_core.owners import preferences
-from tests.integration.forms.applicant import ISRAELI
-from tests.integration.forms.sites import MISRAD, OUTSIDE, field, form, hebrew
+from tests.integration.forms.applicant import GERMAN, ISRAELI
+from tests.integration.forms.sites import AMT, MISRAD, OUTSIDE, field, form, german, hebrew
 
 WHO = field("שם פרטי", "a") + field("תעודת זהות", "b")
 
@@ -20,9 +20,23 @@ def test_payment_form_is_only_summarised_and_a_captcha_brings_the_values_to_copy
     assert sites.posted == []
 
 
+def test_plain_card_of_a_notice_offers_its_form(olga, sites):
+    olga.is_(GERMAN)
+    url = sites.serve(f"https://{AMT}/antrag", german(form(field("Vorname", "vn"))))
+    notice = (
+        "Sehr geehrte Frau Lind,\n\nfür Ihren Bewohnerparkausweis benötigen wir noch Ihren Antrag. Bitte füllen Sie "
+        f"das Formular aus:\n\n{url}\n\nMit freundlichen Grüßen\nIhr Bürgeramt"
+    )
+    olga.desk.receive(notice, subject="Ihr Bewohnerparkausweis", sender=f"Bürgeramt <no-reply@{AMT}>")
+    card = olga.phone.sees("Ihr Bewohnerparkausweis", "Done")
+    [offer] = [label for label in card.buttons if "Prepare" in label]
+    olga.taps(card, offer, "• Vorname: Olga", "Submit")
+    assert (olga.desk.drafts(), sites.posted) == ([], [])
+
+
 def test_only_an_allowed_domain_is_offered_and_only_while_forms_are_on(olga):
-    olga.desk.receive(f"Could you fill in this form? https://{OUTSIDE}/form", subject="Elsewhere")
-    assert not any("Prepare" in label for label in olga.phone.sees("Elsewhere", "Reject").buttons)
+    elsewhere = olga.phone.sees(olga.is_asked(f"https://{OUTSIDE}/form"), "Reject")
+    assert not any("Prepare" in label for label in elsewhere.buttons)
 
     card, offer = olga.offered(f"https://{MISRAD}/tofes")
     olga.desk.write(preferences.change, olga.desk.owner, forms=False)
