@@ -77,7 +77,7 @@ def test_mail_becomes_a_card_and_the_edited_reply_arrives_exactly_once(shape, co
     asked = letter("Hello Olga,\n\nWho has the key to the new office?\n\nAnna", to=mailbox.address, subject="Zebra")
     mailbox.deliver(asked)
     first = phone.sees("Who has the key", "Edit", PATIENCE)
-    assert "is with the porter" in first.text
+    assert "is with the porter" in phone.details(first)
     edited = phone.type("The quokka has it.", to=phone.prompted(first, "Edit"))
     for data in [edited.buttons["Send"]] * 2:
         phone.user.press_data(edited, data)

@@ -69,4 +69,4 @@ def test_the_menu_commands_and_files_work_as_in_the_chat(mailwright, mailbox, sm
 
 def test_another_language_is_waited_for(mailwright, mailbox):
     shown = mailwright("review", stdin="m\n1\nq\n").stdout
-    assert shown.index("Outline · English") < shown.index("Outline · German")
+    assert shown.index("┃ [✎ Your reply]") < shown.index("┃ [✎ Antwort]")

@@ -86,7 +86,9 @@ def test_a_run_is_traced_and_charted_and_gives_nothing_away(
 
 def reply_goes_out(mailbox, smtp, phone, model):
     model.write(DRAFT, gist=f"Anna asks about the {MARK}.")
-    text = f"Hello Olga,\n\nWho has the key?\n\nMy password is {MARK}-42!"
+    text = (
+        f"Hello Olga,\n\nWho has the key? I would like to water the plants.\n\nMy wifi password is {MARK}-42!\n\nAnna"
+    )
     asked = read(letter(text, sender=SENDER, to=mailbox.address, subject=f"The {MARK} house"))
     asked.add_attachment(f"Notes on the {MARK}", filename=f"{MARK}.txt")
     mailbox.deliver(asked.as_bytes())

@@ -50,6 +50,8 @@ class PastStore:
             for batch in database.in_batches(due):
                 for one in messages.get_many(source, self._owner, batch).values():
                     messages.add(target, one, zlib.compress(b""))
+            # Only this message's source is read: triage looks at its links.
+            messages.replace_original(target, message, zlib.compress(messages.whole_source(source, message)))
             while self._lessons and self._lessons[0].learned_at < message.date:
                 lessons.put(target, replace(self._lessons.popleft(), message=None))
 
