@@ -46,11 +46,17 @@ class Phone:
         return eventually(lambda: [one for one in self.user.messages[before:] if one.force_reply])[0]
 
     def type(self, text, to):
-        """Answer a prompt, or a card's Edit, with text. Returns the card that shows it."""
-        to = self.prompted(to, "Edit") if "Edit" in to.buttons else to
+        """Answer a prompt, or a card's Edit, with text. Returns the card that shows it.
+
+        On a card with no Edit the assistant reads the text, which must then plainly be words for the sender.
+        """
+        to = self.prompted(to, "Edit") if to and "Edit" in to.buttons else to
         before = len(self.user.messages)
         self.user.say(text, reply_to=to)
-        return eventually(lambda: [one for one in self.user.messages[before:] if "Reject" in one.buttons])[-1]
+        shown = text if to and not to.force_reply else ""  # The assistant may open an outline first.
+        return eventually(
+            lambda: [one for one in self.user.messages[before:] if "Reject" in one.buttons and shown in one.text]
+        )[-1]
 
     def settled(self, message, text):
         """Wait until the message says this, and has lost its buttons."""

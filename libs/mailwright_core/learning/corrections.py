@@ -81,10 +81,10 @@ def of_genuine(tx: Tx, owner: str) -> list[Correction]:
     return _where(tx, owner, corrections.c.state == "applied", corrections.c.kind == "genuine")
 
 
-def priority_given(tx: Tx, owner: str, message: str) -> Priority | None:
-    """Return the priority that the owner gave this mail, unless they have since made a rule on its card."""
+def priority_given(tx: Tx, owner: str, message: str, after: str = "") -> Priority | None:
+    """Return the priority that the owner gave this mail, if they did so after making the rule with the id `after`."""
     in_force = (corrections.c.state == "applied") & corrections.c.priority.is_not(None)
-    said = _where(tx, owner, in_force, corrections.c.message == message)
+    said = _where(tx, owner, in_force, corrections.c.message == message, corrections.c.id > after)
     return said[-1].priority if said and not said[-1].made else None
 
 

@@ -39,9 +39,8 @@ def kind_of(message: Part, headers: Headers, written: str, events: Iterable[Invi
     address = sender.address if sender else ""
     submitted = headers.text("Auto-Submitted").lower().partition(";")[0].strip()
     precedence = (headers.text("Precedence") or headers.text("X-Precedence")).lower()
-    unanswerable = (
-        headers.text("Return-Path") == "<>" or headers.text("From") == "<>" or bool(_NO_REPLY.search(address))
-    )
+    has_no_sender = "<>" in (headers.text("Return-Path"), headers.text("From"))
+    unanswerable = has_no_sender or bool(_NO_REPLY.search(address))
     declared = submitted not in ("", "no")
 
     if report := _report_type(message):
@@ -52,7 +51,9 @@ def kind_of(message: Part, headers: Headers, written: str, events: Iterable[Invi
         return "auto-reply"
     if precedence == "auto_reply" or _AWAY_SUBJECT.match(subject) or any(f in headers for f in _AUTO_REPLY_FIELDS):
         return "auto-reply"
-    if sum(map(bool, (unanswerable or declared, _BOUNCE_SUBJECT.match(subject), _BOUNCE_TEXT.search(opening)))) >= 2:
+    hints = sum(map(bool, (unanswerable or declared, _BOUNCE_SUBJECT.match(subject), _BOUNCE_TEXT.search(opening))))
+    # A parcel "could not be delivered" too. A bounce has no sender (RFC 5321 §4.5.5), or names an address or a message.
+    if hints >= 2 and (has_no_sender or "@" in subject + written or bounced_id(message, headers, written)):
         return "bounce"
     if not is_forward(subject) and is_receipt(str(sender or ""), subject, written):
         return "auto-reply"

@@ -51,12 +51,13 @@ class LearnedHabits:
         examples, genuine = corrections.of_priority(tx, owner), corrections.of_genuine(tx, owner)
         own = plain.judgement.meaning if plain.judgement else ""
         corrected = verdicts.of_many(tx, [one.message for one in examples if one.message and one.traits and own])
+        for_sender = (one.id for one in in_force if one.effect == "priority" and one.topic == sender and not one.about)
         return cls(
             similarity.traits(message.mail, plain),
             senders.get(tx, owner, sender),
             examples,
             in_force,
-            told=corrections.priority_given(tx, owner, message.id),
+            told=corrections.priority_given(tx, owner, message.id, after=max(for_sender, default="")),
             likeness={
                 key: meaning.likeness(own, one.judgement.meaning) for key, one in corrected.items() if one.judgement
             },

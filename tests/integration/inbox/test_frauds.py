@@ -31,8 +31,8 @@ def test_a_fraud_gets_no_card_draft_reminder_or_live_link_and_is_listed_with_its
     desk.travel(monkeypatch, at(1, 8, 1))
     summary = desk.phone.sees("Looks like fraud\n1. Parcel Service: Delivery failed · ⚠️ it is worded", "Not a fraud 1")
     desk.phone.tap(summary, "File all")
-    eventually(lambda: desk.mailbox.messages("Newsletters"))
     desk.settle()
+    assert len(desk.mailbox.messages("Newsletters")) == 1
     assert len(desk.mailbox.messages("INBOX")) == 1
 
     desk.phone.tap_data(summary, summary.buttons["Not a fraud 1"].replace("genuine", "open"))
@@ -128,4 +128,4 @@ def test_file_all_and_mark_as_read_leave_out_mail_from_people(desk):
     newsletter(desk, "Kilns on sale")
     desk.receive("Thank you for the flowers, they are beautiful.", subject="Flowers")
     desk.settle()
-    assert desk.phone.tap_data(digest, "read_all:::").startswith("Marked as read: 1.")
+    assert desk.phone.tap_data(digest, f"read_all:{desk.owner}:0:").startswith("Marked as read: 1.")

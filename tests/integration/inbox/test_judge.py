@@ -14,8 +14,8 @@ from training.judge import examples, report
 HOURS = "The swimming pool is closed for cleaning next week, and opens again on the usual hours after that."
 SAME_IN_GERMAN = "Das Schwimmbad ist nächste Woche wegen Reinigung geschlossen und öffnet danach wie gewohnt."
 PITCH = (
-    "We are a design agency and help small firms like yours with logos and websites. Our packages start at 900 euros. "
-    "We would love to work with {}."
+    "Hello, we are a design agency and make logos for small firms like yours. "
+    "Would you be interested in a quote from {}?"
 )
 
 
@@ -58,9 +58,8 @@ def test_mail_like_what_the_owner_keeps_answering_gets_a_draft_until_that_is_for
         )
         return raw, desk.verdict(f"Logos by {name}")
 
-    for name in ("Alder", "Birch", "Cedar"):
-        raw, verdict = pitch(name)
-        assert name != "Alder" or not verdict.needs_reply
+    for name, (raw, verdict) in {name: pitch(name) for name in ("Alder", "Birch", "Cedar")}.items():
+        assert not verdict.needs_reply
         desk.send_from_own_client("Please send a quote.", to=f"hello@{name.lower()}.example", answering=raw)
         desk.settle()
     assert pitch("Elm")[1].grounds == "like_answered"

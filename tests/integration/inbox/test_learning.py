@@ -24,14 +24,15 @@ def say(desk, text, expected, to=None, button=None):
 def test_a_correction_applies_at_once_holds_for_the_sender_and_can_be_undone(desk, either_database):
     desk.receive(subject="First")
     card = desk.card()
-    understood = say(desk, "это спам", "Got it: “First” from Anna Berg is P4 Noise", card, "Take it back")
+    understood = say(desk, "это спам", "“First” from Anna Berg", card, "Undo")
+    assert desk.verdict("First").priority == "P4"
     eventually(lambda: not card.buttons)
     desk.receive(subject="Second")
     assert (desk.verdict("Second").priority, desk.verdict("Second").grounds) == ("P4", "corrected")
     desk.settle()
     assert desk.phone.showing("Second") == []
 
-    desk.phone.tap(understood, "Take it back")
+    desk.phone.tap(understood, "Undo")
     desk.phone.settled(understood, "Taken back")
     desk.card("First")
     desk.card("Second")
@@ -46,19 +47,18 @@ def test_a_correction_applies_at_once_holds_for_the_sender_and_can_be_undone(des
 
 def test_text_that_may_be_meant_either_way_is_asked_about(desk):
     desk.receive()
-    asked = say(desk, "Not urgent, take your time", "How did you mean", desk.card(), "Not urgent")
+    desk.phone.user.say("Not urgent, take your time", reply_to=desk.card())
+    asked = desk.phone.sees("", offer := "Write “Not urgent, take your time”")
     assert [draft.reply.typed for draft in desk.drafts()] == [False]
-    desk.phone.tap(asked, "It is my reply")
+    assert desk.read(corrections.every, desk.owner) == []
+    desk.phone.tap(asked, offer)
     card = desk.phone.sees("Not urgent, take your time", "Send")
 
-    understood = say(desk, "This is urgent!", "is P1 Urgent", card, "It is my reply")
+    understood = say(desk, "This is urgent!", "is P1 Urgent", card, "Take it back")
     eventually(lambda: "P1 Urgent" in card.text)
-    desk.phone.tap(understood, "It is my reply")
-    card = desk.phone.sees("This is urgent!", "Send")
+    desk.phone.tap(understood, "Take it back")
     eventually(lambda: "P1 Urgent" not in card.text)
-
-    desk.phone.tap(say(desk, "What does she want?", "How did you mean", card), "It is a question to you")
-    desk.phone.sees("What does she want? (Anna Berg")
+    assert "Not urgent, take your time" in desk.drafts()[-1].reply.wording.body
     assert desk.smtp.received == []
 
 

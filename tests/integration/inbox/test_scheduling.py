@@ -186,8 +186,8 @@ def test_focus_keeps_one_live_card_by_deadline_and_counts_what_is_urgent(desk):
     assert "Tom <" in card.text
     assert "Ida: This is urgent: can you call me? · P1 Urgent" in card.text
 
-    typed = desk.phone.user.say("I will call at two.", reply_to=card) and desk.phone.sees("call at two", "Send")
-    desk.phone.tap(typed, "Send")
+    desk.phone.user.say("Hi Tom, I will call you at two.", reply_to=card)
+    desk.phone.tap(desk.phone.sees("call you at two", "Send"), "Send")
     desk.phone.sees("Ida <", "Fill in")
     assert len(desk.smtp.received) == 1
 

@@ -56,7 +56,8 @@ def test_undo_takes_the_approval_back_and_a_late_second_tap_does_not_renew_it(de
 def test_typing_during_the_undo_window_voids_the_approval(desk):
     card = desk.ready_card("Too hasty.")
     desk.phone.tap(card, "Send")
-    desk.phone.type("Thought over.", to=card)
+    eventually(lambda: "Undo" in card.buttons)
+    desk.phone.type("Sorry, I will bring it on Monday.", to=card)
     desk.end_undo_window()
     desk.drain()
     assert desk.smtp.received == []
@@ -122,9 +123,10 @@ def test_a_group_cannot_pair(new_desk, telegram):
 
 def test_text_and_taps_from_while_it_was_down_count_once(desk, telegram):
     desk.receive()
-    card = desk.card()
+    prompt = desk.phone.prompted(desk.card(), "Edit")
+    desk.drain()
     desk.stop()
-    desk.phone.user.say("Typed while it was down.", reply_to=card)
+    desk.phone.user.say("Typed while it was down.", reply_to=prompt)
     telegram.set_webhook("https://elsewhere.example.com/hook")
     desk.start()
     second = desk.phone.sees("Typed while it was down.", "Send")

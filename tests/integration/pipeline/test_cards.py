@@ -4,6 +4,7 @@ import pytest
 
 from mailwright_core.bus import deliveries
 from mailwright_core.db import schema
+from tests.standins.tool_use import call, script
 from tests.support.letters import read, text_of
 from tests.support.waiting import eventually
 
@@ -65,19 +66,17 @@ def test_loose_text_changes_no_draft(desk):
     desk.card()
     desk.drain()
     desk.phone.user.say("Sure, tomorrow")
-    desk.phone.sees("How did you mean", "It is my reply")
+    desk.phone.sees("I am not sure what you mean by “Sure, tomorrow”")
+    desk.drain()
     assert [draft.revision for draft in desk.drafts()] == [1]
 
 
 def test_fill_in_asks_for_each_gap_in_turn(desk):
     desk.receive("Hello Olga,\n\nWhen do you move in? How many desks do you need? Can we park there?\n\nAnna")
     prompt = desk.phone.prompted(desk.card("move in"), "Fill in")
-    for answer, following in (
-        ("On 3 March.", "How many desks do you need?\n\nYour"),
-        ("-", "Can we park there?\n\nYour"),
-    ):
+    for answer, following in (("On 3 March.", "How many desks do you need?"), ("-", "Can we park there?")):
         desk.phone.user.say(answer, reply_to=prompt)
-        prompt = desk.phone.sees(following)
+        [prompt] = eventually(lambda asked=following: [one for one in desk.phone.showing(asked) if one.force_reply])
     desk.phone.user.say("Yes, in the yard.", reply_to=prompt)
 
     desk.phone.tap(desk.phone.sees("in the yard", "Send"), "Send")
@@ -195,10 +194,12 @@ def test_machines_and_the_owner_get_no_draft(desk):
 def test_important_mail_that_needs_no_reply_can_still_be_answered_from_its_card(desk):
     asked = desk.send_from_own_client("Is the room free on Monday?")
     desk.settle()
-    desk.receive("The room is free on Monday from nine until noon. The key is at the desk.", answering=asked)
-    card = desk.phone.type("Wonderful.", to=desk.phone.sees("No draft for this one"))
+    desk.receive("Yes, the room is free on Monday. Just so you know, no need to reply.", answering=asked)
+    plain = desk.phone.sees("the room is free", "Done")
+    assert desk.drafts() == []
+    card = desk.phone.type("Thank you, see you on Monday.", to=plain)
     desk.phone.tap(card, "Send")
-    assert text_of(eventually(lambda: desk.smtp.received)[0].raw) == "Wonderful."
+    assert "Thank you, see you on Monday." in text_of(eventually(lambda: desk.smtp.received)[0].raw).splitlines()
 
 
 def test_urgent_mail_gets_a_plain_card_when_its_draft_is_late(new_desk):
@@ -250,19 +251,27 @@ def test_a_question_is_answered_then_served_from_the_cache_and_can_be_refreshed(
     desk.phone.sees("is indexed")
     anthropic_api.answer({"found": True, "answer": "It is 950 euros a month.", "sources": [1]})
 
-    desk.phone.user.say("How much is the rent for the office?")
+    def ask(question, to=None):
+        anthropic_api.think(script(call("ask", question=question), "I will look it up."))
+        desk.phone.user.say(question, reply_to=to)
+
+    def answered():
+        """The prompts for an answer, as against those in which the assistant chooses its action."""
+        return [str(request["messages"]) for request in anthropic_api.requests if "tools" not in request]
+
+    ask("How much is the rent for the office?")
     first = desk.phone.sees("950 euros")
     assert ("Anna Berg" in first.text, first.buttons) == (True, {})
     desk.phone.user.say("/ask how much is the rent for the office")
     cached = desk.phone.sees("Remembered from an earlier question", "Refresh")
-    assert len(anthropic_api.requests) == 1
+    assert len(answered()) == 1
 
     desk.phone.tap(cached, "Refresh")
     eventually(lambda: len(desk.phone.showing("950 euros")) == 3)
-    desk.phone.user.say("And per year?", reply_to=first)
+    ask("And per year?", to=first)
     desk.phone.sees("And per year?")
-    assert len(anthropic_api.requests) == 3
-    assert "How much is the rent" in anthropic_api.prompts[-1]
+    assert len(answered()) == 3
+    assert "How much is the rent" in answered()[-1]
 
 
 def test_pending_posts_open_cards_anew_and_the_old_ones_lose_their_buttons(desk):
@@ -277,7 +286,7 @@ def test_pending_posts_open_cards_anew_and_the_old_ones_lose_their_buttons(desk)
 
 def test_correcting_ones_own_message_corrects_the_draft(desk):
     desk.receive()
-    typed = desk.phone.user.say("At tow.", reply_to=desk.card())
+    typed = desk.phone.user.say("At tow.", reply_to=desk.phone.prompted(desk.card(), "Edit"))
     first = desk.phone.sees("At tow.", "Send")
     desk.phone.user.correct(typed, "At two.")
     desk.phone.sees("At two.", "Send")
@@ -347,4 +356,4 @@ def test_reply_to_a_card_that_was_never_recorded_is_understood(desk, text):
     card = desk.phone.sees("floor plan")
     desk.drain()
     desk.write(lambda tx: tx.execute(schema.posts.delete()))
-    assert "To: Anna Berg" in desk.phone.type("It is on its way to you.", to=card).text
+    assert "To: Anna Berg" in desk.phone.type("Hi Anna, sorry, it is on its way to you.", to=card).text

@@ -42,15 +42,17 @@ def test_a_file_and_a_photo_are_listed_and_covered_by_a_new_approval(desk, eithe
     assert files_of(sent(desk, both).raw) == {"План.pdf": b"%PDF \x00\xff", f"photo-{photo.id}.jpg": b"pixels"}
 
     desk.phone.settled(both, "Sent")
-    assert "📎" not in desk.phone.type("One more thing.", to=both).text
+    assert "📎" not in desk.phone.type("Sorry, I will bring it on Monday.", to=both).text
 
 
 def test_a_caption_is_kept_and_files_can_be_removed(desk):
     desk.receive()
-    desk.phone.user.send_photo(desk.card(), caption="As it is now.")
-    desk.phone.tap(desk.phone.sees("📎 photo", "Send"), "Remove files")
+    desk.phone.user.send_photo(desk.card(), caption="Thanks Anna, here it is!")
+    captioned = desk.phone.sees("Thanks Anna, here it is!", "Send")
+    assert "📎 photo" in captioned.text
+    desk.phone.tap(captioned, "Remove files")
     card = eventually(
-        lambda: [one for one in desk.phone.showing("As it is now.") if one.buttons and "📎" not in one.text]
+        lambda: [one for one in desk.phone.showing("here it is!") if "Send" in one.buttons and "📎" not in one.text]
     )
     assert files_of(sent(desk, card[0]).raw) == {}
 

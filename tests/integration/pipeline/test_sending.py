@@ -79,7 +79,7 @@ def test_editing_an_uncertain_reply_warns_that_it_may_have_gone(desk):
     desk.smtp.hang_up_at("dot")
     desk.phone.tap(card, "Send")
     desk.phone.sees("may or may not")
-    assert "may have been sent already" in desk.phone.type("Once more.", to=card).text
+    assert "may have been sent already" in desk.phone.type("Sorry, I will bring it on Monday.", to=card).text
 
 
 def test_a_worker_that_dies_inside_a_send_leaves_a_question(desk, monkeypatch):
@@ -177,12 +177,13 @@ def test_a_reply_that_was_corrected_while_its_send_hung_is_not_tried_again(desk,
     wrong = desk.ready_card("The price is 100.")
     desk.phone.tap(wrong, "Send")
     desk.phone.settled(wrong, "Sending")
-    right = desk.phone.type("The price is 1000.", to=wrong)
+    right = desk.phone.type("Sorry, the price is 1000.", to=wrong)
     desk.phone.tap(right, "Send")
     may_fail.set()
     desk.phone.settled(wrong, "Replaced")
     desk.phone.settled(right, "Sent")
-    assert [text_of(one.raw) for one in desk.smtp.received] == ["The price is 1000."]
+    [sent] = desk.smtp.received
+    assert [line for line in text_of(sent.raw).splitlines() if "price" in line] == ["Sorry, the price is 1000."]
 
 
 def test_a_database_that_fails_during_a_send_leaves_no_doubt(desk, monkeypatch):

@@ -13,7 +13,7 @@ def test_answering_from_another_client_withdraws_the_card_and_keeps_typed_text(d
     desk.send_from_own_client("It is attached.", answering=asked)
     desk.phone.settled(card, "you answered this")
     assert "Half an answer." in card.text
-    assert "already answered" in desk.phone.type("One more thing.", to=card).text
+    assert "already answered" in desk.phone.type("Sorry, I will bring it on Monday.", to=card).text
 
 
 def test_forwarding_a_mail_does_not_answer_it(desk):

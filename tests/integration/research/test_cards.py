@@ -101,7 +101,7 @@ def test_urgent_mail_gets_full_research_and_lesser_mail_less_or_none(desk, tavil
     desk.receive("Could you call me?", sender="Acme Support <acme@gmail.com>")
     desk.settle()
     desk.write(preferences.change, desk.owner, research=False)
-    desk.receive("Could you send Form 8843? https://acme.com/", sender="Acme Support <support@acme.com>")
+    desk.receive(f"Could you send me Form 8843 for our meeting? https://nordlicht.de/{SIGNED}", sender=NORDLICHT)
     desk.settle()
     assert len(tavily_api.requests) == 5
     assert "🔎" not in desk.card("call me").text + desk.card("8843").text
@@ -151,7 +151,7 @@ def test_a_look_alike_cannot_be_tapped_inside_a_draft(new_desk):
     started(new_desk).receive("Could you confirm at https://paypa1.com/login today?", sender=NORDLICHT)
     clear_suspicion(new_desk)
     first = new_desk.phone.sees("paypa1[.]com looks like", "Reject")
-    new_desk.phone.user.say("Tell her: I will not open https://paypa1.com/login at all.", reply_to=first)
+    new_desk.phone.type("I will not open https://paypa1.com/login at all.", to=first)
 
     card = new_desk.phone.sees("is sent with a plain dot", "Send")
     assert "not open https://paypa1[.]com/login" in card.text
