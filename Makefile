@@ -45,11 +45,11 @@ chaos: install
 bench: install
 	$(BIN)/python -m benchmarks.speed $(if $(MAILBOX),--mailbox "$(MAILBOX)") $(ONLY)
 
-# Trains triage's judge, which takes about ten minutes on two cores. ONLY=report only measures it.
+# Trains triage's judge, which takes about a quarter of an hour on two cores. ONLY=report only measures it.
 judge: install
 	$(BIN)/python -m training.judge $(ONLY)
 
-# Trains the assistant's classifier, in about five minutes. ONLY=report only measures it.
+# Trains the assistant's classifier, in about eight minutes. ONLY=report only measures it.
 classifier: install
 	$(BIN)/python -m training.assistant $(ONLY)
 

@@ -34,7 +34,7 @@ def test_a_dry_run_names_each_line_and_changes_nothing(mailwright, mail):
 
 def test_lines_are_answered_in_order_and_none_is_a_key(mailwright, mail):
     mailwright("import", mail, "--me", "olga@example.org", "--quick")
-    said = ["Sure, I will bring it on Monday.", "s", "send", "done", "undo", "what is open?"]
+    said = ["Sure, I will bring it on Monday.", "s", "send", "done", "undo", "what is still open in my inbox?"]
     words, _, send, done, undo, listed = mailwright.json("chat", "-", "--about", mail, stdin="\n".join(said))
     assert "Anna,\n\nSure, I will bring it on Monday.\n\n" in words["answer"]
     assert send["answer"].startswith("Typed words never send a mail.")

@@ -99,6 +99,7 @@ class Snooze(Action, name="snooze", effect="local", means="snooze"):
 
     message: str
     when: AwareDatetime | None = Field(None, description="Tomorrow morning if the owner names no time.")
+    days_before: int | None = Field(None, ge=0, le=365, description="Or the days before the mail's deadline.")
 
     def label(self, context: ChatContext) -> str:
         return Action.label(self.model_copy(update={"when": self._until(context)}), context)
@@ -115,7 +116,11 @@ class Snooze(Action, name="snooze", effect="local", means="snooze"):
 
     def _until(self, context: ChatContext) -> datetime:
         chosen = context.words.preferences
-        return self.when or chosen.morning(chosen.today() + timedelta(days=1))
+        if self.days_before is None or self.when:
+            return self.when or chosen.morning(chosen.today() + timedelta(days=1))
+        if (deadline := context.item(self.message).deadline) is None:
+            raise NotPossible("assistant.no_deadline")
+        return chosen.morning(deadline - timedelta(days=self.days_before))
 
 
 class _Snooze(MailAction):

@@ -83,7 +83,7 @@ class ReplyAsTold(_OnACard, name="reply_as_told", effect="local", means="reply")
             context.offer(ReplyInWords(message=self.message, draft=self.draft, words=self.words))
         for kind in (AnswerYes, AnswerNo, AnswerThanks, PromptForText):
             context.trail.offers += kind.offered(Card(context.tx, context.words, None, latest))
-        raise NotPossible("assistant.reply_needs_model")
+        raise NotPossible("assistant.your_words" if self.words == self.instruction else "assistant.reply_needs_model")
 
 
 class ChangeDraft(_OnACard, name="change_draft", effect="local", means="revise"):

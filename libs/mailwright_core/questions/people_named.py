@@ -28,7 +28,7 @@ def bearers(name: str, known: Sequence[Address]) -> set[str]:
         return {one.address for one in known if one.address == name or one.address.endswith((f"@{name}", f".{name}"))}
     if not (typed := _PIECE.findall(name)):
         return set()
-    for alike in (_is_spelt_like, _sounds_like):
+    for alike in (_is_spelt_like, _sounds_just_like, _sounds_like):
         if found := {one.address for one in known if all(any(alike(a, b) for b in _names(one)) for a in typed)}:
             return found
     return set()
@@ -50,6 +50,13 @@ def _sounds_like(typed: str, name: str) -> bool:
     return len(sound := _sound(name)) > 1 and any(_sound(stem) == sound for stem in _stems(typed))
 
 
+def _sounds_just_like(typed: str, name: str) -> bool:
+    """Check that vowels stand in the same places too, which tells "Озон" from "Yasno"."""
+    if "HEBREW" in (_alphabet(typed), _alphabet(name)):
+        return False
+    return _sounds_like(typed, name) and any(_sound(stem, "'") == _sound(name, "'") for stem in _stems(typed))
+
+
 @lru_cache(1 << 14)
 def _stems(word: str) -> frozenset[str]:
     bare = (word.removesuffix(ending) for ending in words.listed("people.endings"))
@@ -57,12 +64,13 @@ def _stems(word: str) -> frozenset[str]:
 
 
 @lru_cache(1 << 14)
-def _sound(word: str) -> str:
+def _sound(word: str, vowel: str = "") -> str:
     """Reduce a word to its consonants, none doubled, with a mark for a first vowel. Hebrew writes little else."""
     sounds = words.table("people.sounds")
     plain = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
     heard = [sounds.get(letters, letters) for letters in _letters().findall(plain)]
-    return re.sub(r"(.)\1+", r"\1", "".join(heard) if heard[0] else f"'{''.join(heard)}")
+    inner = "".join(one or vowel for one in heard).strip("'")
+    return re.sub(r"(.)\1+", r"\1", inner if heard[0] else f"'{inner}")
 
 
 @cache

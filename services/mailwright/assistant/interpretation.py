@@ -10,7 +10,7 @@ from mailwright_core.actions.base import Action, ChatConfig, ChatContext
 from mailwright_core.actions.deciding import HoldSending
 from mailwright_core.actions.replying import ReplyInWords
 from mailwright_core.chat import turns
-from mailwright_core.chat.translator import Translator
+from mailwright_core.chat.translator import NotPossible, Translator
 from mailwright_core.chat.turns import Turn, TurnResult
 from mailwright_core.db.database import Tx
 from mailwright_core.errors import SubjectNotFound
@@ -79,7 +79,7 @@ def take_effect(tx: Tx, turn: Turn, meant: Interpretation, config: ChatConfig) -
     guessed = [one for one in meant.do if _guesses_the_card(one, turn)]
     meant = replace(meant, do=[one for one in meant.do if one not in guessed], offer=[*guessed, *meant.offer])
     for action in meant.offer:
-        with suppress(SubjectNotFound):
+        with suppress(SubjectNotFound, NotPossible):
             context.offer(action)
     answer = f"{meant.answer}\n{context.words('assistant.this_mail') if guessed else ''}".strip()
     done, drawn_on = tuple(one.stored() for one in meant.do), tuple(meant.drawn_on)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from mailwright_core.inbox.judgement import Folder
 from mailwright_core.languages import words_in
 
-Signal = Literal["urgent", "not_urgent", "thanks", "small_talk", "settled", "hedge"]
+Signal = Literal["deadline", "urgent", "not_urgent", "thanks", "small_talk", "settled", "hedge"]
 
 
 class TriageWords(BaseModel):

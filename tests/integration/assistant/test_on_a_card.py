@@ -82,6 +82,9 @@ def test_a_bill_is_put_off_to_the_hour_that_is_named_and_ended_by_a_word(desk):
     desk.phone.tap(desk.phone.sees("That is after its deadline: in 3 days"), "Undo")
     assert item(desk).wake_at == at(1, 15)
 
+    desk.phone.user.say("remind me two days before the deadline", reply_to=card)
+    eventually(lambda: item(desk).wake_at == at(1, 8))
+
     desk.phone.user.say("Paid!", reply_to=card)
     desk.phone.sees("Done: “Your invoice” from Stadtwerke")
     assert (item(desk).state, desk.drafts()) == ("done", [])

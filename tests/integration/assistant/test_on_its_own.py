@@ -58,6 +58,12 @@ def test_a_place_sets_the_time_zone_and_undo_sets_it_back(desk):
     desk.phone.user.say("undo")
     desk.phone.sees("Taken back")
     assert desk.read(preferences.of_owner, desk.owner).zone == before
+    for text, hours in (
+        ("quiet from 22 to 7", "22:00-07:00"),
+        ("quiet hours 9:30pm to 8am", "21:30-08:00"),
+    ):
+        desk.phone.user.say(text)
+        desk.phone.sees(f"Quiet hours: {hours}")
     desk.phone.user.say("I live in Atlantis")
     desk.phone.sees("Which time zone are you in?")
 

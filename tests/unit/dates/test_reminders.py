@@ -15,6 +15,7 @@ WEDNESDAY = datetime(2031, 3, 5, 10, 0, tzinfo=UTC)
         (9, None, ["בשבוע הבא"]),
         (10, None, ["next week", "nächste Woche", "на следующей неделе", "наступного тижня"]),
         (12, None, ["on Wednesday", "in a week", "in einer Woche", "через неделю", "за тиждень"]),
+        (8, time(10), ["remind me sat at 10 to ring Sue", "Samstag, aber erst um 10"]),
         (5, time(12), ["in 2 hours", "2h", "at noon", "через два часа"]),
         (5, time(18), ["tonight", "heute Abend"]),
         (5, time(19), ["at 7", "um 19 Uhr"]),

@@ -43,6 +43,8 @@ def test_no_held_out_example_is_trained_on():
         ("Unsere Rechnung vom 3.2. ist offen. Geht der Betrag nicht bis zum 31.12. ein, klagen wir.", (12, 31), None),
         ("Your domain, registered on 2 May 2024, expires on Apr 1. Please renew it.", (4, 1), None),
         ("Ich brauche die Zahlen schon morgen Mittag statt am 8.4., geht das?", (3, 6), time(12)),
+        ("Could you return the contract? The deadline is Monday.", (3, 10), None),
+        ("Bitte schicken Sie uns die Belege. Frist: 20.3.", (3, 20), None),
         ("I am away until Friday. Please send the figures by the 12th.", (3, 12), None),
         ("Пришлите, пожалуйста, акт до 20 марта. Счёт мы выставили 1 марта.", (3, 20), None),
     ],

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mailwright_core.cache.same_question.outline import COMPOUND, Outline, Part
+from mailwright_core.cache.same_question.outline import COMPOUND, QuestionOutline, OutlinePart
 from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.words import Vocabulary
 
@@ -41,7 +41,7 @@ def _roots(forms: set[str], endings: str, words: Vocabulary) -> set[str]:
     return {root for root, ending in cuts if words.among(endings, ending)}
 
 
-def as_active(passive: Outline, active: Outline, words: Vocabulary) -> Outline | None:
+def as_active(passive: QuestionOutline, active: QuestionOutline, words: Vocabulary) -> QuestionOutline | None:
     """Recast "договор подписан директором" with the verb of the other question, if that is its active form."""
     one, other = passive.verb, active.verb
     if not (one and other and passive.parts and words.among("passive_forms", one.key)):
@@ -57,7 +57,7 @@ def as_active(passive: Outline, active: Outline, words: Vocabulary) -> Outline |
     return replace(passive, verb=other) if words.among("impersonal_forms", other.key) and not by_someone else None
 
 
-def split_compounds(parts: list[Part], others: list[Part], words: Vocabulary) -> list[Part]:
+def split_compounds(parts: list[OutlinePart], others: list[OutlinePart], words: Vocabulary) -> list[OutlinePart]:
     """Split each word such as "Sperrmüllabholung" that begins with a noun of the other question."""
     if "joints" not in words.grammar:
         return parts

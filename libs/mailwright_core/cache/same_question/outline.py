@@ -17,7 +17,7 @@ _BEYOND = ("negation", "negated", "conjunction", "clause")
 
 
 @dataclass(frozen=True)
-class Part:
+class OutlinePart:
     term: Term
     link: str
     """What ties it to the rest: a preposition, a possessive mark, COMPOUND, or nothing."""
@@ -26,18 +26,18 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Outline:
+class QuestionOutline:
     asks: Term | None
     """None if the answer is yes or no."""
     verb: Term | None
     auxiliaries: Set[str]
-    parts: list[Part]
+    parts: list[OutlinePart]
     loose_links: Set[str]
     """Prepositions that belong to the question word, as in "where does it leave from"."""
     tenses: Set[str]
 
 
-def outline(reading: QuestionTerms, words: Vocabulary) -> Outline | None:
+def outline(reading: QuestionTerms, words: Vocabulary) -> QuestionOutline | None:
     """Return the outline, or None if there is a negation or a second clause, whose reach an outline would lose."""
     verbs, asking = reading.of_kind("verb"), reading.of_kind(*QUESTION_WORDS)
     if not words.grammar or reading.of_kind(*_BEYOND) or len(verbs) > 1 or len(asking) > 1:
@@ -55,7 +55,7 @@ def outline(reading: QuestionTerms, words: Vocabulary) -> Outline | None:
     terms += [term for term in reading.movable if term.kind not in ("verb", "auxiliary")]
     parts = list(_parts(terms, words))
     tenses = _tenses(reading, auxiliaries, words)
-    return Outline(next(iter(asking), None), next(iter(verbs), None), auxiliaries, parts, loose, tenses)
+    return QuestionOutline(next(iter(asking), None), next(iter(verbs), None), auxiliaries, parts, loose, tenses)
 
 
 def _tenses(reading: QuestionTerms, auxiliaries: Set[str], words: Vocabulary) -> Set[str]:
@@ -66,7 +66,7 @@ def _tenses(reading: QuestionTerms, auxiliaries: Set[str], words: Vocabulary) ->
     return {"past"} if past and reading.tenses == {"present"} else reading.tenses
 
 
-def _parts(terms: list[Term], words: Vocabulary) -> Iterator[Part]:
+def _parts(terms: list[Term], words: Vocabulary) -> Iterator[OutlinePart]:
     after_verb = False
     for number, phrase in enumerate(_phrases(terms, words)):
         if phrase[0].kind in ("verb", "auxiliary"):
@@ -75,7 +75,7 @@ def _parts(terms: list[Term], words: Vocabulary) -> Iterator[Part]:
         link = phrase.pop(0).key if phrase[0].kind in _PREPOSITIONS and len(phrase) > 1 else ""
         if not link and words.among("genitive_articles", phrase[0].article or ""):
             link = words.grammar["genitive"]
-        parts = [Part(term, "" if at else link, number, after_verb) for at, term in enumerate(phrase)]
+        parts = [OutlinePart(term, "" if at else link, number, after_verb) for at, term in enumerate(phrase)]
         yield from parts if words.verbs_move else _head_first(parts, words)
 
 
@@ -98,7 +98,7 @@ def _phrases(terms: list[Term], words: Vocabulary) -> list[list[Term]]:
     return phrases
 
 
-def _head_first(parts: list[Part], words: Vocabulary) -> list[Part]:
+def _head_first(parts: list[OutlinePart], words: Vocabulary) -> list[OutlinePart]:
     """Reverse a compound, but not a name or "room 8". "Who sent Marta photos" may have none, so it stays."""
     first, mark = parts[0], words.grammar["possessive"]
     owned = any(part.term.key == mark for part in parts)

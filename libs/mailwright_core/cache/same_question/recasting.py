@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from mailwright_core.cache.same_question.alignment import alike
 from mailwright_core.cache.same_question.derivation import as_active, names_action, split_compounds
-from mailwright_core.cache.same_question.outline import Outline, Part, outline
+from mailwright_core.cache.same_question.outline import QuestionOutline, OutlinePart, outline
 from mailwright_core.cache.same_question.question_terms import QuestionTerms
 from mailwright_core.cache.same_question.roles import same_roles
 from mailwright_core.cache.same_question.words import Vocabulary
@@ -31,7 +31,7 @@ def recast(a: QuestionTerms, b: QuestionTerms, words: Vocabulary) -> bool:
     return _ask_alike(first, second, words) and (_becomes(first, second, words) or _becomes(second, first, words))
 
 
-def _ask_alike(a: Outline, b: Outline, words: Vocabulary) -> bool:
+def _ask_alike(a: QuestionOutline, b: QuestionOutline, words: Vocabulary) -> bool:
     if not (a.asks and b.asks):
         return a.asks is b.asks and a.auxiliaries == b.auxiliaries and a.loose_links == b.loose_links
     same_word = alike(a.asks, b.asks, words) or all(words.among("which", one.key) for one in (a.asks, b.asks))
@@ -48,7 +48,7 @@ def _ask_alike(a: Outline, b: Outline, words: Vocabulary) -> bool:
     )
 
 
-def _adds_nothing(auxiliary: str, one: Outline, other: Outline, words: Vocabulary) -> bool:
+def _adds_nothing(auxiliary: str, one: QuestionOutline, other: QuestionOutline, words: Vocabulary) -> bool:
     """Whether one question may lack it. "Where do I send it" asks where I must, but Anna may pay before she must."""
     if words.among("copulas", auxiliary):
         return not (one.verb and other.verb)
@@ -60,7 +60,7 @@ def _adds_nothing(auxiliary: str, one: Outline, other: Outline, words: Vocabular
     return light and impersonal and bool(one.verb) and not rival and "past" not in one.tenses
 
 
-def _becomes(a: Outline, b: Outline, words: Vocabulary) -> bool:
+def _becomes(a: QuestionOutline, b: QuestionOutline, words: Vocabulary) -> bool:
     if active := as_active(a, b, words):
         return same_roles(active.parts, b.parts, words, "voice")
     if a.verb and b.verb:
@@ -74,7 +74,7 @@ def _becomes(a: Outline, b: Outline, words: Vocabulary) -> bool:
     return any(same_roles(doing, parts, words, "noun") for parts in _without_action(b, a, words))
 
 
-def _same_verb(a: Outline, b: Outline, words: Vocabulary) -> bool:
+def _same_verb(a: QuestionOutline, b: QuestionOutline, words: Vocabulary) -> bool:
     """Compare the parts. In "where must it be sent", the one who must is the speaker."""
     if words.verbs_move:
         return same_roles(a.parts, b.parts, words, "same")
@@ -84,7 +84,9 @@ def _same_verb(a: Outline, b: Outline, words: Vocabulary) -> bool:
     return subjects[0] == subjects[1] and same_roles(a.parts, b.parts, words, "same")
 
 
-def _without_action(nominal: Outline, verbal: Outline, words: Vocabulary) -> Iterator[list[Part]]:
+def _without_action(
+    nominal: QuestionOutline, verbal: QuestionOutline, words: Vocabulary
+) -> Iterator[list[OutlinePart]]:
     """Yield the parts without the noun that says what the other's verb does, and all of them if that verb is light."""
     if not verbal.asks:
         return
@@ -102,11 +104,11 @@ def _without_action(nominal: Outline, verbal: Outline, words: Vocabulary) -> Ite
                 yield [other for other in nominal.parts if other is not part]
 
 
-def _has_speaker(one: Outline, words: Vocabulary) -> bool:
+def _has_speaker(one: QuestionOutline, words: Vocabulary) -> bool:
     return _without_speaker(one, words) != one
 
 
-def _without_speaker(one: Outline, words: Vocabulary) -> Outline:
+def _without_speaker(one: QuestionOutline, words: Vocabulary) -> QuestionOutline:
     """Drop the "I" that acts, or the "someone" of a passive."""
     acting = (part for part in one.parts if not (part.link or (part.after_verb and one.verb)))
     speaker = next((part for part in acting if words.among("speakers", part.term.written)), None)

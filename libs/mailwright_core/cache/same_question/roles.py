@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Literal
 
 from mailwright_core.cache.same_question.alignment import alike
-from mailwright_core.cache.same_question.outline import COMPOUND, TIMES, Part
+from mailwright_core.cache.same_question.outline import COMPOUND, TIMES, OutlinePart
 from mailwright_core.cache.same_question.words import Vocabulary
 
 Frame = Literal["same", "voice", "noun"]
 """How the sentences differ: not at all, as passive and active, or as a verb (the first) and its noun."""
 
 
-def same_roles(a: list[Part], b: list[Part], words: Vocabulary, frame: Frame) -> bool:
+def same_roles(a: list[OutlinePart], b: list[OutlinePart], words: Vocabulary, frame: Frame) -> bool:
     return len(a) == len(b) > 0 and any(
         all(
             _same_word(one, other, words, frame, first=not at) and _same_link(one, other, order[at - 1], words, frame)
@@ -22,7 +22,7 @@ def same_roles(a: list[Part], b: list[Part], words: Vocabulary, frame: Frame) ->
     )
 
 
-def _orders(parts: list[Part], words: Vocabulary) -> Iterator[list[Part]]:
+def _orders(parts: list[OutlinePart], words: Vocabulary) -> Iterator[list[OutlinePart]]:
     """Yield the parts as they stand, and with one phrase such as "у Миши" or "am Montag" in each other place."""
     yield parts
     links = [part.link for part in parts]
@@ -34,7 +34,7 @@ def _orders(parts: list[Part], words: Vocabulary) -> Iterator[list[Part]]:
                 yield from ([*rest[:at], *parts[start:end], *rest[at:]] for at in range(len(rest) + 1))
 
 
-def _same_word(one: Part, other: Part, words: Vocabulary, frame: Frame, *, first: bool) -> bool:
+def _same_word(one: OutlinePart, other: OutlinePart, words: Vocabulary, frame: Frame, *, first: bool) -> bool:
     terms = [one.term, other.term]
     recased = frame != "same" or one.link != other.link
     if recased and words.verbs_move:
@@ -56,7 +56,7 @@ def _same_word(one: Part, other: Part, words: Vocabulary, frame: Frame, *, first
     return recased and len({words.noun_ending.sub("", term.written.lower()) for term in terms}) == 1
 
 
-def _same_link(one: Part, other: Part, head: Part, words: Vocabulary, frame: Frame) -> bool:
+def _same_link(one: OutlinePart, other: OutlinePart, head: OutlinePart, words: Vocabulary, frame: Frame) -> bool:
     links = {one.link, other.link}
     if len(links) == 1 or links in words.stand_ins:
         return True

@@ -18,7 +18,7 @@ from mailwright_core.text import dates
 TIMED = ("snooze", "remind", "pause", "calendar")
 
 _PRIORITY = re.compile(r"(?<!\d)[1-4](?!\d)")
-_HOUR = re.compile(r"(?<![\d:.])([01]?\d|2[0-4])(?:[:.]([0-5]\d))?\s*([ap]m)?", re.IGNORECASE)
+_HOUR = re.compile(r"(?<![\d:.])(2[0-4]|[01]?\d)(?:[:.]([0-5]\d))?\s*([ap]m)?", re.IGNORECASE)
 _QUOTES = " \"'«»„“”:,"
 
 
@@ -74,7 +74,8 @@ def _on_a_card(said: Understood) -> tuple[str, dict[str, object]]:
             language = _language(said.text) if intent == "language" else ""
             return "change_draft", {"instruction": said.text, "language": language}
         case "snooze":
-            return "snooze", {"when": _required_if_named(said)}
+            days = _days_before_deadline(said)
+            return "snooze", {"when": _required_if_named(said)} if days is None else {"days_before": days}
         case "done":
             return "close", {}
         case "archive":
@@ -144,6 +145,18 @@ def _setting(said: Understood) -> dict[str, object]:
         "summary_hour": ("summary_hour", str(hours[-1][0]) if hours and not hours[-1][1] else ""),
     }.get(said.intent, ("mode", said.intent))
     return {"setting": setting, "value": value}
+
+
+def _days_before_deadline(said: Understood) -> int | None:
+    """Read "two days before the deadline". With no span, it is the day before."""
+    words, now = re.findall(r"\w+", said.text.casefold()), said.conversation.now
+    place = next((at for at, word in enumerate(words) if word in entries("messages", "assistant.before")), len(words))
+    if not any(stem in word for word in words[place:] for stem in entries("messages", "assistant.deadline")):
+        return None
+    # The reader gives no day to a span from an event. Its words alone count from today.
+    lead = " ".join(words[max(0, place - 3) : place])
+    spans = [one.day for one in dates.find(lead, now, lean="future", doubtful=True) if one.day and one.parts.span]
+    return abs((spans[-1] - now.date()).days) if spans else 1
 
 
 def _required_if_named(said: Understood) -> datetime | None:

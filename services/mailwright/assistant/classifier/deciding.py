@@ -34,6 +34,8 @@ def interpret(classifier: IntentClassifier, conversation: Conversation) -> Inter
     intent = _sure_of(chances)
     if turn.question and (intent in (None, "none") or chances[intent or ""] < _FOLLOW_UP_UNLESS):
         intent = "follow_up"
+    if intent == "tell" and not turn.card:  # There is nobody to answer, so "tell Tom…" starts a mail.
+        intent = "write"
     if intent is None:
         return _unsure(classifier, conversation, typed, chances)
     said = Understood(intent, conversation, classifier.slots(typed, intent))
@@ -44,7 +46,8 @@ def interpret(classifier: IntentClassifier, conversation: Conversation) -> Inter
     try:
         return Interpretation(INTENTS[intent].means, [arguments.action_for(said)], when=when)
     except NotPossible as refusal:
-        answer = conversation.words(refusal.key, **refusal.values)
+        may_be_reply = intent == "none" and turn.card == "replied"
+        answer = conversation.words("assistant.your_words" if may_be_reply else refusal.key, **refusal.values)
         others = _offers(classifier, conversation, typed, chances) if intent in ("none", "send") else []
         return Interpretation(INTENTS[intent].means, offer=others, answer=answer, when=when)
 

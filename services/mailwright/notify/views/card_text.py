@@ -111,7 +111,7 @@ def _day(message: Message, words: Translator) -> date:
 def _proposal(tx: Tx, owner: str, reply: Reply, words: Translator) -> list[Block]:
     """Write the draft with its recipients and files. Nothing is shortened: it is what an approval covers."""
     envelope, wording = reply.envelope, reply.wording
-    is_only_address = owners.get(tx, owner).addresses == {envelope.sender.address}
+    is_only_address = owners.get(tx, owner).addresses <= {envelope.sender.address}
     blocks = [
         Block(words(f"author.{wording.author}" if reply.kind == "reply" else f"kind.{reply.kind}"), "bold"),
         Block(words("card.to", people=people(envelope.to))),

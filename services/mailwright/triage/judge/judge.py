@@ -1,5 +1,6 @@
 """Reads a mail with the trained models: its kind, what it wants, and which of its dates binds the owner."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,14 +10,17 @@ from mailwright.triage.judge import features, meaning
 from mailwright.triage.judge.sample import Sample
 from mailwright.triage.judge.scores import QUESTIONS, Scores
 from mailwright.triage.judge.weights import JudgeWeights, load
+from mailwright.triage.words import says
 from mailwright_core.classifiers.models import Floats, softmax
 from mailwright_core.inbox.judgement import Deadline, Judgement
 from mailwright_core.index.encoder.encoder import Encoder
 from mailwright_core.index.encoder.trained import TrainedEncoder
+from mailwright_core.text.dates import DateMention
 
 _OPENING_SENTENCES, _LATER_SENTENCES = 14, 8
 _MAX_WANTED = 3
-_BINDS_FROM, _URGENT_FROM, _FOLDER_FROM = 0.25, 0.5, 0.6
+_BINDS_FROM, _URGENT_FROM, _FOLDER_FROM = 0.15, 0.5, 0.6
+_LABEL_WORDS = 4
 
 
 class Judge:
@@ -61,12 +65,20 @@ class Judge:
 
 
 def _deadline(sample: Sample, chances: Floats) -> Deadline | None:
-    binding = [(chance, one) for chance, one in zip(chances, sample.dates, strict=True) if chance >= _BINDS_FROM]
+    """Return the likeliest date. The models undervalue one in a sentence of its own, as in "Deadline: 3 May"."""
+    pairs = zip(chances, sample.dates, strict=True)
+    binding = [(chance, one) for chance, one in pairs if chance >= _BINDS_FROM or _is_labelled(sample, one)]
     if not binding:
         return None
     _, best = max(binding, key=lambda pair: (pair[1].day is not None, pair[0]))
     hours = (one.time for _, one in binding if one.day and one.day == best.day and one.time)
     return Deadline(words=" ".join(best.text.split()), day=best.day, hour=best.time or next(hours, None))
+
+
+def _is_labelled(sample: Sample, mention: DateMention) -> bool:
+    clause = re.split(r"[.!?;]\s", sample.whole[max(0, mention.start - 80) : mention.start])[-1]
+    is_ahead = mention.day is not None and mention.day >= sample.relation.date.date()
+    return is_ahead and says("deadline", " ".join(clause.split()[-_LABEL_WORDS:]))
 
 
 def _wanted(sample: Sample, chances: dict[int, float]) -> tuple[str, ...]:
