@@ -126,10 +126,7 @@ def _wanting(mail: Mail, judgement: Judgement, *, to_owner: bool) -> str | None:
     has_question = to_owner and not mail.automated and any(one.rstrip(" !)").endswith("?") for one in mail.asks)
     if request + action < (_QUESTION_SHOWN_FROM if has_question else _SHOWN_FROM):
         return None
-    # If such a question surely wants something, it is most likely an answer.
-    is_drafted = request >= _DRAFTED_FROM or (
-        has_question and (request >= _QUESTION_DRAFTED_FROM or request + action >= _SURELY)
-    )
+    is_drafted = request >= (_QUESTION_DRAFTED_FROM if has_question else _DRAFTED_FROM)
     if to_owner and not mail.automated and (is_drafted or mail.visitor):
         return "asks"
     if mail.automated or action > request:

@@ -26,9 +26,14 @@ def history(folder):
 
 def verdicts(folder, now):
     demo = build(folder, now)
-    standing = SenderRelation(now, frozenset([demo.address]), demo.name)
-    arriving = by_key(demo.arriving).items()
-    return {key: (mail, sort(mail, standing, Judge().read(Sample.of(mail, standing)))) for key, mail in arriving}
+    written_to = {one.address for path in folder.glob("Sent/*.eml") for one in parse(path.read_bytes()).to}
+
+    def verdict(mail):
+        is_known = mail.sender.address in written_to
+        standing = SenderRelation(now, frozenset([demo.address]), demo.name, known_sender=is_known)
+        return sort(mail, standing, Judge().read(Sample.of(mail, standing)))
+
+    return {key: (mail, verdict(mail)) for key, mail in by_key(demo.arriving).items()}
 
 
 def test_history_is_filed_by_author_with_each_file_as_old_as_its_mail(tmp_path):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mailwright_core.cache.same_question.outline import COMPOUND, QuestionOutline, OutlinePart
+from mailwright_core.cache.same_question.outline import COMPOUND, OutlinePart, QuestionOutline
 from mailwright_core.cache.same_question.terms import Term
 from mailwright_core.cache.same_question.words import Vocabulary
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from mailwright_core.cache.same_question.alignment import alike
 from mailwright_core.cache.same_question.derivation import as_active, names_action, split_compounds
-from mailwright_core.cache.same_question.outline import QuestionOutline, OutlinePart, outline
+from mailwright_core.cache.same_question.outline import OutlinePart, QuestionOutline, outline
 from mailwright_core.cache.same_question.question_terms import QuestionTerms
 from mailwright_core.cache.same_question.roles import same_roles
 from mailwright_core.cache.same_question.words import Vocabulary
