@@ -85,7 +85,10 @@ class Owner:
             state = (message.id, *buttons.values())
             if state in self._answered or text != message.text:  # It may be edited at this very moment.
                 continue
-            if buttons and (mail := self._about(message)):
+            if message.force_reply:  # Edit's prompt names no mail. Its own number makes each text unique.
+                self._answered.add(state)
+                self.desk.phone.user.say(f"Here is plan {message.id} of the {self.mark} office.", reply_to=message)
+            elif buttons and (mail := self._about(message)):
                 self._answered.add(state)
                 self._answer(mail, message, text, buttons)
         if time.monotonic() > self._next_unfolding and self.summaries() != self._unfolded:
@@ -113,7 +116,7 @@ class Owner:
         elif "Send" not in buttons or (mail.habit == "type" and "Your reply" not in text):
             if not mail.typed:
                 mail.typed = True
-                user.say(f"Here is floor {mail.number} of the {self.mark} office.", reply_to=message)
+                tap("Edit")
         else:
             self.approved[mail.number].append(text)
             for _ in range(2 if mail.habit == "tap twice" else 1):

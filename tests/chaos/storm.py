@@ -138,7 +138,7 @@ class Storm:
                 break
             for owner in waiting:
                 for mail in owner.left_over():
-                    mail.typed = False  # Their text went to a card that a crash had kept from being recorded.
+                    mail.typed = False  # A crash kept the card, or the prompt for their text, from being recorded.
                     if not owner.shown(mail) and not owner.summaries():
                         untold.append(f"{owner.desk.address} never heard of {mail.subject}")
                 owner.ask_for_pending()

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -14,15 +15,17 @@ from sqlalchemy import select
 from mailwright.app.home import opened
 from mailwright.app.wiring import serving_in_thread
 from mailwright.cli.backup import restore
+from mailwright_core.actions import registry
 from mailwright_core.bus import deliveries, event_log
 from mailwright_core.bus.subscriptions import SUBSCRIPTIONS, TOPICS
+from mailwright_core.chat import changes, turns
 from mailwright_core.db import schema
 from mailwright_core.db.migrations import HEAD
 from mailwright_core.drafts import contexts, drafts, files, instructions
 from mailwright_core.drafts.reply import Reply
 from mailwright_core.forms import forms
 from mailwright_core.forms.sheet import Sheet
-from mailwright_core.inbox import items
+from mailwright_core.inbox import items, reminders
 from mailwright_core.inbox.verdict import Verdict
 from mailwright_core.learning import corrections, lessons, rules, senders, signals
 from mailwright_core.mail.message import Mail
@@ -55,9 +58,11 @@ MODELS = {
     "questions.findings": questions.Findings,
     "research_reports.report": ResearchReport,
     "rules.about": rules.TopicCondition,
+    "turns.result": turns.TurnResult,
     "verdicts.verdict": Verdict,
 }
 READ_OTHERWISE = {"events.payload", "profiles.sealed", "senders.counts", "updates.payload"}
+ASSISTANT = (schema.turns, schema.changes, schema.reminders)
 
 
 @pytest.fixture(params=SAMPLES, ids=lambda folder: folder.name)
@@ -72,6 +77,11 @@ def test_the_present_format_has_a_sample():
     assert HEAD in [folder.name for folder in SAMPLES], (
         "Record it: .venv/bin/pytest tests/integration/recovery/record.py"
     )
+
+
+def test_the_present_sample_has_a_turn_a_change_and_a_reminder():
+    rows = json.loads((Path(__file__).parent / HEAD / "rows.json").read_text())
+    assert all(rows[table.name] for table in ASSISTANT)
 
 
 def test_its_events_are_read_and_lose_no_field(sample):
@@ -115,7 +125,10 @@ def test_its_backup_is_restored_into_postgres(sample, postgres_url, monkeypatch)
     restore(sample / "backup.gz")
     with opened() as home, home.db.reading() as tx:
         owner = read_whole(tx, home.vault)
-        assert messages.count(tx, owner) == json.loads((sample / "rows.json").read_text())["messages"]
+        rows = json.loads((sample / "rows.json").read_text())
+        assert messages.count(tx, owner) == rows["messages"]
+        for table in ASSISTANT:
+            assert len(tx.execute(select(table)).all()) == rows.get(table.name, 0), table.name
 
 
 def read_whole(tx, vault):
@@ -140,8 +153,22 @@ def read_whole(tx, vault):
         # Nothing else would notice a state or a kind that has been renamed.
         assert TypeAdapter(list[type(rows[0])]).validate_python(list(map(vars, rows)))
 
+    # The first release had no assistant, so these may be empty.
+    said, reminded = each(turns, schema.turns), reminders.every(tx, owner)
+    TypeAdapter(list[turns.Turn]).validate_python(list(map(vars, said)))
+    TypeAdapter(list[reminders.Reminder]).validate_python(list(map(vars, reminded)))
+    stored = [
+        step for one in tx.scalars(select(schema.changes.c.id)).all() for step in changes.find(tx, owner, one).steps
+    ]
+    for result in (turn.result for turn in said if turn.result):
+        stored += [*result.done, *(offer.action for offer in result.offers)]
+    for action in stored:
+        registry.restored(action)
+
     # A field that has been renamed would otherwise be passed over, and its default would take its place.
     for place, text in _json_objects(tx, vault):
+        if place == "messages.mail":  # The version of the blanking rules opens its JSON, and is no field.
+            text = re.sub(r'^\{"blanking":\d+,', "{", text)
         if place not in READ_OTHERWISE:
             MODELS[place].model_validate_json(text, extra="forbid")
     for topic, payload in tx.execute(select(schema.events.c.topic, schema.events.c.payload)):

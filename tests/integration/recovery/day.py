@@ -5,7 +5,7 @@ from mailwright_core.learning import tones
 from mailwright_core.messages import mailbox_chores
 from mailwright_core.owners import preferences
 from tests.integration.forms.applicant import GERMAN as PROFILE
-from tests.integration.forms.applicant import Applicant
+from tests.integration.forms.applicant import REQUEST, Applicant
 from tests.integration.forms.sites import AMT, THANKS, field, form, german
 from tests.integration.inbox.mail import accept, bill, newsletter
 from tests.support import papers
@@ -33,7 +33,8 @@ class Day:
         desk.start()
         desk.pair()
         desk.phone.sees("is indexed")
-        for part in (self._reply, self._rework, self._doubt, self._delete, self._sort, self._apply, self._ask):
+        parts = self._reply, self._rework, self._doubt, self._delete, self._sort, self._remind, self._apply, self._ask
+        for part in parts:
             part()
             desk.settle()
         eventually(lambda: len(desk.mailbox.messages("Sent")) == 2)
@@ -104,6 +105,10 @@ class Day:
         desk.phone.tap(desk.phone.sees("Your invoice", "Done"), "Done")
         desk.write(mailbox_chores.order, desk.stored()[0], "file", "owner", "Office")
 
+    def _remind(self):
+        self.desk.phone.user.say("remind me tomorrow at 3 to call the dentist")
+        self.desk.phone.sees("I will remind you of “call the dentist”", "Undo")
+
     def _ask(self):
         desk, model = self.desk, self.model
         model.answer({"found": True, "answer": "It is 950 euros a month.", "sources": [1]})
@@ -118,9 +123,9 @@ class Day:
         self.tavily.knows("amt.test", "The town's office for parking permits.", {url: "Parking permit"})
         self.sites.serve(url, german(form(field("Vorname *", "vn"), field("Name *", "nn"))), on_post=THANKS)
         self.model.write("Hello,\n\nI will fill in the form.\n\nOlga")
-        body, files = f"Could you fill in this form?\n\n{url}", {"Februar.docx": papers.docx(papers.PAYSLIP)}
+        body, files = REQUEST.format(url=url), {"Februar.docx": papers.docx(papers.PAYSLIP)}
         self.desk.mailbox.deliver(
-            letter(body, files=files, to=self.desk.address, sender="Amt <eva@amt.test>", subject="Permit")
+            letter(body, files=files, to=self.desk.address, sender="Eva Roth <eva@amt.test>", subject="Permit")
         )
         olga.sees("Permit", "Personal fields")
         self.desk.drain()

@@ -9,11 +9,12 @@ from mailwright.app.home import opened
 from mailwright.app.wiring import SERVICES
 from mailwright_core import clock
 from mailwright_core.bus import deliveries, emit
-from mailwright_core.chat import updates
+from mailwright_core.chat import turns, updates
 from mailwright_core.contracts import FollowUpDue
 from mailwright_core.db import schema
 from mailwright_core.drafts import drafts
 from mailwright_core.forms import forms
+from mailwright_core.inbox import reminders
 from mailwright_core.mail.message import Address
 from mailwright_core.messages import indexing, mailbox_chores
 from mailwright_core.messages.messages import IndexLevel
@@ -123,12 +124,12 @@ def test_nothing_that_waited_in_the_backup_is_carried_out(desk, restore, mailwri
     desk.write(mailbox_chores.order, desk.stored()[0], "unsubscribe", "owner")
     mailwright("backup", tmp_path / "backup")
 
-    turns = []
+    seen = []
     for _ in range(2):
         restore(tmp_path / "backup")
-        turns += [one.turn for one in desk.read(drafts.in_states, desk.owner, ["pending"])]
-    assert len(set(turns)) == 2
-    assert f":{turns[-1]}:" not in card.buttons["Send"]
+        seen += [one.turn for one in desk.read(drafts.in_states, desk.owner, ["pending"])]
+    assert len(set(seen)) == 2
+    assert f":{seen[-1]}:" not in card.buttons["Send"]
     assert desk.read(updates.peek, "1:1") is None
     assert [one.state for one in desk.read(mailbox_chores.of_message, desk.stored()[0])] == ["failed"]
     assert desk.read(lambda tx: tx.scalars(select(schema.links.c.request)).all()) == [None]
@@ -212,6 +213,25 @@ def test_a_tap_that_comes_before_the_mailbox_is_read_finds_the_copy_in_sent(desk
     desk.start(without=["ingest"])
     send(desk, card)
     assert len(desk.smtp.received) == 1
+
+
+def test_a_reminder_and_its_undo_are_restored_and_unanswered_words_are_dropped(desk, restore, mailwright, tmp_path):
+    def waiting():
+        return [one.text for one in desk.read(reminders.waiting, desk.owner)]
+
+    desk.phone.user.say("remind me tomorrow at 3 to call the dentist")
+    answer = desk.phone.sees("I will remind you", "Undo")
+    desk.drain()
+    desk.stop()
+    desk.write(turns.add, turns.Turn(desk.owner, "chat", "", "remind me tomorrow at 2 to water the plants"))
+    mailwright("backup", tmp_path / "backup")
+
+    restore(tmp_path / "backup")
+    desk.start()
+    desk.drain()
+    assert (waiting(), desk.parked()) == (["call the dentist"], [])
+    desk.phone.tap(answer, "Undo")
+    assert waiting() == []
 
 
 def test_a_form_that_was_approved_in_the_backup_is_not_submitted_again(
