@@ -23,12 +23,13 @@ def test_a_dry_run_names_each_line_and_changes_nothing(mailwright, mail):
         "це не шахраї?": "explain",
         "תעביר את זה לדנה": "forward",
         "don't archive this": "unsure",
+        "Do NOT forward this to Dave": "unsure",
         "tmrw at 3": "snooze",
     }
     lines = mailwright.json("chat", "-", "--dry-run", "--about", mail, stdin="\n".join(said))
     assert {line["text"]: line["action"] for line in lines} == said
     tomorrow = datetime.combine(datetime.now(UTC).date() + timedelta(days=1), time(15), UTC)
-    assert [line["when"] for line in lines] == [None] * 6 + [tomorrow.isoformat()]
+    assert [line["when"] for line in lines] == [None] * 7 + [tomorrow.isoformat()]
     assert mailwright.json("search", "floor plan")[0]["hits"] == []
 
 

@@ -17,6 +17,9 @@ FOLDER = Path(__file__).with_name("examples")
 OWNER = "owner@own-domain.example"
 _CROWD = ", ".join(f"person{number}@mail.example" for number in range(12))
 _MARKS = re.compile(r"\[\[|\]\]|\{\{|\}\}")
+_LINKED = 0.35
+_HOSTS = ("docs.share.example", "service.stadt.example", "www.gov.example", "forms.office.example", "drive.example")
+_PATHS = ("form", "antrag", "account/login", "s/4f7k2", "pay", "documents/2291", "booking", "tofes", "zayava", "")
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,12 @@ def varied(row, chance):
     """Return an example with some hints dropped, and now and then a terse version of it too.
 
     In life a friend writes from a new address, a machine forgets its headers, and many a mail is one line.
+    And honest mail has links far more often than the examples do, where a link would mean a fraud.
     """
     by_machine = not {"auto", "list"}.isdisjoint(row["flags"])
     row = row | {"flags": [one for one in row["flags"] if one in ("urgent", "cc", "many") or chance.random() > 0.3]}
-    core = re.findall(r"\[\[.*?\]\]", row["text"], re.DOTALL)
+    row = _with_link(row, chance) if row["kind"] != "scam" and chance.random() < _LINKED else row
+    core = re.findall(r"\[\[.*?\]\](?:\nhttps\S+)?", row["text"], re.DOTALL)
     if row["kind"] == "info" and not by_machine and "cc" not in row["flags"]:
         statements = [one for one in own_sentences(row["text"]) if "?" not in one]
         core = [statements[chance.integers(len(statements))]] if statements else []
@@ -99,3 +104,11 @@ def varied(row, chance):
     flags = [one for one in row["flags"] if one != "urgent"]
     subject = _MARKS.sub("", row["subject"]) if chance.random() > 0.4 else ""
     return [row, row | {"text": " ".join(core), "subject": subject, "flags": flags}]
+
+
+def _with_link(row, chance):
+    """Put a link after what is wanted, or at the end."""
+    own = row["from"].rpartition("@")[2].rstrip(">")
+    link = f"https://{chance.choice([own, chance.choice(_HOSTS)])}/{chance.choice(_PATHS)}"
+    before, mark, after = row["text"].rpartition("]]")
+    return row | {"text": f"{before}{mark}\n{link}\n{after}" if mark else f"{after}\n{link}"}

@@ -30,6 +30,8 @@ _FLOOR = -4.0
 # What the sender's standing takes from the text's log-odds. Honest machines ask for logins and payments too.
 _CONFIRMED, _COLLEAGUE, _REGULAR = -5.0, -3.0, -2.5
 _REGULAR_FROM = 2
+_BY_WORDS_ALONE = -1.0
+"""Without its encoder, the judge takes a short request with a link for a fraud too readily."""
 _TELLING = 0.15
 
 
@@ -44,7 +46,8 @@ def reasons(
         own = (mail.sender.address, _domain(mail), mail.correspondent)
         signs, judgement = [one for one in signs if one.what not in own], None
     chance = min(max(judgement.kinds["scam"] if judgement else 0, 1e-6), 1 - 1e-6)
-    odds = max(math.log(chance / (1 - chance)) + _standing(mail, relation), _FLOOR)
+    doubt = 0 if judgement and judgement.meaning else _BY_WORDS_ALONE
+    odds = max(math.log(chance / (1 - chance)) + doubt + _standing(mail, relation), _FLOOR)
     odds += sum(_WEIGHTS[one.kind] for one in signs)
     if any(one.kind == "forged" for one in signs) and _is_worth_forging(mail, relation):
         odds += _WORTH_FORGING

@@ -54,6 +54,10 @@ def test_it_picks_the_date_that_binds(text, day, hour):
     assert (deadline.day, deadline.hour) == (date(2031, *day), hour)
 
 
+def test_a_link_alone_makes_no_fraud():
+    assert read("Could you fill in this form?\n\nhttps://stadt-koeln.de/antrag").kinds["scam"] < 0.3
+
+
 def test_a_measure_is_no_date():
     assert read("Could you shorten the shelf by 3/4 of an inch?").deadline is None
 

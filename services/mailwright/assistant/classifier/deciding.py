@@ -16,10 +16,13 @@ from mailwright_core.actions.deciding import HoldSending
 from mailwright_core.actions.replying import ReplyInWords
 from mailwright_core.chat.labels import shorten
 from mailwright_core.chat.translator import NotPossible
+from mailwright_core.classifiers.features import tokens_of
+from mailwright_core.languages import entries
 
 # The probabilities from which something is shown, something is changed, and typed words enter a draft.
 _SHOWS_FROM, _CHANGES_FROM, _WORDS_FROM = 0.45, 0.55, 0.8
-_NEGATED_FROM = 0.25
+_UNDOES_FROM, _NEGATED_FROM = 0.75, 0.2
+_OFTEN_NEGATED = ("archive", "trash", "forward")
 _OFFERED_FROM, _MAX_OFFERS = 0.02, 3
 # Whoever replies to an answer mostly goes on asking.
 _FOLLOW_UP_UNLESS = 0.8
@@ -31,6 +34,8 @@ def interpret(classifier: IntentClassifier, conversation: Conversation) -> Inter
     readings = [True] if turn.card == "replied" else [True, False] if turn.card else [False]
     mean = np.mean([classifier.chances(typed, on_card=one) for one in readings], axis=0)
     chances = dict(sorted(zip(INTENTS, mean.tolist(), strict=True), key=lambda pair: -pair[1]))
+    if next(iter(chances)) in _OFTEN_NEGATED and not set(typed.plain[:2]).isdisjoint(_negations()):
+        chances["negated"] = max(chances["negated"], _NEGATED_FROM)
     intent = _sure_of(chances)
     if turn.question and (intent in (None, "none") or chances[intent or ""] < _FOLLOW_UP_UNLESS):
         intent = "follow_up"
@@ -52,6 +57,10 @@ def interpret(classifier: IntentClassifier, conversation: Conversation) -> Inter
         return Interpretation(INTENTS[intent].means, offer=others, answer=answer, when=when)
 
 
+def _negations() -> list[str]:
+    return [" ".join(tokens_of(word)) for word in entries("messages", "assistant.not")]
+
+
 def _sure_of(chances: Mapping[str, float]) -> str | None:
     """Return the likeliest intent, if it is likely enough. Where nothing changes, one of its kind would do too."""
     by_kind: dict[str, float] = defaultdict(float)
@@ -63,6 +72,8 @@ def _sure_of(chances: Mapping[str, float]) -> str | None:
         return None
     if INTENTS[name].changes and kind not in ("reply", "revise"):
         together = chances[name]
+    if name == "undo":  # It would act on something that the owner has not named.
+        return name if together >= _UNDOES_FROM else None
     return name if together >= (_CHANGES_FROM if INTENTS[name].changes else _SHOWS_FROM) else None
 
 
