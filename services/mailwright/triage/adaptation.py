@@ -16,6 +16,7 @@ from mailwright_core.messages.messages import Message
 _MAX_MISSED = 50
 _PER_LIKE_MAIL, _MAX_BY_LIKENESS = 2.0, 4.0
 _MAX_BY_HABIT = 1.0
+_FLOOR = 0.015
 
 
 def missed(tx: Tx, message: Message) -> list[str]:
@@ -32,6 +33,8 @@ def adapted(judgement: Judgement, habit: ReplyHabit, missed_before: Sequence[str
     """Raise the odds of a request. Silence lowers nothing, since people also avoid what they dread."""
     by_likeness = _PER_LIKE_MAIL * sum(meaning.likeness(judgement.meaning, one) for one in missed_before)
     by_habit = _MAX_BY_HABIT * habit.answered / (habit.received + 1)
-    raised = judgement.kinds["request"] * math.exp(min(by_likeness, _MAX_BY_LIKENESS) + by_habit)
+    # However sure the judge is, what the owner keeps doing has to be able to outweigh it.
+    chance = max(judgement.kinds["request"], _FLOOR if by_likeness else 0)
+    raised = chance * math.exp(min(by_likeness, _MAX_BY_LIKENESS) + by_habit)
     kinds = judgement.kinds | {"request": raised}
     return judgement.model_copy(update={"kinds": {kind: one / sum(kinds.values()) for kind, one in kinds.items()}})
