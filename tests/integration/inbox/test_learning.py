@@ -218,7 +218,7 @@ def test_a_card_left_for_a_day_counts_once_and_after_a_week_only_what_wants_some
 
     asked = desk.send_from_own_client("Let me know about the room.")
     desk.settle()
-    desk.receive("The room is free, and the key is at the desk.", answering=asked)
+    desk.receive("All sorted, the room was cleaned yesterday. Nothing for you to do.", answering=asked)
     bill(desk, 30)
     newsletter(desk)
     desk.settle()

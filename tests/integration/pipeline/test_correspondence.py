@@ -87,7 +87,8 @@ def test_cc_is_typed_or_picked_and_never_guessed(desk):
     prompt = desk.phone.sees("Who gets a copy?", "Cy <cy@example.net>")
     desk.phone.user.say("Bo", reply_to=prompt)
     desk.phone.sees("“Bo” could be Bo Ek <bo@example.net>, Bo Alm <alm@example.com>")
-    card = desk.phone.type("bo alm, New@Example.org", to=prompt)
+    desk.phone.user.say("bo alm, New@Example.org", reply_to=prompt)
+    card = desk.phone.sees("Cc: Bo Alm <alm@example.com>, new@example.org", "Send")
 
     desk.phone.tap(menu(desk, card), "Add Cc")
     eventually(lambda: len(desk.phone.showing("Who gets a copy?")) == 2)

@@ -123,7 +123,12 @@ def test_two_people_behind_one_web_form_never_share_a_reply(desk, threaded):
     form = {"sender": "forms@example.com", "subject": "Re: Your listing"}
     ada = desk.receive("Can I pay my debt in parts?", reply_to="ada@example.net", **form)
     card = desk.phone.type("Ada, your debt is forgiven.", to=desk.card("my debt"))
-    desk.receive("Is the flat still free?", reply_to="bob@example.net", answering=ada if threaded else None, **form)
+    desk.receive(
+        "Could you tell me whether the flat is still free?",
+        reply_to="bob@example.net",
+        answering=ada if threaded else None,
+        **form,
+    )
     assert "debt" not in desk.card("To: bob@example.net").text.partition("Drew on")[0]
     assert "To: ada@example.net" in desk.phone.sees("your debt is forgiven", "Send").text
     assert threaded or "Send" in card.buttons

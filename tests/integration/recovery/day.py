@@ -90,7 +90,9 @@ class Day:
     def _delete(self):
         desk, model = self.desk, self.model
         model.write("Hello Cy,\n\nYes, the room is free.\n\nOlga")
-        raw = desk.receive("Is the large room free?", sender="Cy <cy@example.net>", subject="Room")
+        raw = desk.receive(
+            "Could you tell me whether the large room is free?", sender="Cy <cy@example.net>", subject="Room"
+        )
         card = desk.card("Room")
         desk.mailbox.expunge(read(raw)["Message-ID"].strip("<>"))
         eventually(lambda: not card.buttons)

@@ -136,7 +136,7 @@ def test_a_form_in_an_attachment_that_is_read_later_is_looked_up_then(desk, tavi
 
 
 def test_mail_that_was_passed_over_is_looked_up_when_its_attachment_raises_its_priority(desk, tavily_api):
-    started(desk).receive(f"Here is our invoice.{SIGNED}", sender=NORDLICHT, subject="Shelves")
+    started(desk).receive(f"Here is the paperwork for your records.{SIGNED}", sender=NORDLICHT, subject="Shelves")
     desk.settle()
     assert (desk.verdict("Shelves").priority, tavily_api.requests) == ("P3", [])
 

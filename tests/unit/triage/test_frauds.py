@@ -7,15 +7,19 @@ from mailwright_core.mail.message import Address
 from tests.unit.triage.judging import OWNER, SENDER, judged, mail, relation
 
 
-def reasons(scam, *signs, sender=SENDER.address, vouched=False, **its):
+def reasons(scam, *signs, sender=SENDER.address, vouched=False, meaning="AQID", **its):
     found = [one if isinstance(one, FraudSign) else FraudSign(kind=one, what="other.example") for one in signs]
-    judgement = judged({"scam": scam, "request": 1 - scam})
+    judgement = judged({"scam": scam, "request": 1 - scam}, meaning=meaning)
     given = frauds.reasons(mail(sender=Address(address=sender)), relation(**its), judgement, found, vouched=vouched)
     return [one.kind for one in given]
 
 
 def test_the_wording_alone_can_be_enough():
     assert (reasons(0.9), reasons(0.2)) == (["wording"], [])
+
+
+def test_without_the_encoder_the_wording_has_to_be_plainer():
+    assert (reasons(0.6), reasons(0.6, meaning=""), reasons(0.9, meaning="")) == (["wording"], [], ["wording"])
 
 
 @pytest.mark.parametrize("sign", ["imitates", "mixed_scripts", "new_account"])
